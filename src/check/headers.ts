@@ -1,0 +1,20 @@
+import type { Finding, Subject } from './rule.js';
+import type { SchemaNode } from './schema-nodes.js';
+
+export const HEADER_KEY = 'x-mcp-header';
+export const DROPPED = 'Streamable HTTP clients will drop the tool.';
+
+/** Asks about each annotation of the input schema. A message makes a finding. */
+export function checkHeaders(
+  subject: Subject,
+  check: (node: SchemaNode, header: unknown) => string | false | undefined,
+): Finding[] {
+  return subject.nodes('input').flatMap(node => {
+    const message = HEADER_KEY in node.schema && check(node, node.schema[HEADER_KEY]);
+    return message ? [{ message, role: 'input' as const, at: node }] : [];
+  });
+}
+
+export function isReachable({ detour, pointer }: SchemaNode): boolean {
+  return detour === undefined && pointer.length > 0;
+}

@@ -1,0 +1,12 @@
+import { checkHeaders } from '../headers.js';
+import type { Rule } from '../rule.js';
+
+export const headerRange: Rule = subject =>
+  checkHeaders(subject, ({ schema }) => {
+    if (schema.type !== 'integer') return undefined;
+    const listed = [schema.enum ?? schema.const ?? []].flat();
+    const bounds = [schema.minimum ?? schema.exclusiveMinimum, schema.maximum ?? schema.exclusiveMaximum];
+    const isSafe = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+    if ((listed.length > 0 ? listed : bounds).every(isSafe)) return undefined;
+    return 'This integer may exceed ±(2^53 − 1), which a header cannot carry exactly. Give it a minimum and a maximum.';
+  });

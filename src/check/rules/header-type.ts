@@ -1,0 +1,18 @@
+import { checkHeaders, DROPPED, isReachable } from '../headers.js';
+import { quote, type Rule } from '../rule.js';
+
+const ALLOWED: unknown[] = ['string', 'integer', 'boolean'];
+
+export const headerType: Rule = subject =>
+  checkHeaders(subject, node => {
+    const { type, anyOf } = node.schema;
+    if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
+    const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
+    return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${advice(type, anyOf)}`;
+  });
+
+function advice(type: unknown, anyOf: unknown): string {
+  if (type === 'number') return 'Add .int(), or make it a string.';
+  if (quote([type, anyOf]).includes('"null"')) return 'Write .optional() in place of .nullable().';
+  return 'Move the annotation to a field of one of those types.';
+}

@@ -1,0 +1,18 @@
+import { messageOf, UserError } from '../errors.js';
+import type { CompileResult } from '../result.js';
+import { colors, plain } from './terminal.js';
+
+export const EXIT = { done: 0, findings: 1, couldNotRun: 2 } as const;
+
+export function exitCodeOf({ summary, whyEmpty }: CompileResult): number {
+  if (whyEmpty) return EXIT.couldNotRun;
+  return summary.errors > 0 ? EXIT.findings : EXIT.done;
+}
+
+export function reportFailure(error: unknown): number {
+  // Anything but a UserError is a fault of mcp-aot, and its stack belongs in the report.
+  const detail =
+    error instanceof UserError || !(error instanceof Error) ? messageOf(error) : `internal error: ${error.stack}`;
+  console.error(`${colors.red('error')} ${detail.split('\n').map(plain).join('\n')}`);
+  return EXIT.couldNotRun;
+}

@@ -1,0 +1,46 @@
+import { ts } from 'ts-morph';
+import { type Hazard, hazardsOf } from './flow.js';
+import type { Program } from './program.js';
+import { References } from './references.js';
+import { accessedName, type FunctionNode, isAssignment, isFunction, keyText, unwrap, walkValues } from './syntax.js';
+import { Values } from './values.js';
+
+/** The questions that can be asked of a project's code, with their answers kept. */
+export class Analysis {
+  readonly program: Program;
+  readonly references: References;
+  readonly values: Values;
+  private readonly hazards = new Map<ts.Node, Hazard[]>();
+  private readonly overrides = new Map<string, FunctionNode[]>();
+
+  constructor(program: Program) {
+    this.program = program;
+    this.references = new References(program);
+    this.values = new Values(program, this.references);
+  }
+
+  hazardsOfDeclaration(declaration: ts.Node): Hazard[] {
+    if (!this.hazards.has(declaration)) {
+      this.hazards.set(declaration, hazardsOf(this, declaration, this.values.ofDeclaration(declaration)));
+    }
+    return this.hazards.get(declaration)!;
+  }
+
+  /** The project's own functions that a call of one of McpServer's methods may run: overrides and patches. */
+  overridesOf(method: string): FunctionNode[] {
+    const known = this.overrides.get(method);
+    if (known) return known;
+    const found: FunctionNode[] = [];
+    const { project } = this.program;
+    const mention = new RegExp(`\\b${method}\\s*[=(<]`);
+    for (const file of project.graph.filter(candidate => mention.test(project.read(candidate)))) {
+      walkValues(this.program.source(file), node => {
+        if (ts.isMethodDeclaration(node) && node.body && keyText(node.name) === method) found.push(node);
+        const patch = isAssignment(node) && accessedName(unwrap(node.left)) === method ? unwrap(node.right) : undefined;
+        if (patch && isFunction(patch)) found.push(patch);
+      });
+    }
+    this.overrides.set(method, found);
+    return found;
+  }
+}

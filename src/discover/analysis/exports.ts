@@ -1,0 +1,112 @@
+import { ts } from 'ts-morph';
+import { variablesOf } from './scopes.js';
+import {
+  accessedName,
+  findProperty,
+  hasModifier,
+  isAccess,
+  isFunctionValue,
+  isOperator,
+  keyText,
+  literalText,
+  propertyValue,
+  returnedExpressions,
+  unwrap,
+} from './syntax.js';
+
+export type Export =
+  /** A declaration, or an `export default …` or `exports.name = …` that holds the value itself. */
+  | { kind: 'declared'; node: ts.Node }
+  /** Another name in the same file. */
+  | { kind: 'alias'; node: ts.Expression }
+  /** Without a name, the whole module. */
+  | { kind: 'from'; specifier: ts.Expression; name?: string };
+
+export interface Exports {
+  named: Map<string, Export>;
+  stars: ts.Expression[];
+  isCommonJs: boolean;
+}
+
+/** The key of `module.exports = value`. */
+export const WHOLE_EXPORT = 'module.exports';
+
+const cache = new WeakMap<ts.SourceFile, Exports>();
+
+export function exportsOf(source: ts.SourceFile): Exports {
+  let exports = cache.get(source);
+  if (exports) return exports;
+  exports = { named: new Map(), stars: [], isCommonJs: false };
+  cache.set(source, exports);
+  for (const statement of source.statements) {
+    if (ts.isExpressionStatement(statement)) addCommonJs(exports, statement.expression);
+    else addStatement(exports, statement);
+  }
+  return exports;
+}
+
+export function isExportsObject(node: ts.Node): boolean {
+  if (ts.isIdentifier(node)) return node.text === 'exports';
+  return isAccess(node) && accessedName(node) === 'exports' && node.expression.getText() === 'module';
+}
+
+function holding(holder: ts.Node, value: ts.Expression): Export {
+  return ts.isIdentifier(unwrap(value)) ? { kind: 'alias', node: unwrap(value) } : { kind: 'declared', node: holder };
+}
+
+function addStatement({ named, stars }: Exports, statement: ts.Statement): void {
+  if (ts.isExportAssignment(statement)) {
+    named.set(statement.isExportEquals ? WHOLE_EXPORT : 'default', holding(statement, statement.expression));
+  } else if (ts.isExportDeclaration(statement) && !statement.isTypeOnly) {
+    const { exportClause: clause, moduleSpecifier: specifier } = statement;
+    if (!clause) stars.push(specifier!);
+    else if (ts.isNamespaceExport(clause)) named.set(clause.name.text, { kind: 'from', specifier: specifier! });
+    else {
+      for (const { name, propertyName: local = name } of clause.elements.filter(element => !element.isTypeOnly)) {
+        named.set(
+          name.text,
+          specifier ? { kind: 'from', specifier, name: local.text } : { kind: 'alias', node: local },
+        );
+      }
+    }
+  } else if (hasModifier(statement, ts.SyntaxKind.ExportKeyword)) {
+    if (ts.isInterfaceDeclaration(statement) || ts.isTypeAliasDeclaration(statement)) return;
+    const isDefault = hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
+    const declarations: ts.NamedDeclaration[] = ts.isVariableStatement(statement)
+      ? statement.declarationList.declarations.flatMap(variablesOf)
+      : [statement as ts.DeclarationStatement];
+    for (const node of declarations)
+      named.set(isDefault ? 'default' : node.name!.getText(), { kind: 'declared', node });
+  }
+}
+
+function addCommonJs(exports: Exports, node: ts.Expression): void {
+  const add = (name: string | undefined, entry: Export): void => {
+    exports.isCommonJs = true;
+    if (name !== undefined && !exports.named.has(name)) exports.named.set(name, entry);
+  };
+  if (ts.isCallExpression(node)) {
+    const [first, second, third] = node.arguments;
+    if (first && ts.isCallExpression(first) && node.expression.getText().endsWith('__exportStar')) {
+      exports.stars.push(first.arguments[0]!);
+    } else if (first && third && isExportsObject(first) && ts.isObjectLiteralExpression(third)) {
+      const getter = findProperty(third, 'get');
+      const [value] = getter && isFunctionValue(getter) ? returnedExpressions(getter) : [];
+      if (value) add(literalText(second), { kind: 'alias', node: value });
+    }
+    return;
+  }
+  if (!isOperator(node, ts.SyntaxKind.EqualsToken) || isPlaceholder(node)) return;
+  const { left, right } = node;
+  if (isAccess(left) && isExportsObject(left.expression)) return add(accessedName(left), holding(node, right));
+  if (!isExportsObject(left)) return;
+  if (!ts.isObjectLiteralExpression(right) || !right.properties.every(propertyValue)) {
+    return add(WHOLE_EXPORT, holding(node, right));
+  }
+  for (const property of right.properties) add(keyText(property.name), holding(property, propertyValue(property)!));
+}
+
+/** tsc begins a file with `exports.a = exports.b = void 0`. */
+export function isPlaceholder(node: ts.Node): boolean {
+  return isOperator(node, ts.SyntaxKind.EqualsToken) ? isPlaceholder(node.right) : ts.isVoidExpression(node);
+}

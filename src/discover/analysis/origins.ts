@@ -1,0 +1,116 @@
+// Traces a schema back from its registration to the expressions that build it, through wrappers and tables.
+import { ts } from 'ts-morph';
+import type { Analysis } from './analysis.js';
+import { initializerOf } from './program.js';
+import { loopOf } from './scopes.js';
+import {
+  accessedName,
+  alternativesOf,
+  findProperty,
+  type FunctionNode,
+  isAccess,
+  keyText,
+  literalText,
+  propertyValue,
+  returnedExpressions,
+  rewrap,
+  unwrap,
+} from './syntax.js';
+
+/** Stands in a path for any element of an array, or any value of an object. */
+const ANY = '*';
+const MAX_PATH = 8;
+
+/** The array whose `forEach` or `map` calls this function. */
+export function iteratedBy(callback: FunctionNode): ts.Expression | undefined {
+  const { parent: call } = rewrap(callback);
+  const callee = ts.isCallExpression(call) ? unwrap(call.expression) : undefined;
+  return callee && isAccess(callee) && /^(forEach|map|flatMap)$/.test(accessedName(callee) ?? '')
+    ? callee.expression
+    : undefined;
+}
+
+export function parameterIndex(parameter: ts.ParameterDeclaration): number {
+  return parameter.parent.parameters.filter(other => other.name.getText() !== 'this').indexOf(parameter);
+}
+
+/** The expressions that may give `start` its value, or the value of its property `key`. */
+export function originsOf(analysis: Analysis, start: ts.Expression, key?: string): ts.Expression[] {
+  const { program, references, values } = analysis;
+  const found = new Set<ts.Expression>();
+  const visited = new Map<ts.Node, Set<string>>();
+
+  function trace(expression: ts.Expression | undefined, path: string[]): void {
+    if (!expression || path.length > MAX_PATH) return;
+    const node = unwrap(expression);
+    const seen = visited.get(node) ?? new Set<string>();
+    if (seen.has(path.join())) return;
+    visited.set(node, seen.add(path.join()));
+
+    const declaration = program.declarationOf(node);
+    const alternatives = alternativesOf(node);
+    if (declaration) traceDeclaration(declaration, path);
+    else if (alternatives) for (const alternative of alternatives) trace(alternative, path);
+    else if (ts.isSpreadElement(node)) trace(node.expression, [ANY, ...path]);
+    else if (isAccess(node)) trace(node.expression, [accessedName(node) ?? ANY, ...path]);
+    else if (path.length === 0 || (path[0] === 'shape' && values.of(node) === 'schema')) found.add(node);
+    else if (ts.isObjectLiteralExpression(node)) traceMembers(node, path);
+    else if (ts.isArrayLiteralExpression(node)) for (const element of node.elements) trace(element, path.slice(1));
+    else if (ts.isCallExpression(node)) traceCall(node, path);
+  }
+
+  function traceMembers(literal: ts.ObjectLiteralExpression, path: string[]): void {
+    const own = findProperty(literal, path[0]!);
+    if (own) return trace(own, path.slice(1));
+    for (const property of literal.properties) {
+      if (ts.isSpreadAssignment(property)) trace(property.expression, path);
+      else if (path[0] === ANY) trace(propertyValue(property), path.slice(1));
+    }
+  }
+
+  function traceCall(call: ts.CallExpression, path: string[]): void {
+    const builtIn = values.builtIn(call.expression);
+    const callee = unwrap(call.expression);
+    if (builtIn === 'Object.values' || builtIn === 'Object.freeze') return trace(call.arguments[0], path);
+    if (builtIn === 'Object.entries') return trace(call.arguments[0], [ANY, ...path.slice(2)]);
+    if (isAccess(callee) && accessedName(callee) === 'filter') return trace(callee.expression, path);
+    const target = references.callee(call);
+    for (const returned of target ? returnedExpressions(target) : []) trace(returned, path);
+  }
+
+  function traceDeclaration(declaration: ts.Node, path: string[]): void {
+    if (ts.isBindingElement(declaration)) {
+      const name = ts.isObjectBindingPattern(declaration.parent)
+        ? keyText(declaration.propertyName ?? declaration.name)
+        : ANY;
+      return traceDeclaration(declaration.parent.parent, declaration.dotDotDotToken ? path : [name ?? ANY, ...path]);
+    }
+    const loop = loopOf(declaration);
+    if (loop) return trace(loop.expression, [ANY, ...path]);
+    if (!ts.isParameter(declaration)) return trace(initializerOf(declaration), path);
+    const owner = declaration.parent as FunctionNode;
+    const index = parameterIndex(declaration);
+    if (index === 0) trace(iteratedBy(owner), [ANY, ...path]);
+    for (const call of references.callers(owner).calls) trace(call.arguments[index], path);
+  }
+
+  trace(start, key === undefined ? [] : [key]);
+  return [...found];
+}
+
+/** The tool's name, as written beside a schema: the first argument of the call, or a `name` in the same object. */
+export function nameBeside({ program }: Analysis, schema: ts.Node): string | undefined {
+  const textOf = (node: ts.Expression | undefined): string | undefined => {
+    const declaration = node && program.declarationOf(node);
+    return literalText(node) ?? literalText(declaration && initializerOf(declaration));
+  };
+  for (let node = schema.parent; !ts.isStatement(node) && !ts.isFunctionLike(node); node = node.parent) {
+    const name = ts.isObjectLiteralExpression(node)
+      ? findProperty(node, 'name')
+      : ts.isCallExpression(node)
+        ? node.arguments.find(textOf)
+        : undefined;
+    if (textOf(name) !== undefined) return textOf(name);
+  }
+  return undefined;
+}

@@ -1,0 +1,31 @@
+import { ts } from 'ts-morph';
+import { UserError } from '../../errors.js';
+import { LIMITS, MEGABYTE } from '../../limits.js';
+
+/** `label` names the file in an error. */
+export function parseSource(file: string, text: string, label: string): ts.SourceFile {
+  if (text.length > LIMITS.sourceFileMegabytes * MEGABYTE) {
+    const remedy = 'Add it to "exclude" in the config if it defines no tools.';
+    throw new UserError(`${label}: is over the limit of ${LIMITS.sourceFileMegabytes} MB for a source file. ${remedy}`);
+  }
+  const source = withinStack(label, () => {
+    const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+    return ts.createSourceFile(file, text, options, true);
+  });
+  // The public way to get these builds a whole program.
+  const [error] = (source as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+  if (!error) return source;
+  const { line, character } = source.getLineAndCharacterOfPosition(error.start);
+  const cause = ts.flattenDiagnosticMessageText(error.messageText, ' ');
+  throw new UserError(`${label}:${line + 1}:${character + 1}: syntax error: ${cause}`);
+}
+
+/** Turns a stack overflow on absurdly nested code into a refusal that names the file. */
+export function withinStack<Result>(label: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new UserError(`${label}: is nested too deeply to read. The limit on schema depth is ${LIMITS.schemaDepth}.`);
+  }
+}

@@ -1,0 +1,20 @@
+// What both module loaders do: serve edited sources and the generated modules from memory, and expose McpServer.
+import path from 'node:path';
+import { type Overlay, RECORDER_KEY } from '../job.js';
+
+/** The generated module that a specifier means, if any. */
+export function generatedName(overlay: Overlay, specifier: string, importer: string | undefined): string | undefined {
+  if (Object.hasOwn(overlay.aliases, specifier)) return overlay.aliases[specifier];
+  if (!importer || !specifier.startsWith('.')) return undefined;
+  const { dir, name } = path.parse(path.resolve(path.dirname(importer), specifier));
+  return dir === overlay.outDir && Object.hasOwn(overlay.generated.esm, name) ? name : undefined;
+}
+
+export function isSdkFile(file: string): boolean {
+  return /@modelcontextprotocol[\\/](sdk|server)[\\/].*[\\/]mcp[^\\/]*\.[cm]?js$/.test(file);
+}
+
+export function withRecorder(sdkSource: string): string {
+  const declaresServer = /^(export )?class McpServer\b|^var McpServer = class\b/m.test(sdkSource);
+  return declaresServer ? `${sdkSource}\n;globalThis[Symbol.for('${RECORDER_KEY}')]?.watch(McpServer);` : sdkSource;
+}

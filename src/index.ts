@@ -1,0 +1,19 @@
+import { Project, type ProjectOptions } from './project/project.js';
+import { type CompileResult, publicPart, type RunOptions } from './result.js';
+
+export type { ConfigInput as Config } from './config.js';
+export type { Diagnostic, RuleName, Severity, Summary, Tally } from './diagnostics.js';
+export { UserError } from './errors.js';
+export type { CompileResult };
+
+export interface CompileOptions extends ProjectOptions, Pick<RunOptions, 'strict' | 'onProgress'> {}
+
+/**
+ * Runs the pipeline and writes nothing. Options replace the keys of the project's config file.
+ * Rejects with a `UserError` if the project cannot be read or run; findings are in the result.
+ */
+export async function compile({ strict, onProgress, ...options }: CompileOptions = {}): Promise<CompileResult> {
+  const project = new Project(options);
+  const { compileProject } = await import('./compile.js');
+  return publicPart(await compileProject(project, { strict, onProgress }));
+}

@@ -1,0 +1,12 @@
+/** Bounds on a build, set well above real use. docs/limits.md lists them. */
+export const LIMITS = {
+  sourceFileMegabytes: 16,
+  schemaDepth: 200,
+  jsonMegabytes: 4,
+  evaluationSeconds: 20,
+  evaluationMegabytes: 1024,
+  /** Tools that one registration call may stand for, through loops and wrappers. */
+  toolsPerCall: 20_000,
+} as const;
+
+export const MEGABYTE = 2 ** 20;

@@ -1,0 +1,28 @@
+import { parseTree, getNodeValue, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { UserError } from '../errors.js';
+import { isJsonObject, type JsonObject } from '../runtime/json.js';
+import { readTextFile } from './text-file.js';
+
+/** Reads a JSON object that may have comments, trailing commas or a byte-order mark. */
+export function readJsonFile(file: string, label: string): JsonObject | undefined {
+  const stored = readTextFile(file, label);
+  if (stored?.encoding === 'latin1' && !file.endsWith('package.json') && !file.endsWith('tsconfig.json')) {
+    throw new UserError(`${label}: is not valid UTF-8. Save it as UTF-8.`);
+  }
+  return stored && parseJson(stored.text, label);
+}
+
+function parseJson(source: string, label: string): JsonObject {
+  const text = source.replace(/^\uFEFF/, '');
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [error] = errors;
+  if (error) {
+    const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
+    const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
+    throw new UserError(`${label}:${lines.length}:${lines.at(-1)!.length + 1}: invalid JSON: ${cause.toLowerCase()}.`);
+  }
+  const value: unknown = tree ? getNodeValue(tree) : {};
+  if (!isJsonObject(value)) throw new UserError(`${label}: must hold a JSON object.`);
+  return value;
+}

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import { isBuiltin, createRequire } from 'node:module';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { moduleResolve } from 'import-meta-resolve';
+import { readJsonFile } from './json-file.js';
+import { findUp } from './paths.js';
+
+export type ModuleFormat = 'esm' | 'cjs';
+
+export interface InstalledPackage {
+  folder: string;
+  version: string;
+}
+
+export function installedPackage(name: string, from: string): InstalledPackage | undefined {
+  const manifest = findUp(from, [`node_modules/${name}/package.json`]);
+  if (!manifest) return undefined;
+  return {
+    folder: fs.realpathSync(path.dirname(manifest)),
+    version: String(readJsonFile(manifest, manifest)?.version),
+  };
+}
+
+/** The file that Node would load for a package specifier, or the name of a built-in module. */
+export function resolvePackage(specifier: string, importer: string, format: ModuleFormat): string | undefined {
+  if (isBuiltin(specifier)) return specifier;
+  const byImport = (): string =>
+    fileURLToPath(moduleResolve(specifier, pathToFileURL(importer), new Set(['node', 'import'])));
+  const byRequire = (): string => createRequire(importer).resolve(specifier);
+  // Bundlers accept what either would, such as a subpath with no extension.
+  const withExtension = (): string => createRequire(importer).resolve(`${specifier}.js`);
+  for (const attempt of format === 'esm' ? [byImport, byRequire, withExtension] : [byRequire, byImport]) {
+    try {
+      return attempt();
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}
+
+export function isVersionAtLeast(version: string, least: string): boolean {
+  return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+}

@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../errors.js';
+import { relativePath } from './paths.js';
+import { encode, readTextFile, systemCause, type TextFile } from './text-file.js';
+
+export interface FileChange {
+  file: string;
+  /** Absent for a new file. */
+  before?: TextFile;
+  /** Absent for a file to delete. */
+  after?: string;
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * Writes every new text beside its file first, and only then renames them into place, in order. So each file is always
+ * wholly old or wholly new, and a full disk or a read-only folder changes none.
+ */
+export function writeFiles(root: string, changes: FileChange[]): void {
+  const staged = new Map<FileChange, { temporary: string; target: string }>();
+  const createdFolders: string[] = [];
+  const done: string[] = [];
+  let current = root;
+  // With a listener in place, a signal cannot end the process in the middle of this synchronous function.
+  const hold = (): void => {};
+  for (const signal of SIGNALS) process.on(signal, hold);
+  try {
+    for (const change of changes) {
+      current = change.file;
+      refuseIfChanged(change);
+      if (change.after === undefined) continue;
+      const created = fs.mkdirSync(path.dirname(change.file), { recursive: true });
+      if (created) createdFolders.push(path.dirname(change.file));
+      const target = change.before ? fs.realpathSync(change.file) : change.file;
+      const temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
+      staged.set(change, { temporary, target });
+      fs.writeFileSync(temporary, encode({ text: change.after, encoding: change.before?.encoding ?? 'utf8' }));
+      if (change.before) fs.chmodSync(temporary, fs.statSync(target).mode);
+    }
+    for (const change of changes) {
+      current = change.file;
+      const paths = staged.get(change);
+      if (paths) fs.renameSync(paths.temporary, paths.target);
+      else fs.rmSync(change.file, { force: true });
+      done.push(relativePath(root, change.file));
+    }
+  } catch (error) {
+    for (const { temporary } of staged.values()) if (fs.existsSync(temporary)) fs.rmSync(temporary);
+    for (const folder of createdFolders) removeIfEmpty(folder);
+    const outcome =
+      done.length > 0 ? `These files are new, and all others as before: ${done.join(', ')}.` : 'No file was changed.';
+    throw new UserError(`${relativePath(root, current)}: cannot be written: ${systemCause(error)}. ${outcome}`);
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, hold);
+  }
+}
+
+/** Another run that has just written the same text is no conflict. */
+function refuseIfChanged({ file, before, after }: FileChange): void {
+  const now = readTextFile(file)?.text;
+  if (now !== before?.text && now !== after) throw new Error('it was changed while mcp-aot was running');
+}
+
+export function removeIfEmpty(folder: string): void {
+  if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+}

@@ -1,0 +1,30 @@
+import type { Diagnostic, Summary } from './diagnostics.js';
+
+export interface RunOptions {
+  /** Makes it an error to leave anything to run time. */
+  strict?: boolean;
+  /** Leaves out findings that only say that a server does not use the generated folder yet. */
+  assumeWired?: boolean;
+  /** The command to suggest with `--entry`. */
+  command?: string;
+  onProgress?: (step: string) => void;
+}
+
+export interface CompileResult {
+  diagnostics: Diagnostic[];
+  summary: Summary;
+  /** The absolute path of the generated folder. */
+  outDir: string;
+  /** The text of each generated file, by its name in `outDir`. */
+  files: Record<string, string>;
+  /** Set when not one tool could be checked, so that having no diagnostics proves nothing. */
+  whyEmpty?: string;
+}
+
+export function hasFailed({ summary, whyEmpty }: CompileResult): boolean {
+  return summary.errors > 0 || whyEmpty !== undefined;
+}
+
+export function publicPart({ diagnostics, summary, outDir, files, whyEmpty }: CompileResult): CompileResult {
+  return { diagnostics, summary, outDir, files, whyEmpty };
+}

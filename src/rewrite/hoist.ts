@@ -1,0 +1,58 @@
+// Moves schemas, and the constants that they need, to the top level of their file.
+import MagicString from 'magic-string';
+import type { FileHoisting, Move, Span } from '../discovery.js';
+import { lineEnding } from '../project/text-file.js';
+import { afterTrailingComment, indentAt, semicolonOf, wholeLines } from './text-style.js';
+
+export function hoist(text: string, { moves, renames }: FileHoisting): string {
+  const newline = lineEnding(text);
+  // The moved code is cut from one copy, and replaced in another.
+  const source = new MagicString(text);
+  const code = new MagicString(text);
+  for (const { start, end, text: name } of renames) for (const copy of [source, code]) copy.update(start, end, name);
+
+  for (const move of moves) {
+    const span = move.isStatement ? statementSpan(text, move.code) : move.code;
+    const moved = dedented(source, span, move.verbatim);
+    const continues = /^[([`]/.test(text[move.destination] ?? '');
+    const declaration = move.isStatement ? moved : `const ${move.name} = ${moved}${semicolonOf(text)}`;
+    const comments = move.comments ? dedented(source, move.comments, []) + newline : '';
+    const isAtEnd = move.destination === text.length;
+    const block = comments + declaration + (continues ? `${newline};` : '');
+    code.appendLeft(move.destination, isAtEnd ? newline + block + newline : block + newline + newline);
+    removeOriginal(code, move, span);
+  }
+  return code.toString();
+}
+
+/** With its trailing comment, and without a semicolon that is there to guard the next line. */
+function statementSpan(text: string, { start, end }: Span): Span {
+  const guard = /\r?\n\s*;$/.exec(text.slice(start, end))?.[0].length ?? 0;
+  return { start, end: afterTrailingComment(text, end - guard) };
+}
+
+function removeOriginal(code: MagicString, move: Move, span: Span): void {
+  const text = code.original;
+  if (!move.isStatement) {
+    const comments = move.comments && wholeLines(text, move.comments);
+    if (comments) code.remove(comments.start, comments.end);
+    code.update(span.start, span.end, move.name);
+    return;
+  }
+  const { start, end } = wholeLines(text, { start: move.comments?.start ?? span.start, end: span.end });
+  // Leave no blank line at the start of a block, and no two in a row.
+  const followsGap = /(\{|\n)[ \t]*\r?\n$/.test(code.slice(0, start).slice(-200));
+  const blank = followsGap ? /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0] : undefined;
+  code.remove(start, end + (blank?.length ?? 0));
+}
+
+function dedented(source: MagicString, { start, end }: Span, verbatim: Span[]): string {
+  const text = source.original;
+  const width = indentAt(text, start).length;
+  for (const match of text.slice(start, end).matchAll(/\n([ \t]+)/g)) {
+    const from = start + match.index + 1;
+    const isData = verbatim.some(span => span.start < from && from < span.end);
+    if (!isData && width > 0) source.remove(from, from + Math.min(width, match[1]!.length));
+  }
+  return source.slice(start, end);
+}

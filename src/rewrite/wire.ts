@@ -1,0 +1,79 @@
+// Connects a file to the generated folder.
+import type MagicString from 'magic-string';
+import type { Connection, FileWiring, HelperName } from '../discovery.js';
+import type { Replaced } from '../libraries.js';
+import { lineEnding } from '../project/text-file.js';
+import { afterTrailingComment, indentAt, quoteOf, semicolonOf } from './text-style.js';
+
+export interface WireOptions {
+  /** The specifier of the module that replaces a library, or of the helpers. */
+  specifier(module: Replaced | 'helpers'): string;
+  /** Adds no line, so that stack traces of the edited text fit the file on disk. */
+  keepsLines?: boolean;
+}
+
+export function needsWiring({ connections }: FileWiring): boolean {
+  return connections.some(({ isWired }) => !isWired);
+}
+
+export function wire(code: MagicString, wiring: FileWiring, options: WireOptions): void {
+  const used = new Set<HelperName>();
+  for (const connection of wiring.connections.filter(({ isWired }) => !isWired)) {
+    if (connection.kind === 'import') {
+      const { start, end } = connection.specifier;
+      code.update(start + 1, end - 1, escape(options.specifier(connection.replaced), code.original[start]!));
+    } else if (connection.kind === 'wrap') {
+      used.add(connection.helper);
+      code
+        .appendRight(connection.target.start, `${wiring.helpers[connection.helper].name}(`)
+        .prependLeft(connection.target.end, ')');
+    } else {
+      used.add('precompile');
+      insertStatement(code, connection, wiring.helpers.precompile.name, options);
+    }
+  }
+  const missing = [...used].sort().filter(helper => !wiring.helpers[helper].isImported);
+  if (missing.length > 0) importHelpers(code, wiring, missing, options);
+}
+
+function escape(specifier: string, quote: string): string {
+  return specifier.replaceAll(quote, `\\${quote}`);
+}
+
+function insertStatement(
+  code: MagicString,
+  { blockStart, server }: Connection & { kind: 'statement' },
+  name: string,
+  { keepsLines }: WireOptions,
+): void {
+  const text = code.original;
+  const position = afterTrailingComment(text, blockStart + 1);
+  const next = /^(?:[ \t]*\r?\n)+([ \t]*)(.)/.exec(text.slice(position, position + 500));
+  if (keepsLines || !next) {
+    code.appendLeft(blockStart + 1, ` ${name}(${server});`);
+    return;
+  }
+  const indent = next[2] === '}' ? `${indentAt(text, blockStart)}  ` : next[1]!;
+  const semicolon = '([`'.includes(next[2]!) ? ';' : semicolonOf(text);
+  code.appendLeft(position, `${lineEnding(text)}${indent}${name}(${server})${semicolon}`);
+}
+
+function importHelpers(code: MagicString, wiring: FileWiring, helpers: HelperName[], options: WireOptions): void {
+  const text = code.original;
+  const quote = quoteOf(text);
+  const from = quote + escape(options.specifier('helpers'), quote) + quote;
+  const names = helpers.map(helper => {
+    const { name } = wiring.helpers[helper];
+    return name === helper ? name : `${helper}${wiring.usesRequire ? ':' : ' as'} ${name}`;
+  });
+  const statement = wiring.usesRequire
+    ? `const { ${names.join(', ')} } = require(${from})`
+    : `import { ${names.join(', ')} } from ${from}`;
+  const { importsEnd, hasImports } = wiring;
+  const endOfLine = afterTrailingComment(text, importsEnd);
+  const endsLine = /^(\r?\n|$)/.test(text.slice(endOfLine, endOfLine + 2));
+  if (options.keepsLines || (hasImports && !endsLine))
+    code.appendLeft(importsEnd, `${text[importsEnd - 1] === ';' ? '' : ';'} ${statement};`);
+  else if (hasImports) code.appendLeft(endOfLine, lineEnding(text) + statement + semicolonOf(text));
+  else code.appendLeft(importsEnd, `${statement};${lineEnding(text)}`);
+}

@@ -1,0 +1,47 @@
+// Decides, at each registration that the plugin has rewritten, whether the schema can stay unbuilt.
+import { Deferred } from './deferred.js';
+import { isZod4 } from './fingerprint/zod4.js';
+import type { JsonObject } from './json.js';
+import type { SdkServer } from './sdk.js';
+import { wired } from './server.js';
+import type { Store } from './store.js';
+
+/** Takes the registration's receiver and method name, and gives what to pass as the schema. */
+export type DeferSite = (receiver: unknown, method: string, build: () => unknown) => unknown;
+
+const stockMethods = new WeakMap<object, boolean>();
+
+/** Instrumentation may have patched the SDK's prototype before this module loaded, so only the text can tell. */
+function isStock(method: unknown, mark: string): boolean {
+  if (typeof method !== 'function') return false;
+  if (!stockMethods.has(method)) stockMethods.set(method, Function.prototype.toString.call(method).includes(mark));
+  return stockMethods.get(method)!;
+}
+
+/** Whether only SDK code lies between this call and the runtime's `_createRegisteredTool`. */
+function isStockReceiver(receiver: unknown, method: string, converter: string): boolean {
+  const wiring = wired.get((receiver as SdkServer | undefined)?._createRegisteredTool as object);
+  if (!wiring || !converter.startsWith(wiring.sdk.line)) return false;
+  const stock = wiring.sdk.prototype as unknown as JsonObject;
+  return (
+    wiring.base._createRegisteredTool === stock._createRegisteredTool &&
+    (receiver as JsonObject)[method] === stock[method] &&
+    isStock(stock[method], '._createRegisteredTool(') &&
+    isStock(stock._createRegisteredTool, '._registeredTools[')
+  );
+}
+
+/** A version such as `4.6.7`, or `3` for zod 3, which exports none. */
+export function zodVersion(schema: object): string {
+  if (!isZod4(schema)) return '3';
+  const { major, minor, patch } = schema._zod.version;
+  return `${major}.${minor}.${patch}`;
+}
+
+export function deferSite(store: Store, converter: string, position: number, isZodOfBuild: boolean): DeferSite {
+  let deferred: Deferred | undefined;
+  return (receiver, method, build) => {
+    if (!isZodOfBuild || store.mode === 'off' || !isStockReceiver(receiver, method, converter)) return build();
+    return (deferred ??= new Deferred(store.generatedAt(position), build));
+  };
+}

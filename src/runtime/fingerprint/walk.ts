@@ -1,0 +1,99 @@
+import { isPlainObject } from '../json.js';
+
+/** Reads again something that a converter reads on every conversion. False means that it may have changed. */
+export type Probe = () => boolean;
+
+/** Thrown where the walk cannot be sure what a converter would do. */
+export const UNKNOWN = new Error('unknown schema');
+
+const MAX_DEPTH = 400;
+
+/**
+ * The state of one fingerprint. Everything written is self-delimiting, and users' strings carry their length, so two
+ * different structures cannot spell the same text.
+ */
+export class Walk {
+  text = '';
+  probes: Probe[] = [];
+  /** Whether a schema reaches itself. */
+  cyclic = false;
+  /** Counts the user callbacks, and the repeated nodes that may hide some, passed so far. */
+  callbacks = 0;
+  /** The zod version last written; it is written again only where it changes. */
+  version: object | undefined;
+  /** Set for a shallow walk, which collects the root's child schemas here and does not enter them. */
+  children: object[] | undefined;
+  private readonly numbers = new Map<object, number>();
+  private readonly open: number[] = [];
+
+  /** Converters treat a repeated instance unlike an equal one, so repeats are written as references. */
+  enter(node: object): boolean {
+    const number = this.numbers.get(node);
+    if (number !== undefined) {
+      this.text += '#' + number + ';';
+      this.callbacks++;
+      if (this.open.includes(number)) this.cyclic = true;
+      return false;
+    }
+    if (this.open.push(this.numbers.size) > MAX_DEPTH) throw UNKNOWN;
+    this.numbers.set(node, this.numbers.size);
+    return true;
+  }
+
+  leave(): void {
+    this.open.pop();
+  }
+
+  /** Writes what a callback returns now, and remembers to ask it again. */
+  volatile(read: () => unknown): void {
+    const value = read();
+    const text = dataText(value);
+    this.text += '~' + text;
+    this.callbacks++;
+    this.probes.push(typeof value === 'object' ? () => dataText(read()) === text : () => read() === value);
+  }
+
+  /** Writes a part of a schema's definition. `nested` writes the library's own objects, and says whether it did. */
+  part(value: unknown, nested: (walk: Walk, value: object) => boolean): void {
+    if (typeof value !== 'object' || value === null) this.text += dataText(value);
+    else if (nested(this, value)) return;
+    else if (Array.isArray(value) || value instanceof Set) {
+      this.text += '[';
+      for (const item of value) this.part(item, nested);
+      this.text += ']';
+    } else if (value instanceof RegExp) {
+      if (!this.enter(value)) return;
+      this.text += '/' + dataText(value.source) + value.flags + ';';
+      this.leave();
+    } else if (isPlainObject(value)) {
+      this.text += '{';
+      for (const [key, item] of Object.entries(value)) {
+        if (typeof item === 'function') continue;
+        this.text += dataText(key);
+        this.part(item, nested);
+      }
+      this.text += '}';
+    } else this.text += dataText(value);
+  }
+}
+
+/** An exact spelling of plain data. Anything that could carry its own `toJSON` is unknown. */
+export function dataText(value: unknown, depth = 0): string {
+  if (typeof value === 'string') return value.length + ':' + value;
+  if (typeof value === 'number') return 'n' + value + ';';
+  if (typeof value === 'boolean') return value ? '+' : '-';
+  if (typeof value === 'bigint') return 'b' + value + ';';
+  if (value === undefined) return '?';
+  if (value === null) return '_';
+  if (typeof value !== 'object' || depth > MAX_DEPTH) throw UNKNOWN;
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += dataText(item, depth + 1);
+    return '[' + text + ']';
+  }
+  if (value instanceof Date && value.toJSON === Date.prototype.toJSON) return 'd' + value.getTime() + ';';
+  if (!isPlainObject(value)) throw UNKNOWN;
+  for (const key in value)
+    text += key.length + ':' + key + dataText((value as Record<string, unknown>)[key], depth + 1);
+  return '{' + text + '}';
+}

@@ -1,0 +1,85 @@
+// Every private field of zod 3 that the runtime reads.
+import { dataText, UNKNOWN, type Walk } from './walk.js';
+
+export interface Zod3Def extends Record<string, unknown> {
+  typeName: string;
+}
+
+export interface Zod3Schema {
+  _def: Zod3Def;
+  isOptional(): boolean;
+}
+
+/** Kinds that accept or refuse `undefined` without running a callback of the schemas inside them. */
+const SETTLED_KINDS = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecord', 'ZodTuple']);
+
+export function isZod3(value: object): value is Zod3Schema {
+  return !('_zod' in value) && typeof (value as Partial<Zod3Schema>)._def?.typeName === 'string';
+}
+
+export function writeZod3(walk: Walk, { _def: def }: Zod3Schema): void {
+  // zod-to-json-schema recognises a repeat by its definition, not by the schema around it.
+  if (!walk.enter(def)) return;
+  walk.text += '(' + dataText(def.typeName.replace('Zod', ''));
+  for (const key in def) {
+    const value = def[key];
+    if (key === 'typeName' || key === 'optionsMap' || typeof value === 'function' || value === undefined) continue;
+    if (key === 'catchall' && (value as Zod3Schema)._def.typeName === 'ZodNever') continue;
+    walk.text += '.' + key + '=';
+    walk.part(value, writeNested);
+  }
+  writeCallbacks(walk, def);
+  walk.text += ')';
+  walk.leave();
+}
+
+function writeCallbacks(walk: Walk, def: Zod3Def): void {
+  const call = (key: string): unknown => (def[key] as () => unknown)();
+  switch (def.typeName) {
+    case 'ZodObject':
+      return writeShape(walk, call('shape') as Record<string, Zod3Schema>);
+    case 'ZodDefault':
+      return walk.volatile(() => call('defaultValue'));
+    case 'ZodLazy':
+      walkAgainEachTime(walk);
+      return walk.part(call('getter'), writeNested);
+    case 'ZodEffects':
+    case 'ZodCatch':
+      walk.callbacks++;
+  }
+}
+
+function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
+  for (const key in shape) {
+    if (Object.getOwnPropertyDescriptor(shape, key)?.get) walkAgainEachTime(walk);
+    const field = shape[key];
+    const callbacksBefore = walk.callbacks;
+    walk.text += ',' + key.length + ':' + key;
+    if (!field || !writeNested(walk, field)) throw UNKNOWN;
+    // `required` comes from really parsing `undefined`, so the user's callbacks have a say.
+    if (walk.callbacks > callbacksBefore && !SETTLED_KINDS.has(field._def.typeName)) {
+      walk.volatile(() => isOptional(field));
+    }
+  }
+}
+
+/** zod 3 caches neither a lazy schema nor a shape's getter, so each conversion may see another schema. */
+function walkAgainEachTime(walk: Walk): void {
+  walk.callbacks++;
+  walk.probes.push(() => false);
+}
+
+function isOptional(field: Zod3Schema): boolean {
+  try {
+    return field.isOptional();
+  } catch {
+    return true;
+  }
+}
+
+function writeNested(walk: Walk, value: object): boolean {
+  if (!isZod3(value)) return false;
+  if (walk.children) walk.children.push(value);
+  else writeZod3(walk, value);
+  return true;
+}

@@ -1,0 +1,189 @@
+// Every private field of zod 4 that the runtime reads.
+import { hasOwn } from '../json.js';
+import { dataText, UNKNOWN, type Walk } from './walk.js';
+
+export interface Zod4Version {
+  major: number;
+  minor: number;
+  patch: number;
+}
+
+export interface Zod4Def extends Record<string, unknown> {
+  type: string;
+}
+
+export interface Zod4Schema {
+  _zod: {
+    def: Zod4Def;
+    constr?: { name: string };
+    version: Zod4Version;
+    bag: Record<string, unknown>;
+    parent?: Zod4Schema;
+    values?: Set<unknown>;
+    pattern?: RegExp;
+    innerType?: Zod4Schema;
+    toJSONSchema?: () => unknown;
+  };
+  meta?: () => unknown;
+}
+
+interface Registry {
+  _map: WeakMap<object, unknown>;
+}
+
+/** Definition keys that no converter reads, that cache something, or that `writeDefinition` writes its own way. */
+const SKIPPED_KEYS = new Set(['type', 'error', 'params', 'shape', 'entries', 'defaultValue', '_cachedInner']);
+const tags = new Map<object, string>();
+const withoutMetadata = new WeakSet<object>();
+
+export function isZod4(value: object): value is Zod4Schema {
+  return (value as Partial<Zod4Schema>)._zod !== undefined;
+}
+
+export function isAtLeast(version: Zod4Version, minor: number, patch = 0): boolean {
+  return version.major > 4 || version.minor > minor || (version.minor === minor && version.patch >= patch);
+}
+
+export function sharedRegistry(): Registry | undefined {
+  return (globalThis as { __zod_globalRegistry?: Registry }).__zod_globalRegistry;
+}
+
+export function hasPrivateRegistry(schema: Zod4Schema): boolean {
+  return !isAtLeast(schema._zod.version, 1, 13);
+}
+
+/** Vouches for a root that the SDK built from a raw shape, whose private registry cannot be read. */
+export function markWithoutMetadata(schema: object): void {
+  if (isZod4(schema) && hasPrivateRegistry(schema)) withoutMetadata.add(schema);
+}
+
+/** Whether the schema's Standard Schema converter is still zod's own, which alone takes `libraryOptions`. */
+export function hasStockStandardConverter(schema: object): boolean {
+  if (!hasOwn(schema, '~standard')) return true;
+  const converter = (schema as { '~standard'?: { jsonSchema?: Record<string, unknown> } })['~standard']?.jsonSchema;
+  return !converter || [converter.input, converter.output].every(method => String(method).includes('libraryOptions'));
+}
+
+export function writeZod4(walk: Walk, schema: Zod4Schema): void {
+  if (!walk.enter(schema)) return;
+  // An object that merely inherits from a schema has none of its metadata.
+  if (!hasOwn(schema, '_zod')) throw UNKNOWN;
+  const internals = schema._zod;
+  const { def, parent, version } = internals;
+  if (version !== walk.version) {
+    walk.version = version;
+    walk.text += '@' + version.major + '.' + version.minor + '.' + version.patch + ';';
+  }
+  // `describe` and `meta` clone a schema around the same definition.
+  if (parent && parent._zod.def === def && parent._zod.constr === internals.constr) walk.text += '(=';
+  else {
+    walk.text += '(' + tagOf(internals.constr);
+    writeDefinition(walk, def);
+  }
+  writeCaches(walk, schema);
+  if (internals.toJSONSchema) walk.volatile(() => internals.toJSONSchema?.());
+  writeMetadata(walk, schema);
+  if (parent) {
+    walk.text += '^';
+    writeZod4(walk, parent);
+  }
+  walk.text += ')';
+  walk.leave();
+}
+
+function tagOf(constructor: { name: string } | undefined): string {
+  if (!constructor) throw UNKNOWN;
+  let tag = tags.get(constructor);
+  if (tag === undefined) {
+    // Another library's schema class brings its own conversion.
+    if (!/^\$?Zod\w+$/.test(constructor.name)) throw UNKNOWN;
+    tag = constructor.name.replace('Zod', '') + ' ';
+    tags.set(constructor, tag);
+  }
+  return tag;
+}
+
+function writeDefinition(walk: Walk, def: Zod4Def): void {
+  writeFields(walk, def);
+  switch (def.type) {
+    case 'object':
+      return writeShape(walk, def.shape as Record<string, unknown>);
+    case 'enum':
+      return writeEntries(walk, def.entries as Record<string, unknown>);
+    case 'default':
+    case 'prefault':
+      return walk.volatile(() => def.defaultValue);
+    case 'catch':
+      return walk.volatile(() => (def.catchValue as (context: undefined) => unknown)(undefined));
+  }
+}
+
+function writeFields(walk: Walk, def: Record<string, unknown>): void {
+  for (const key in def) {
+    if (SKIPPED_KEYS.has(key)) continue;
+    const value = def[key];
+    if (typeof value === 'function' || value === undefined) continue;
+    if (key === 'checks') for (const check of value as Zod4Schema[]) writeCheck(walk, check);
+    else if (key === 'innerType') writeChild(walk, value);
+    // `.strict()` makes a new `never` each time, and converters look only at its type.
+    else if (key === 'catchall' && (value as Zod4Schema)._zod.def.type === 'never') walk.text += '!';
+    else {
+      walk.text += '.' + key + '=';
+      walk.part(value, writeNested);
+    }
+  }
+}
+
+function writeCheck(walk: Walk, check: Zod4Schema): void {
+  const { def, constr } = check._zod;
+  // The converter recognises some of zod's own patterns by identity.
+  walk.text += def.pattern ? '<' + tagOf(constr) : '<';
+  writeFields(walk, def);
+  walk.text += '>';
+}
+
+function writeShape(walk: Walk, shape: Record<string, unknown>): void {
+  if (Object.getOwnPropertySymbols(shape).length > 0) throw UNKNOWN;
+  for (const key in shape) {
+    walk.text += ',' + key.length + ':' + key;
+    writeChild(walk, shape[key]);
+  }
+}
+
+function writeEntries(walk: Walk, entries: Record<string, unknown>): void {
+  for (const key in entries) {
+    walk.text += ',' + key.length + ':' + key + (entries[key] === key ? '' : '=' + dataText(entries[key]));
+  }
+}
+
+/** What zod computed when the schema was built, which a later change of the definition does not reach. */
+function writeCaches(walk: Walk, { _zod: internals }: Zod4Schema): void {
+  const { bag, def } = internals;
+  for (const key in bag) {
+    if (key === 'optionsMap' || typeof bag[key] === 'function') continue;
+    walk.text += '%' + key + '=';
+    walk.part(bag[key], writeNested);
+  }
+  if (def.type === 'enum' || def.type === 'literal') walk.part(internals.values, writeNested);
+  else if (def.type === 'template_literal') walk.text += '/' + dataText(internals.pattern?.source);
+  else if (def.type === 'lazy') writeChild(walk, internals.innerType);
+}
+
+function writeMetadata(walk: Walk, schema: Zod4Schema): void {
+  const shared = sharedRegistry()?._map.get(schema);
+  if (shared !== undefined) walk.text += '*' + dataText(shared);
+  if (!hasPrivateRegistry(schema) || withoutMetadata.has(schema)) return;
+  if (!schema.meta) throw UNKNOWN;
+  walk.text += '&' + dataText(schema.meta());
+}
+
+function writeChild(walk: Walk, child: unknown): void {
+  if (typeof child !== 'object' || child === null || !writeNested(walk, child)) throw UNKNOWN;
+}
+
+function writeNested(walk: Walk, value: object): boolean {
+  if (!isZod4(value)) return false;
+  if (walk.children) walk.children.push(value);
+  else writeZod4(walk, value);
+  return true;
+}
