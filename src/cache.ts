@@ -6,7 +6,7 @@ import path from 'node:path';
 import { isKnownLibrary, SDK_PACKAGES } from './libraries.js';
 import { installedPackage } from './project/packages.js';
 import { findUp, ownFile } from './project/paths.js';
-import type { Project } from './project/project.js';
+import { isGeneratedText, type Project } from './project/project.js';
 import { readTextFile } from './project/text-file.js';
 import { type CompileResult, publicPart, type RunOptions } from './result.js';
 
@@ -38,7 +38,7 @@ export async function compileCached(project: Project, options: RunOptions): Prom
       .filter(name => path.isAbsolute(name))
       .map(name => path.dirname(name));
     const inputs = {
-      files: [...project.stored.keys()],
+      files: [...project.stored].filter(([, { text }]) => !isGeneratedText(text)).map(([name]) => name),
       folders: [...new Set([project.root, ...importers, ...loaded])],
     };
     writeStored(file, { ...inputs, digest: digestOf(project, options, inputs), result: publicPart(result) });

@@ -47,6 +47,8 @@ export interface SchemaRecord {
   failure?: { message: string; path: string[] };
   /** Set where the JSON differs from one run to the next, so it must not be stored. */
   varies?: boolean;
+  /** Set for a Valibot schema that has no default function. */
+  hasConstantDefaults?: boolean;
   left?: Reason;
   facts?: SchemaFacts;
 }

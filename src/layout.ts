@@ -76,7 +76,9 @@ function kindOf(project: Project, file: string): Omit<Dialect, 'suffix'> & { for
 
 /** The dialect of most of the importing files. */
 export function dialectFor(project: Project, wiring: Wiring): Dialect {
-  const importers = wiring.files.filter(({ connections }) => connections.length > 0).map(({ file }) => file);
+  // Files that import the folder already must go on working.
+  const wired = wiring.files.filter(({ connections }) => connections.some(({ isWired }) => isWired));
+  const importers = (wired.length > 0 ? wired : wiring.files).map(({ file }) => file);
   const candidates = importers.length > 0 ? importers : project.sources.slice(0, 50);
   const kinds = candidates.map(file => ({ ...kindOf(project, file), file }));
   const votes = (kind: (typeof kinds)[number]): number =>

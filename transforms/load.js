@@ -1,5 +1,10 @@
-// jscodeshift hooks `require` to run files through Babel, which would break the compiler's ES modules.
-const { Module } = require('node:module');
+// jscodeshift sends every file that is required through Babel. The compiler is ready to run, so it is loaded past that.
+const { readFileSync } = require('node:fs');
 
-const hooked = { ...Module._extensions };
-module.exports = require('../dist/codemod/transform.js');
+const babel = require.extensions['.js'];
+require.extensions['.js'] = (module, file) => module._compile(readFileSync(file, 'utf8'), file);
+try {
+  module.exports = require('../dist/codemod/transform.js');
+} finally {
+  require.extensions['.js'] = babel;
+}

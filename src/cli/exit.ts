@@ -9,6 +9,25 @@ export function exitCodeOf({ summary, whyEmpty }: CompileResult): number {
   return summary.errors > 0 ? EXIT.findings : EXIT.done;
 }
 
+const INTERRUPTED = 130;
+
+/** For the part of a command that writes nothing yet. The writing itself cannot be interrupted. */
+export async function reportingInterrupts<Result>(plan: () => Promise<Result>): Promise<Result> {
+  const stop = (): never => {
+    console.error('\nInterrupted. No file was changed.');
+    return process.exit(INTERRUPTED);
+  };
+  process.on('SIGINT', stop);
+  try {
+    const result = await plan();
+    // A signal that came during synchronous work is delivered only now.
+    await new Promise(resolve => setTimeout(resolve));
+    return result;
+  } finally {
+    process.off('SIGINT', stop);
+  }
+}
+
 export function reportFailure(error: unknown): number {
   // Anything but a UserError is a fault of mcp-aot, and its stack belongs in the report.
   const detail =

@@ -2,19 +2,28 @@
 import type { Dialect } from '../layout.js';
 import { GENERATED_MARK } from '../project/project.js';
 
+interface Constant {
+  name: string;
+  type: string;
+  value: string;
+  isAlsoDefault?: boolean;
+  /** For a class: the type of its instances, which is exported under the same name. */
+  instanceOf?: string;
+}
+
 export interface ModuleSpec {
   /** Each name is imported as `local`. A specifier that starts with `./` is another generated module. */
   imports?: { name: string; local?: string; from: string }[];
   /** A module whose other exports pass through. */
   passesOn?: string;
-  constants: { name: string; type: string; value: string; isAlsoDefault?: boolean; instanceOf?: string }[];
+  constants: Constant[];
 }
 
-// The inline rule makes the word in the first line a violation, so that ESLint never calls the directive unused.
 const HEADER = `// ${GENERATED_MARK}. Do not edit; run "mcp-aot generate".`;
+// The inline rule makes the next comment a violation, so that ESLint never calls the directive unused.
 const PRAGMAS = `/* eslint-disable */
-/* eslint no-warning-comments: [1, { terms: [generated] }] */
-// This generated file is left out of linting and type checking.
+/* eslint no-warning-comments: [1, { terms: [exempt] }] */
+// Exempt from linting and type checking.
 // @ts-nocheck`;
 
 export function moduleText({ imports = [], passesOn, constants }: ModuleSpec, dialect: Dialect): string {
@@ -25,26 +34,33 @@ export function moduleText({ imports = [], passesOn, constants }: ModuleSpec, di
       ? `import { ${name}${local ? ` as ${local}` : ''} } from ${specifier(from)};`
       : `const { ${name}${local ? `: ${local}` : ''} } = require(${specifier(from)});`,
   );
-  // Both forms are ones from which Node's loader can tell the names that a CommonJS module exports.
-  const passOn = isEsm
-    ? `export * from '${passesOn}';`
-    : `module.exports = { ...require('${passesOn}') };\nObject.defineProperty(module.exports, '__esModule', { value: true });`;
+  const body = constants.map(constant => declaration(constant, dialect));
+  const exported = [
+    ...(passesOn ? [`...require('${passesOn}')`] : []),
+    ...constants.flatMap(({ name, isAlsoDefault }) => (isAlsoDefault ? [name, `default: ${name}`] : [name])),
+    '__esModule: true',
+  ];
+  const parts = isEsm
+    ? [passesOn && `export * from '${passesOn}';`, ...body]
+    : [...body, `module.exports = { ${exported.join(', ')} };`];
+  return `${[`${HEADER}\n${PRAGMAS}`, head.join('\n'), ...parts].filter(Boolean).join('\n\n')}\n`;
+}
 
-  const body = constants.map(({ name, type, value, isAlsoDefault, instanceOf }) => {
-    const doc = dialect.isTypeScript ? '/** @public */' : `/**\n * @public\n * @type {${type}}\n */`;
-    const lines = [doc, `${isEsm ? 'export ' : ''}const ${name}${dialect.isTypeScript ? `: ${type}` : ''} = ${value};`];
-    if (!isEsm) lines.push(`module.exports.${name} = ${name};`);
-    if (isAlsoDefault)
-      lines.push('/** @public @alias */', `${isEsm ? 'export default' : 'module.exports.default ='} ${name};`);
-    if (instanceOf)
-      lines.push(
-        dialect.isTypeScript
-          ? `/** @public */\nexport type ${name} = ${instanceOf};`
-          : `/** @typedef {${instanceOf}} ${name} */`,
-      );
-    return lines.join('\n');
-  });
-  return `${[`${HEADER}\n${PRAGMAS}`, head.join('\n'), passesOn && passOn, ...body].filter(Boolean).join('\n\n')}\n`;
+/** The `@public` and `@alias` tags keep knip from reporting an export that the project happens not to use. */
+function declaration(
+  { name, type, value, isAlsoDefault, instanceOf }: Constant,
+  { syntax, isTypeScript }: Dialect,
+): string {
+  const doc = isTypeScript ? '/** @public */' : `/**\n * @public\n * @type {${type}}\n */`;
+  if (syntax === 'cjs') return `${doc}\nconst ${name} = ${value};`;
+  const instanceType = isTypeScript
+    ? `/** @public */\nexport type ${name} = ${instanceOf};`
+    : `/** @typedef {${instanceOf}} ${name} */`;
+  return [
+    `${doc}\nexport const ${name}${isTypeScript ? `: ${type}` : ''} = ${value};`,
+    ...(isAlsoDefault ? [`/** @public @alias */\nexport default ${name};`] : []),
+    ...(instanceOf ? [instanceType] : []),
+  ].join('\n');
 }
 
 /** A string literal in single quotes, which spares escaping the many double quotes of JSON. */

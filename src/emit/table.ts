@@ -18,8 +18,8 @@ export function schemaTable({ registrations }: Catalog): GeneratedSchema[] {
 export function schemasModule(catalog: Catalog, config: Config): ModuleSpec {
   const steady = catalog.registrations
     .flatMap(({ schemas }) => schemas)
-    .flatMap(({ json, fingerprint, varies }) =>
-      fingerprint === undefined && !varies && json?.includes('"default":') ? [json] : [],
+    .flatMap(({ json, hasConstantDefaults, varies }) =>
+      hasConstantDefaults && !varies && json?.includes('"default":') ? [json] : [],
     );
   const list = (items: string[]): string =>
     items.length > 0 ? `[\n${items.map(item => `    ${item},\n`).join('')}  ]` : '[]';

@@ -30,7 +30,7 @@ function normalizePattern(pattern: string): string {
 /** The files to start from. Whatever they import counts as a source too. */
 export function listSources(root: string, config: Config, tsconfig: Tsconfig | undefined): string[] {
   if (config.include) return [...new Set(config.include.flatMap(pattern => listIncluded(root, pattern)))];
-  const hasSourceFolder = fs.existsSync(path.join(root, 'src'));
+  const hasSourceFolder = ['src', 'lib', 'app'].some(name => fs.existsSync(path.join(root, name)));
   const isSkipped = (folder: string): boolean =>
     (hasSourceFolder && BUILD_FOLDERS.has(relativePath(root, folder))) || isOwnPackage(folder);
   const files = walk(root, root, inheritedIgnores(root), isSkipped).filter(file => !isTest(root, file));

@@ -12,27 +12,29 @@ export function hoist(text: string, { moves, renames }: FileHoisting): string {
   for (const { start, end, text: name } of renames) for (const copy of [source, code]) copy.update(start, end, name);
 
   for (const move of moves) {
-    const span = move.isStatement ? statementSpan(text, move.code) : move.code;
-    const moved = dedented(source, span, move.verbatim);
+    const moved = dedented(source, movedSpan(text, move), move.verbatim);
     const continues = /^[([`]/.test(text[move.destination] ?? '');
     const declaration = move.isStatement ? moved : `const ${move.name} = ${moved}${semicolonOf(text)}`;
     const comments = move.comments ? dedented(source, move.comments, []) + newline : '';
     const isAtEnd = move.destination === text.length;
     const block = comments + declaration + (continues ? `${newline};` : '');
     code.appendLeft(move.destination, isAtEnd ? newline + block + newline : block + newline + newline);
-    removeOriginal(code, move, span);
   }
+  // From the top down, so that each removal sees the blank lines that those above it have left.
+  for (const move of moves.toSorted((a, b) => a.code.start - b.code.start)) removeOriginal(code, move);
   return code.toString();
 }
 
-/** With its trailing comment, and without a semicolon that is there to guard the next line. */
-function statementSpan(text: string, { start, end }: Span): Span {
+/** A statement goes with its trailing comment, and without a semicolon that is there to guard the next line. */
+function movedSpan(text: string, { code: { start, end }, isStatement }: Move): Span {
+  if (!isStatement) return { start, end };
   const guard = /\r?\n\s*;$/.exec(text.slice(start, end))?.[0].length ?? 0;
   return { start, end: afterTrailingComment(text, end - guard) };
 }
 
-function removeOriginal(code: MagicString, move: Move, span: Span): void {
+function removeOriginal(code: MagicString, move: Move): void {
   const text = code.original;
+  const span = movedSpan(text, move);
   if (!move.isStatement) {
     const comments = move.comments && wholeLines(text, move.comments);
     if (comments) code.remove(comments.start, comments.end);

@@ -31,6 +31,12 @@ export function v1Overrides({ sdk }: Context, base: SdkMethods): Partial<SdkMeth
       const tool = base._createRegisteredTool.apply(this, args);
       finish(tool, 'input', input);
       finish(tool, 'output', output);
+      const update = tool.update;
+      tool.update = updates => {
+        update(updates);
+        if (updates.paramsSchema) finish(tool, 'input', updates.paramsSchema);
+        if (updates.outputSchema) finish(tool, 'output', updates.outputSchema);
+      };
       return tool;
     },
   };

@@ -1,5 +1,6 @@
 // The private members that McpServer has on both SDK lines. What differs is in sdk-v1.ts and sdk-v2.ts.
 import type { Converter } from './converted.js';
+import { markWithoutMetadata } from './fingerprint/zod4.js';
 import { hasOwn, type JsonObject } from './json.js';
 
 export type Direction = 'input' | 'output';
@@ -152,6 +153,16 @@ export class Sdk {
 
   /** What the SDK stores for a schema or raw shape given at registration. */
   normalize(schema: unknown): object | undefined {
+    if (this.line === 'v2') {
+      // It is done by the time of this call, in which 2.0.0 would go on to convert the schema.
+      const receiver = { _registeredTools: {}, _createRegisteredTool: (...args: unknown[]) => args[INPUT_ARGUMENT] };
+      return this.prototype.registerTool.call(
+        receiver as unknown as SdkServer,
+        'scratch',
+        { inputSchema: schema },
+        noop,
+      );
+    }
     const tool = this.prototype.registerTool.call(
       this.scratchServer().server,
       'scratch',
@@ -159,6 +170,7 @@ export class Sdk {
       noop,
     );
     tool.remove();
+    if (tool.inputSchema && tool.inputSchema !== schema) markWithoutMetadata(tool.inputSchema);
     return tool.inputSchema;
   }
 

@@ -6,7 +6,7 @@ export type GeneratedSchema = readonly [converter: string, fingerprint: string, 
 /** What the generated folder passes to the runtime. */
 export interface Settings {
   schemas: readonly GeneratedSchema[];
-  /** JSON with a `default`, from schemas that have no fingerprint, which the build saw not to vary. */
+  /** The JSON of Valibot schemas whose defaults the build saw to be constants. */
   steady: readonly string[];
   onMiss: OnMiss;
   batchLimit: number;

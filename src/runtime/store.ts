@@ -117,9 +117,13 @@ function heldDuringConversion(schema: object, print: Fingerprint): boolean {
   return probesHold(print.probes) || fingerprint(schema)?.text === print.text;
 }
 
-/** Without a fingerprint, a default function looks like a constant. The SDK's `fromJsonSchema` has only constants. */
-export function mayHideDefaultFunction(schema: object, text: string): boolean {
-  return text.includes('"default":') && (schema as { '~standard'?: JsonObject })['~standard']?.vendor !== 'mcp';
+/** Without a fingerprint, a default function looks like a constant, unless the library shows the difference. */
+function mayHideDefaultFunction(schema: object, text: string): boolean {
+  if (!text.includes('"default":')) return false;
+  const { '~standard': standard, json } = schema as { '~standard'?: JsonObject; json?: unknown };
+  // ArkType's description of a type names a function by its place in a registry.
+  if (standard?.vendor === 'arktype' && json) return JSON.stringify(json).includes('"default":"$ark');
+  return standard?.vendor !== 'mcp';
 }
 
 export function storableText(json: JsonObject | null, converter: Converter): string | undefined {

@@ -2,7 +2,7 @@ import { planInit } from '../../codemod/init.js';
 import { writeFiles } from '../../project/write-files.js';
 import { hasFailed } from '../../result.js';
 import { listChanges, printDiff } from '../diff.js';
-import { exitCodeOf } from '../exit.js';
+import { exitCodeOf, reportingInterrupts } from '../exit.js';
 import { printResult } from '../formats/pretty.js';
 import { type EntryFlags, openProject } from '../open-project.js';
 import { plural, printList, withProgress } from '../terminal.js';
@@ -14,7 +14,9 @@ export interface InitFlags extends EntryFlags {
 
 export async function init(dir: string, flags: InitFlags): Promise<number> {
   const { project, newEntries } = openProject(dir, flags);
-  const plan = await withProgress(onProgress => planInit(project, { hoist: flags.hoist, newEntries, onProgress }));
+  const plan = await reportingInterrupts(() =>
+    withProgress(onProgress => planInit(project, { hoist: flags.hoist, newEntries, onProgress })),
+  );
   const { result, changes, hoisted, staying } = plan;
   if (flags.dryRun) printDiff(project, changes);
   else writeFiles(project.root, changes);

@@ -2,12 +2,12 @@ import { planRemove } from '../../codemod/remove.js';
 import { Project } from '../../project/project.js';
 import { removeIfEmpty, writeFiles } from '../../project/write-files.js';
 import { listChanges, printDiff } from '../diff.js';
-import { EXIT } from '../exit.js';
+import { EXIT, reportingInterrupts } from '../exit.js';
 import { printList } from '../terminal.js';
 
 export async function remove(dir: string, { dryRun }: { dryRun?: boolean }): Promise<number> {
   const project = new Project({ root: dir });
-  const { changes, nextSteps } = await planRemove(project);
+  const { changes, nextSteps } = await reportingInterrupts(() => planRemove(project));
   if (dryRun) printDiff(project, changes);
   else {
     writeFiles(project.root, changes);

@@ -5,7 +5,7 @@ import { installedPackage, isVersionAtLeast } from '../../project/packages.js';
 import type { Analysis } from './analysis.js';
 import { hazardsOf } from './flow.js';
 import { initializerOf, type Meaning, type PackageMeaning } from './program.js';
-import { isVar, patternOwner } from './scopes.js';
+import { isVar, isVariable, patternOwner } from './scopes.js';
 import {
   accessedName,
   contains,
@@ -105,12 +105,26 @@ class Prover {
       case 'package':
         return this.checkPackage(node, meaning);
       case 'declared':
-        return contains(root, meaning.node) ? undefined : this.checkDeclaration(meaning.node, excerpt(node));
+        return contains(root, meaning.node)
+          ? this.checkCaptured(node, meaning.node)
+          : this.checkDeclaration(meaning.node, excerpt(node));
       case 'batch-limit':
         return undefined;
       default:
         return `reads the whole module ${excerpt(node)}`;
     }
+  }
+
+  /** A helper's own variable is harmless, unless a callback keeps it and it changes: that is state. */
+  private checkCaptured(mention: ts.Node, declaration: ts.Node): string | undefined {
+    if (!isVariable(declaration) || enclosingFunction(mention) === enclosingFunction(declaration)) return undefined;
+    const { analysis } = this;
+    const hazards = analysis.hazardsOfDeclaration(declaration);
+    const isOwnObject = !ts.isParameter(patternOwner(declaration));
+    const changes =
+      analysis.references.reassignment(declaration) ??
+      hazards.find(hazard => isMutation(hazard) || (isOwnObject && hazard.kind === 'escapes'));
+    return changes && `keeps state in ${excerpt(mention)}`;
   }
 
   private checkPackage(node: ts.Node, meaning: PackageMeaning): string | undefined {

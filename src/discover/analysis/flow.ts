@@ -26,7 +26,7 @@ export interface Hazard {
   kind: 'mutated' | 'escapes' | 'returned';
 }
 
-const MUTATING_METHOD = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear|register)$/;
+const MUTATING_METHOD = /^(push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin|set|add|delete|clear)$/;
 const MUTATING_CALL = /^(Object|Reflect)\.(assign|set|definePropert(y|ies)|deleteProperty|setPrototypeOf)$/;
 const READING_CALL =
   /^(Object\.(keys|hasOwn)|JSON\.stringify|Array\.isArray|String|Boolean|structuredClone|console\.\w+)$/;
@@ -98,9 +98,12 @@ class Flow {
     if (!ts.isCallExpression(call) || call.expression !== rewrap(access))
       return this.follow(access, memberOf(value, name));
     if (name === undefined) return this.report(call, 'escapes');
-    if (MUTATING_METHOD.test(name)) return this.reportChange(call, value);
+    const isOwnMethod = typeof value === 'object' && value.known.has(name);
+    const isMutating = value === 'schema' ? name === 'register' : MUTATING_METHOD.test(name) && !isOwnMethod;
+    if (isMutating) return this.reportChange(call, value);
     if (value === 'schema' || READING_METHOD.test(name)) return;
     const element = memberOf(value);
+    if (name === 'get' && typeof value === 'object' && value.isHolder) return this.follow(call, element);
     const [callback] = call.arguments;
     if (typeof value === 'object' && ITERATING_METHOD.test(name) && callback) {
       if (isFunctionValue(callback) && callback.parameters.length < 3) this.followParameter(callback, 0, element);
@@ -108,7 +111,11 @@ class Flow {
       return this.follow(call, name === 'find' ? element : name === 'filter' ? copyOf(value) : 'fixed');
     }
     // Any other method of an object may use `this`; those of an array only hand out its members.
-    const isArrayMethod = name in Array.prototype || name in Set.prototype;
+    const isArrayMethod =
+      (name in Array.prototype || name in Set.prototype) &&
+      !isOwnMethod &&
+      !name.startsWith('reduce') &&
+      (element === 'fixed' || !callback || name === 'slice');
     if (typeof value === 'object' && isArrayMethod)
       return this.follow(call, element === 'fixed' ? element : methodResult(value, name));
     if (typeof value !== 'object' || !value.isHolder) this.report(call, 'escapes');
@@ -138,10 +145,20 @@ class Flow {
     const isRegistering = program.packageOf(call.expression)?.path.join('.').endsWith('globalRegistry.add');
     if (isRegistering && index === 0) return this.report(call, 'mutated');
     if (site || values.isZodCall(call)) return;
+    const collection = this.collectionAddedTo(call);
+    if (collection) return this.followVariable(collection, holderOf(value));
     const callee = references.callee(call);
     const isSpread = call.arguments.slice(0, index + 1).some(ts.isSpreadElement);
     if (callee && !isSpread) this.followParameter(callee, index, value);
     else this.report(call, 'escapes');
+  }
+
+  /** The constant array or map that a `push` or `set` adds to. */
+  private collectionAddedTo({ expression: callee }: ts.CallExpression): ts.Node | undefined {
+    if (!isAccess(callee) || !/^(push|set)$/.test(accessedName(callee) ?? '')) return undefined;
+    const declaration = this.analysis.program.declarationOf(callee.expression);
+    const initializer = declaration && initializerOf(declaration);
+    return initializer && /^(\[|new Map\b)/.test(initializer.getText()) ? declaration : undefined;
   }
 
   private followParameter(owner: FunctionNode, index: number, value: Value): void {
@@ -177,7 +194,8 @@ class Flow {
   private reportChange(node: ts.Node, value: Value): void {
     if (typeof value !== 'object' || !value.isHolder) this.report(node, 'mutated');
     // `pop` and its like hand out what the holder has.
-    else if (ts.isCallExpression(node)) this.follow(node, value.any === 'schema' ? value : 'unknown');
+    else if (ts.isCallExpression(node))
+      this.follow(node, /\.(pop|shift)$/.test(node.expression.getText()) ? value.any : value);
   }
 
   private report(node: ts.Node, kind: Hazard['kind']): void {

@@ -99,10 +99,12 @@ export function originsOf(analysis: Analysis, start: ts.Expression, key?: string
 }
 
 /** The tool's name, as written beside a schema: the first argument of the call, or a `name` in the same object. */
-export function nameBeside({ program }: Analysis, schema: ts.Node): string | undefined {
+export function nameBeside(analysis: Analysis, schema: ts.Node): string | undefined {
   const textOf = (node: ts.Expression | undefined): string | undefined => {
-    const declaration = node && program.declarationOf(node);
-    return literalText(node) ?? literalText(declaration && initializerOf(declaration));
+    const origins = node ? originsOf(analysis, node) : [];
+    const text = origins.length === 1 ? literalText(origins[0]) : undefined;
+    // With a space in it, it is a description.
+    return text?.includes(' ') ? undefined : text;
   };
   for (let node = schema.parent; !ts.isStatement(node) && !ts.isFunctionLike(node); node = node.parent) {
     const name = ts.isObjectLiteralExpression(node)

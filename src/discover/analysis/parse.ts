@@ -2,8 +2,16 @@ import { ts } from 'ts-morph';
 import { UserError } from '../../errors.js';
 import { LIMITS, MEGABYTE } from '../../limits.js';
 
+/** The last tree of each file, since `init`, a watcher and a transform all read a project more than once. */
+const parsed = new Map<string, ts.SourceFile>();
+
 /** `label` names the file in an error. */
 export function parseSource(file: string, text: string, label: string): ts.SourceFile {
+  if (parsed.get(file)?.text !== text) parsed.set(file, parse(file, text, label));
+  return parsed.get(file)!;
+}
+
+function parse(file: string, text: string, label: string): ts.SourceFile {
   if (text.length > LIMITS.sourceFileMegabytes * MEGABYTE) {
     const remedy = 'Add it to "exclude" in the config if it defines no tools.';
     throw new UserError(`${label}: is over the limit of ${LIMITS.sourceFileMegabytes} MB for a source file. ${remedy}`);

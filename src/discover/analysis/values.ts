@@ -49,9 +49,7 @@ export function either(values: Value[]): Value {
   const keys = new Set(containers.flatMap(container => [...container.known.keys()]));
   const merged = [...keys].map((key): [string, Value] => [
     key,
-    either(
-      containers.map(container => container.known.get(key) ?? (container.known.size > 0 ? 'fixed' : container.any)),
-    ),
+    either(containers.map(container => container.known.get(key) ?? container.any)),
   ]);
   return containerOf(either(containers.map(container => container.any)), new Map(merged));
 }
@@ -192,6 +190,13 @@ export class Values {
     if (builtIn) return FIXED_CALL.test(builtIn) ? 'fixed' : 'unknown';
     const target = this.references.callee(call);
     if (target) return either(returnedExpressions(target).map(returned => this.of(returned)));
-    return isAccess(callee) ? methodResult(this.of(callee.expression), accessedName(callee) ?? '') : 'unknown';
+    if (!isAccess(callee)) return 'unknown';
+    const method = accessedName(callee) ?? '';
+    const receiver = this.of(callee.expression);
+    const [callback] = call.arguments;
+    if (method === 'map' && typeof receiver === 'object' && callback && isFunction(callback)) {
+      return containerOf(either(returnedExpressions(callback).map(returned => this.of(returned))));
+    }
+    return method === 'split' && receiver === 'fixed' ? containerOf('fixed') : methodResult(receiver, method);
   }
 }

@@ -12,6 +12,7 @@ import { storableText } from '../../runtime/store.js';
 import { noFingerprint, NOT_PLAIN_JSON, OPAQUE_OPTIONS, VARIES } from '../reasons.js';
 import { factsOf } from './facts.js';
 import { refuse } from './io.js';
+import { hasConstantDefaults } from './valibot.js';
 import { childrenOf, isZod } from './zod-tree.js';
 
 /** `label` names the schema's owner in a refusal. */
@@ -80,7 +81,12 @@ function recordSchema(
   const isSteady =
     print === undefined ? JSON.stringify(converter.convert(schema)) === json : fingerprint(schema)?.text === print;
   if (!isSteady) return { ...record, varies: true, left: VARIES };
-  if (print === undefined) return { ...record, left: isReadyJson(schema) ? undefined : noFingerprint(isZod(schema)) };
+  if (print === undefined)
+    return {
+      ...record,
+      hasConstantDefaults: hasConstantDefaults(schema),
+      left: isReadyJson(schema) ? undefined : noFingerprint(isZod(schema)),
+    };
   return storableText(result, converter) === undefined
     ? { ...record, left: NOT_PLAIN_JSON }
     : { ...record, fingerprint: print };

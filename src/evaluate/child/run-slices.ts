@@ -64,7 +64,10 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
       const error: unknown = machine.swallowed ?? thrown;
       if (error instanceof Unbound && !tried.has(error.owner)) {
         tried.add(error.owner);
-        work = () => expand(error.owner, { scope, location }, giveUp);
+        // A tool is located at the call that names it, however far out its schema's inputs come from.
+        const isNamed = run.name !== undefined;
+        work = () =>
+          expand(error.owner, { scope, location }, giveUp).map(next => (isNamed ? { ...next, location } : next));
         continue;
       }
       giveUp(

@@ -7,6 +7,7 @@ import vm from 'node:vm';
 import type { JsonObject } from '../../runtime/json.js';
 import type { SliceJob } from '../job.js';
 import { refuse } from './io.js';
+import { watchValibot } from './valibot.js';
 
 /** A fragment needs the arguments of a function or loop, so it must be run once for each way to get them. */
 export class Unbound extends Error {
@@ -133,7 +134,9 @@ export class Scope {
     // The default export of a CommonJS module is the module itself.
     for (const key of members[0] === 'default' && !isEsModule ? members.slice(1) : members)
       value = value?.[key] as JsonObject;
-    return value;
+    return name === '@valibot/to-json-schema' && members.at(-1) === 'toStandardJsonSchema'
+      ? watchValibot(value)
+      : value;
   }
 
   meta(file: string): JsonObject {

@@ -21,6 +21,8 @@ export class Walk {
   callbacks = 0;
   /** The zod version last written; it is written again only where it changes. */
   version: object | undefined;
+  /** Whether that version keeps its metadata to itself. */
+  hasPrivateRegistry = false;
   /** Set for a shallow walk, which collects the root's child schemas here and does not enter them. */
   children: object[] | undefined;
   private readonly numbers = new Map<object, number>();

@@ -32,7 +32,7 @@ interface Registry {
 }
 
 /** Definition keys that no converter reads, that cache something, or that `writeDefinition` writes its own way. */
-const SKIPPED_KEYS = new Set(['type', 'error', 'params', 'shape', 'entries', 'defaultValue', '_cachedInner']);
+const SKIPPED_KEYS = new Set(['type', 'checks', 'error', 'params', 'shape', 'entries', 'defaultValue', '_cachedInner']);
 const tags = new Map<object, string>();
 const withoutMetadata = new WeakSet<object>();
 
@@ -48,7 +48,7 @@ export function sharedRegistry(): Registry | undefined {
   return (globalThis as { __zod_globalRegistry?: Registry }).__zod_globalRegistry;
 }
 
-export function hasPrivateRegistry(schema: Zod4Schema): boolean {
+function hasPrivateRegistry(schema: Zod4Schema): boolean {
   return !isAtLeast(schema._zod.version, 1, 13);
 }
 
@@ -64,7 +64,8 @@ export function hasStockStandardConverter(schema: object): boolean {
   return !converter || [converter.input, converter.output].every(method => String(method).includes('libraryOptions'));
 }
 
-export function writeZod4(walk: Walk, schema: Zod4Schema): void {
+/** `heir` is the definition of the schema that was derived from this one, and has just been written. */
+export function writeZod4(walk: Walk, schema: Zod4Schema, heir?: Zod4Def): void {
   if (!walk.enter(schema)) return;
   // An object that merely inherits from a schema has none of its metadata.
   if (!hasOwn(schema, '_zod')) throw UNKNOWN;
@@ -72,20 +73,20 @@ export function writeZod4(walk: Walk, schema: Zod4Schema): void {
   const { def, parent, version } = internals;
   if (version !== walk.version) {
     walk.version = version;
+    walk.hasPrivateRegistry = hasPrivateRegistry(schema);
     walk.text += '@' + version.major + '.' + version.minor + '.' + version.patch + ';';
   }
-  // `describe` and `meta` clone a schema around the same definition.
-  if (parent && parent._zod.def === def && parent._zod.constr === internals.constr) walk.text += '(=';
-  else {
-    walk.text += '(' + tagOf(internals.constr);
-    writeDefinition(walk, def);
-  }
-  writeCaches(walk, schema);
-  if (internals.toJSONSchema) walk.volatile(() => internals.toJSONSchema?.());
+  walk.text += '(' + tagOf(internals.constr);
+  // Before the children, which may be of another version.
   writeMetadata(walk, schema);
+  // `describe` and `meta` clone a schema around the same definition.
+  if (def === heir) walk.text += '=';
+  else writeDefinition(walk, def, heir);
+  writeCaches(walk, schema);
+  if (internals.toJSONSchema) writeOverride(walk, schema);
   if (parent) {
     walk.text += '^';
-    writeZod4(walk, parent);
+    writeZod4(walk, parent, def);
   }
   walk.text += ')';
   walk.leave();
@@ -103,7 +104,9 @@ function tagOf(constructor: { name: string } | undefined): string {
   return tag;
 }
 
-function writeDefinition(walk: Walk, def: Zod4Def): void {
+function writeDefinition(walk: Walk, def: Zod4Def, heir: Zod4Def | undefined): void {
+  const checks = def.checks as Zod4Schema[] | undefined;
+  if (checks) writeChecks(walk, checks, heir?.checks as Zod4Schema[] | undefined);
   writeFields(walk, def);
   switch (def.type) {
     case 'object':
@@ -112,10 +115,22 @@ function writeDefinition(walk: Walk, def: Zod4Def): void {
       return writeEntries(walk, def.entries as Record<string, unknown>);
     case 'default':
     case 'prefault':
-      return walk.volatile(() => def.defaultValue);
     case 'catch':
-      return walk.volatile(() => (def.catchValue as (context: undefined) => unknown)(undefined));
+      return writeFallback(walk, def);
   }
+}
+
+// The closures are in functions of their own, which spares the common path from allocating a context for them.
+function writeFallback(walk: Walk, def: Zod4Def): void {
+  walk.volatile(
+    def.type === 'catch'
+      ? () => (def.catchValue as (context: undefined) => unknown)(undefined)
+      : () => def.defaultValue,
+  );
+}
+
+function writeOverride(walk: Walk, schema: Zod4Schema): void {
+  walk.volatile(() => schema._zod.toJSONSchema?.());
 }
 
 function writeFields(walk: Walk, def: Record<string, unknown>): void {
@@ -123,8 +138,7 @@ function writeFields(walk: Walk, def: Record<string, unknown>): void {
     if (SKIPPED_KEYS.has(key)) continue;
     const value = def[key];
     if (typeof value === 'function' || value === undefined) continue;
-    if (key === 'checks') for (const check of value as Zod4Schema[]) writeCheck(walk, check);
-    else if (key === 'innerType') writeChild(walk, value);
+    if (key === 'innerType') writeChild(walk, value);
     // `.strict()` makes a new `never` each time, and converters look only at its type.
     else if (key === 'catchall' && (value as Zod4Schema)._zod.def.type === 'never') walk.text += '!';
     else {
@@ -134,12 +148,18 @@ function writeFields(walk: Walk, def: Record<string, unknown>): void {
   }
 }
 
-function writeCheck(walk: Walk, check: Zod4Schema): void {
-  const { def, constr } = check._zod;
-  // The converter recognises some of zod's own patterns by identity.
-  walk.text += def.pattern ? '<' + tagOf(constr) : '<';
-  writeFields(walk, def);
-  walk.text += '>';
+/** Each `.min()` or the like derives a schema with one more check, so a parent's are mostly the first of its heir's. */
+function writeChecks(walk: Walk, checks: Zod4Schema[], written: Zod4Schema[] | undefined): void {
+  let shared = 0;
+  while (written && shared < checks.length && checks[shared] === written[shared]) shared++;
+  if (shared > 0) walk.text += '<' + shared + '>';
+  for (let index = shared; index < checks.length; index++) {
+    const { def, constr } = checks[index]!._zod;
+    // The converter recognises some of zod's own patterns by identity.
+    walk.text += def.pattern ? '<' + tagOf(constr) : '<';
+    writeFields(walk, def);
+    walk.text += '>';
+  }
 }
 
 function writeShape(walk: Walk, shape: Record<string, unknown>): void {
@@ -172,7 +192,7 @@ function writeCaches(walk: Walk, { _zod: internals }: Zod4Schema): void {
 function writeMetadata(walk: Walk, schema: Zod4Schema): void {
   const shared = sharedRegistry()?._map.get(schema);
   if (shared !== undefined) walk.text += '*' + dataText(shared);
-  if (!hasPrivateRegistry(schema) || withoutMetadata.has(schema)) return;
+  if (!walk.hasPrivateRegistry || withoutMetadata.has(schema)) return;
   if (!schema.meta) throw UNKNOWN;
   walk.text += '&' + dataText(schema.meta());
 }

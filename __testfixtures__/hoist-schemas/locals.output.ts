@@ -1,0 +1,24 @@
+import type { McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+
+const PAGE = 20; // the API's own limit
+
+const listInput = z.object({ limit: z.int().max(PAGE) });
+
+// Every note has one.
+const id2 = z.string().uuid();
+
+const getNoteInput = { id: id2 };
+
+export function registerNotes(server: McpServer): void {
+  server.registerTool('get_note', { inputSchema: getNoteInput }, () => ({ content: [] }));
+  server.registerTool('list_notes', { inputSchema: listInput }, () => ({ content: [] }));
+}
+
+const id = z.int();
+
+const getTagInput = { id };
+
+export function registerTags(server: McpServer): void {
+  server.registerTool('get_tag', { inputSchema: getTagInput }, () => ({ content: [] }));
+}

@@ -1,0 +1,3 @@
+export function text(value: unknown): { content: { type: 'text'; text: string }[] } {
+  return { content: [{ type: 'text', text: JSON.stringify(value) }] };
+}

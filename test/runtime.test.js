@@ -1,0 +1,389 @@
+import { McpServer as V1 } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { InMemoryTransport } from '@modelcontextprotocol/client';
+import { McpServer as V2 } from '@modelcontextprotocol/server';
+import { toStandardJsonSchema } from '@valibot/to-json-schema';
+import { type } from 'arktype';
+import { McpServer as V1Oldest } from 'sdk-v1-oldest/server/mcp.js';
+import { McpServer as V2Oldest } from 'sdk-v2-oldest';
+import * as v from 'valibot';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import * as z from 'zod';
+import { zodToJsonSchema } from 'zod-to-json-schema';
+import * as z3 from 'zod/v3';
+import { createRuntime } from '../src/runtime/index.ts';
+import { callTool, converseInMemory, LIST, listTools } from './support/client.js';
+
+const INFO = { name: 'test', version: '1' };
+const runtime = settings =>
+  createRuntime({ schemas: [], steady: [], onMiss: 'silent', batchLimit: 100, batchTools: [], ...settings });
+const done = () => ({ content: [], structuredContent: {} });
+
+function serverWith(Server, config, options) {
+  const server = new Server(INFO, options);
+  server.registerTool('tool', config, done);
+  return server;
+}
+
+/** A zod 4 field that counts how often it is converted. */
+function counted(field = z.string()) {
+  return { field, conversions: vi.spyOn(field._zod, 'processJSONSchema').mock.calls };
+}
+
+async function collectGarbage() {
+  for (let round = 0; round < 3; round++) {
+    await new Promise(resolve => setTimeout(resolve));
+    globalThis.gc();
+  }
+}
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+});
+
+describe.each([
+  ['v1', V1],
+  ['v1, oldest', V1Oldest],
+  ['v2', V2],
+  ['v2, oldest', V2Oldest],
+])('%s', (_, Plain) => {
+  const compiled = settings => runtime(settings).serverClass(Plain);
+
+  test('one schema on 25 fresh servers is converted once per direction, into the same read-only JSON', async () => {
+    const Server = compiled();
+    const { field, conversions } = counted(z.string().optional());
+    const schema = z.object({ field });
+    const lists = [];
+    for (let count = 0; count < 25; count++) {
+      lists.push(await listTools(serverWith(Server, { inputSchema: schema, outputSchema: schema })));
+      await callTool(serverWith(Server, { inputSchema: schema, outputSchema: schema }), 'tool', {});
+    }
+    expect(conversions).toHaveLength(2);
+    expect(new Set(lists.map(([tool]) => tool.inputSchema)).size).toBe(1);
+    expect(Object.isFrozen(lists[0][0].inputSchema.properties.field)).toBe(true);
+    expect(lists[24]).toEqual(await listTools(serverWith(Plain, { inputSchema: schema, outputSchema: schema })));
+  });
+
+  test('a root that is rebuilt around the same fields is recognised, and a changed raw shape is not', async () => {
+    const Server = compiled();
+    const { field, conversions } = counted();
+    const shape = { field };
+    for (let count = 0; count < 5; count++) await listTools(serverWith(Server, { inputSchema: shape }));
+    expect(conversions).toHaveLength(1);
+    shape.added = z.number();
+    for (const inputSchema of [
+      shape,
+      { renamed: field },
+      z.strictObject({ field }),
+      z.object({ field }).describe('Root'),
+    ]) {
+      expect(await listTools(serverWith(Server, { inputSchema }))).toEqual(
+        await listTools(serverWith(Plain, { inputSchema })),
+      );
+    }
+  });
+
+  test('a recursive root is not taken for a copy of it', async () => {
+    const Server = compiled();
+    const node = z.object({
+      get next() {
+        return node.optional();
+      },
+    });
+    for (const inputSchema of [z.object(node.shape), z.object(node.shape), z.object(node.shape), node]) {
+      expect(await listTools(serverWith(Server, { inputSchema }))).toEqual(
+        await listTools(serverWith(Plain, { inputSchema })),
+      );
+    }
+  });
+
+  test('a failure is not remembered', async () => {
+    const Server = compiled();
+    const field = z.string();
+    const stock = field._zod.processJSONSchema;
+    const inputSchema = z.object({ field });
+    field._zod.processJSONSchema = () => {
+      throw new Error('not yet');
+    };
+    await expect(listTools(serverWith(Server, { inputSchema }))).rejects.toThrow('not yet');
+    field._zod.processJSONSchema = stock;
+    expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.required).toEqual(['field']);
+  });
+
+  test('schemas can still be collected', async () => {
+    const Server = compiled();
+    const references = await (async () => {
+      const field = z.string().default(() => 'a');
+      const roots = [z.object({ field }), z.object({ field }), z.object({ field })];
+      for (const inputSchema of roots) await listTools(serverWith(Server, { inputSchema }));
+      return [field, ...roots].map(schema => new WeakRef(schema));
+    })();
+    await listTools(serverWith(Server, { inputSchema: z.object({ other: z.number() }) }));
+    await collectGarbage();
+    expect(references.filter(reference => reference.deref())).toEqual([]);
+  });
+
+  test('a varying default is listed afresh each time', async () => {
+    const Server = compiled();
+    let now = 0;
+    const inputSchema = z.object({ since: z.number().default(() => now) });
+    for (now of [1, 2, 2, 1, 3]) {
+      expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.since.default).toBe(now);
+    }
+  });
+
+  test('user code sees only its own schemas', () => {
+    const schema = z.object({});
+    const tool = new (compiled())(INFO).registerTool('tool', { inputSchema: schema, outputSchema: schema }, done);
+    expect(tool.inputSchema).toBe(schema);
+    expect(tool.outputSchema).toBe(schema);
+  });
+
+  test('a transport that edits the list gets a copy', async () => {
+    const server = serverWith(compiled(), { inputSchema: z.object({ a: z.string() }) });
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    const send = far.send.bind(far);
+    far.send = message => (delete message.result.tools[0].inputSchema.$schema, send(message));
+    await server.connect(far);
+    const response = await new Promise(resolve => {
+      near.onmessage = resolve;
+      void near.send({ jsonrpc: '2.0', id: 1, method: 'tools/list' });
+    });
+    expect(Object.keys(response.result.tools[0].inputSchema)).not.toContain('$schema');
+  });
+
+  test.each(['before', 'after'])('precompile works %s the tools are registered', async when => {
+    const { precompile } = runtime();
+    const { field, conversions } = counted();
+    const config = { inputSchema: z.object({ field }), description: 'A tool' };
+    const expected = await converseInMemory(serverWith(Plain, config), [LIST]);
+    const make = () => {
+      if (when === 'after') return precompile(serverWith(Plain, config));
+      const server = precompile(precompile(new Plain(INFO, { capabilities: { tools: {} } })));
+      server.registerTool('tool', config, done);
+      return server;
+    };
+    const servers = [make(), make(), make()];
+    await listTools(make());
+    conversions.length = 0;
+    for (const server of servers) expect(await converseInMemory(server, [LIST])).toEqual(expected);
+    expect(conversions).toHaveLength(0);
+  });
+
+  test('precompile keeps the edits of a wrapper that was there first', async () => {
+    const server = serverWith(Plain, { inputSchema: z.object({ a: z.string() }) });
+    const list = server.server._requestHandlers.get('tools/list');
+    server.server._requestHandlers.set('tools/list', async (...args) => {
+      const result = await list(...args);
+      for (const tool of result.tools) delete tool.inputSchema.$schema;
+      return result;
+    });
+    const [tool] = await listTools(runtime().precompile(server));
+    expect(tool.inputSchema).toEqual({ type: 'object', properties: { a: { type: 'string' } }, required: ['a'] });
+  });
+
+  test('instanceof works in both directions, and for subclasses', () => {
+    const Server = compiled();
+    class Own extends Server {}
+    expect([
+      new Server(INFO) instanceof Plain,
+      new Plain(INFO) instanceof Server,
+      new Own(INFO) instanceof Own,
+    ]).toEqual([true, true, true]);
+    expect(new Server(INFO) instanceof Own).toBe(false);
+  });
+
+  test('onMiss warns once per tool, or throws, and MCP_AOT overrides it', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const Server = compiled({ onMiss: 'warn' });
+    for (const text of ['a', 'b'])
+      await listTools(serverWith(Server, { inputSchema: { a: z.string().describe(text) } }));
+    expect(warn.mock.calls).toEqual([[expect.stringContaining('tool is converted at run time')]]);
+    vi.stubEnv('MCP_AOT', 'throw');
+    await expect(listTools(serverWith(compiled(), { inputSchema: { a: z.string() } }))).rejects.toThrow(
+      'converted at run time',
+    );
+    vi.stubEnv('MCP_AOT', 'off');
+    expect(compiled({ onMiss: 'throw' })).toBe(Plain);
+  });
+
+  describe('batch caps', () => {
+    const CAPS = { batchLimit: 2, batchTools: [['tool', ['calls']]] };
+    const refusal = (limit, received) => ({
+      code: 'INVALID_INPUT',
+      message: expect.any(String),
+      retryable: false,
+      limit,
+      received,
+    });
+
+    test.each(['class', 'precompile', 'off'])('are listed and enforced before any item is validated: %s', async how => {
+      if (how === 'off') vi.stubEnv('MCP_AOT', 'off');
+      const validate = vi.fn(() => true);
+      const config = { description: 'Runs.', inputSchema: z.object({ calls: z.array(z.string().refine(validate)) }) };
+      const make = () =>
+        how === 'precompile' ? runtime(CAPS).precompile(serverWith(Plain, config)) : serverWith(compiled(CAPS), config);
+      const [tool] = await listTools(make());
+      expect(tool.inputSchema.properties.calls.maxItems).toBe(2);
+      expect(tool.description).toBe('Runs. At most 2 items in "calls" per call.');
+
+      const result = await callTool(make(), 'tool', { calls: ['a', 'b', 'c'] });
+      expect(result).toMatchObject({ isError: true, structuredContent: refusal(2, 3) });
+      expect(JSON.parse(result.content[0].text)).toEqual(result.structuredContent);
+      expect(validate).not.toHaveBeenCalled();
+      expect((await callTool(make(), 'tool', { calls: ['a', 'b'] })).isError).toBeUndefined();
+    });
+
+    test('hold for an array that preprocess makes, with no structured content beside an output schema', async () => {
+      const inputSchema = z.object({ calls: z.preprocess(text => text.split(' '), z.array(z.string())) });
+      const result = await callTool(serverWith(compiled(CAPS), { inputSchema, outputSchema: z.object({}) }), 'tool', {
+        calls: 'a b c',
+      });
+      expect(JSON.parse(result.content[0].text)).toEqual(refusal(2, 3));
+      expect(result.structuredContent).toBeUndefined();
+    });
+
+    test('yield to a lower max, also in a nullable', async () => {
+      const config = { inputSchema: z.object({ calls: z.array(z.string()).max(1).nullable() }) };
+      expect(
+        (await callTool(serverWith(compiled(CAPS), config), 'tool', { calls: ['a', 'b'] })).structuredContent,
+      ).toEqual(refusal(1, 2));
+    });
+  });
+});
+
+test.each([
+  ['first', calls => ({ calls, other: calls })],
+  ['second', calls => ({ other: calls, calls })],
+])('a zod 3 sibling does not inherit the cap of an array that it shares: capped field %s', async (_, shape) => {
+  const Server = runtime({ batchTools: [['tool', ['calls']]] }).serverClass(V1);
+  const [{ inputSchema }] = await listTools(serverWith(Server, { inputSchema: shape(z3.array(z3.string())) }));
+  const array = { type: 'array', items: { type: 'string' } };
+  expect(inputSchema.properties).toEqual({ calls: { ...array, maxItems: 100 }, other: array });
+});
+
+test('a zod 3 lazy schema is asked again on each list', async () => {
+  const Server = runtime().serverClass(V1);
+  let names;
+  const inputSchema = { name: z3.lazy(() => z3.enum(names)) };
+  for (names of [['a'], ['a'], ['a'], ['b']]) {
+    expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.name.enum).toEqual(names);
+  }
+});
+
+test('v2 middleware that edits the list gets a copy', async () => {
+  const server = serverWith(runtime().serverClass(V2), { inputSchema: z.object({}) });
+  server.server.use('tools/list', async (request, context, next) => {
+    const result = await next(request, context);
+    result.tools[0].inputSchema.title = 'Edited';
+    return result;
+  });
+  expect((await listTools(server))[0].inputSchema.title).toBe('Edited');
+});
+
+test("v2 still warns of a bad header that the build has not seen, through the server's logger", async () => {
+  const logger = { warn: vi.fn() };
+  const inputSchema = z.object({ a: z.number().meta({ 'x-mcp-header': 'A' }) });
+  await listTools(serverWith(runtime().serverClass(V2), { inputSchema }, { logger }));
+  expect(logger.warn.mock.calls).toEqual([[expect.stringContaining("tool 'tool' carries an invalid x-mcp-header")]]);
+});
+
+describe('other libraries', () => {
+  test.each([
+    ['ArkType', type({ word: 'string', size: 'number = 1' })],
+    ['Valibot', toStandardJsonSchema(v.object({ word: v.string() }))],
+  ])('%s is converted once for 25 servers', async (_, schema) => {
+    const standard = schema['~standard'];
+    const input = vi.fn(standard.jsonSchema.input);
+    const inputSchema = { json: schema.json, '~standard': { ...standard, jsonSchema: { input } } };
+    const Server = runtime().serverClass(V2);
+    const lists = [];
+    for (let count = 0; count < 25; count++) lists.push(await listTools(serverWith(Server, { inputSchema })));
+    expect(input).toHaveBeenCalledOnce();
+    expect(new Set(lists.map(([tool]) => tool.inputSchema)).size).toBe(1);
+  });
+
+  test.each([
+    ['ArkType', read => type({ size: ['number', '=', read] })],
+    ['Valibot', read => toStandardJsonSchema(v.object({ size: v.optional(v.number(), read) }))],
+  ])('a varying default in %s is listed afresh', async (_, make) => {
+    let size = 0;
+    const inputSchema = make(() => size);
+    const Server = runtime().serverClass(V2);
+    for (size of [1, 1, 2])
+      expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.size.default).toBe(size);
+  });
+});
+
+describe('direct converters', () => {
+  test('give a fresh copy, per set of options', () => {
+    const original = vi.fn(zodToJsonSchema);
+    const convert = runtime().converter('zodToJsonSchema', original);
+    const schema = z3.object({ a: z3.string() });
+    convert(schema).properties.a.type = 'edited';
+    expect(convert(schema)).toEqual(zodToJsonSchema(schema));
+    expect(convert(schema, 'Named')).toEqual(zodToJsonSchema(schema, 'Named'));
+    expect(original).toHaveBeenCalledTimes(2);
+  });
+
+  test('run options that hold a function each time, and keep a date a date', () => {
+    const { precompiled, converter } = runtime();
+    const schema = z.object({});
+    for (const title of ['a', 'b']) {
+      expect(
+        precompiled(z.toJSONSchema)(schema, { override: ({ jsonSchema }) => (jsonSchema.title = title) }).title,
+      ).toBe(title);
+    }
+    expect(converter('zodToJsonSchema', zodToJsonSchema)(z3.date().default(new Date(0))).default).toEqual(new Date(0));
+  });
+
+  test('leave alone what is not zod', () => {
+    const other = { toJSONSchema: () => 'own' };
+    expect(runtime().precompiled(other)).toBe(other);
+  });
+});
+
+test('the memos stay bounded when every schema is new', async () => {
+  const Server = runtime().serverClass(V2);
+  const field = z.string();
+  const heapAfter = async (from, to) => {
+    for (let n = from; n < to; n++)
+      await listTools(serverWith(Server, { inputSchema: z.object({ field }).describe(`${n} `.repeat(1000)) }));
+    await collectGarbage();
+    return process.memoryUsage().heapUsed;
+  };
+  const settled = await heapAfter(0, 500);
+  // Keeping these would take over 20 MB.
+  expect((await heapAfter(500, 2500)) - settled).toBeLessThan(3 * 2 ** 20);
+});
+
+describe('an SDK that is not as expected', () => {
+  class Changed extends V2 {}
+  Changed.prototype.validateToolInput = undefined;
+
+  test('is left alone, with one warning', async () => {
+    const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+    const { serverClass, precompile } = runtime();
+    expect(serverClass(Changed)).toBe(Changed);
+    expect(await listTools(precompile(serverWith(Changed, { inputSchema: z.object({}) })))).toHaveLength(1);
+    expect(warn).toHaveBeenCalledOnce();
+  });
+
+  test('fails loudly where a batch cap is configured', () => {
+    expect(() => runtime({ batchTools: [['tool', ['calls']]] }).serverClass(Changed)).toThrow(
+      'batch caps cannot be enforced',
+    );
+  });
+
+  test("may be a test's stub, which runs in silence", () => {
+    const warn = vi.spyOn(console, 'warn');
+    const { serverClass, precompile, inputRequired } = runtime({ batchTools: [['tool', ['calls']]] });
+    const stub = { registerTool() {}, connect() {} };
+    const Stub = vi.fn(function () {
+      return stub;
+    });
+    expect(new (serverClass(Stub))()).toBe(stub);
+    expect([precompile(stub), serverClass(undefined), inputRequired(undefined)]).toEqual([stub, undefined, undefined]);
+    expect(warn).not.toHaveBeenCalled();
+  });
+});

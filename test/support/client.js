@@ -1,0 +1,77 @@
+// Talks to servers through the SDK's real client, and keeps what came over the wire.
+import fs from 'node:fs';
+import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import * as z from 'zod';
+
+/** Sends each `[method, params]`, and gives the text of every message that the server sent. */
+export async function converse(transport, requests) {
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: { elicitation: { form: {} } } });
+  client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { confirm: true } }));
+  await client.connect(transport);
+  const received = [];
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    received.push(JSON.stringify(message));
+    deliver(message, extra);
+  };
+  // An error response is in `received` too.
+  for (const [method, params] of requests) await client.request({ method, params }, z.unknown()).catch(() => {});
+  await client.close();
+  return received;
+}
+
+export async function converseInMemory(server, requests) {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await server.connect(far);
+  return converse(near, requests);
+}
+
+/** The very objects that the server sent as its tools. */
+export async function listTools(server) {
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await server.connect(far);
+  const response = await new Promise(resolve => {
+    near.onmessage = resolve;
+    void near.send({ jsonrpc: '2.0', id: 1, method: 'tools/list' });
+  });
+  await server.close();
+  if (response.error) throw new Error(response.error.message);
+  return response.result.tools;
+}
+
+export async function callTool(server, name, args) {
+  const messages = await converseInMemory(server, [['tools/call', { name, arguments: args }]]);
+  return JSON.parse(messages.at(-1)).result;
+}
+
+/** Runs a stdio server. Conversions are counted from V8's coverage, which the code under test cannot influence. */
+export async function serve(project, file, requests, env = {}) {
+  const coverage = fs.mkdtempSync(project.path('../coverage-'));
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [file],
+    cwd: project.root,
+    env: { ...env, NODE_V8_COVERAGE: coverage },
+    stderr: 'pipe',
+  });
+  let stderr = '';
+  transport.stderr.on('data', data => (stderr += data));
+  const answers = await converse(transport, requests).catch(error => {
+    throw new Error(`${error.message}\n${stderr}`);
+  });
+  return { answers, stderr, conversions: countConversions(coverage) };
+}
+
+function countConversions(folder) {
+  const [report] = fs.readdirSync(folder);
+  const functions = JSON.parse(fs.readFileSync(`${folder}/${report}`, 'utf8'))
+    .result.filter(({ url }) => /node_modules\/zod/.test(url))
+    .flatMap(script => script.functions);
+  const calls = name =>
+    functions.filter(({ functionName }) => functionName === name).reduce((sum, { ranges }) => sum + ranges[0].count, 0);
+  return (calls('initializeContext') || calls('toJSONSchema')) + calls('zodToJsonSchema');
+}
+
+export const LIST = ['tools/list', {}];
+export const call = (name, args) => ['tools/call', { name, arguments: args }];
