@@ -118,3 +118,15 @@ describe("users' text stays text", () => {
     ]);
   });
 });
+
+test('a batch cap on a tool that does not exist is an error in the config', async () => {
+  const project = new TestProject({
+    'src/server.ts': serverSource("server.registerTool('run_batch', {}, reply);"),
+    'mcp-aot.config.json': { batch: { tools: { run_btach: 'calls' } } },
+  });
+  const { diagnostics } = await project.report();
+  expect(diagnostics).toMatchObject([
+    { rule: 'batch-config', severity: 'error', file: 'mcp-aot.config.json', line: 4 },
+  ]);
+  expect(diagnostics[0].message).toContain('Did you mean "run_batch"?');
+});

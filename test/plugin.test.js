@@ -130,13 +130,13 @@ describe('beside other plugins', () => {
   });
 
   test('tsup, which marks the SDK as external first', async () => {
-    const project = new TestProject(FILES());
+    const project = new TestProject({ ...FILES(), 'tsconfig.json': {} });
     const settings = {
       entry: [project.path('src/server.ts')],
       outDir: project.path('out'),
       format: 'esm',
       config: false,
-      tsconfig: false,
+      tsconfig: project.path('tsconfig.json'),
       silent: true,
     };
     await tsup({
@@ -170,8 +170,10 @@ test('findings are errors and warnings with locations', async () => {
     "{ 'ä b': z.int(), a: z.number().meta({ 'x-mcp-header': 'A' }), b: z.string()",
   );
   const { errors, warnings } = await build(project.buildOptions('src/server.ts')).catch(failure => failure);
-  expect(warnings).toMatchObject([{ id: 'property-name' }]);
-  expect(errors).toMatchObject([{ id: 'header-type', location: { file: 'src/schemas.ts', line: 3 } }]);
+  expect(warnings).toMatchObject([{ text: expect.stringContaining('(property-name)') }]);
+  expect(errors).toMatchObject([
+    { text: expect.stringContaining('(header-type)'), location: { file: 'src/schemas.ts', line: 3 } },
+  ]);
   const { lineText, column } = errors[0].location;
   expect(Buffer.from(lineText).subarray(column).toString()).toMatch(/^a: z\.number/);
 });

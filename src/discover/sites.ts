@@ -127,7 +127,7 @@ function isForeignReceiver(program: Program, receiver: ts.Expression, method: st
   if (meaning?.kind === 'package') return !isKnownLibrary(meaning.specifier) && !isHandlerFramework(meaning.specifier);
   if (meaning?.kind === 'global') return !/server|mcp/i.test(meaning.name);
   if (meaning?.kind === 'module') return true;
-  const built = meaning?.kind === 'declared' ? initializerOf(meaning.node) : undefined;
+  const built = meaning?.kind === 'declared' ? initializerOf(meaning.node) : unwrap(receiver);
   const constructed = built && ts.isNewExpression(built) ? program.declarationOf(built.expression) : undefined;
   const owner = receiver.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(receiver, ts.isClassLike) : constructed;
   if (!owner || !ts.isClassLike(owner)) return false;

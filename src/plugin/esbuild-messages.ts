@@ -27,7 +27,6 @@ function located({ root, working }: Folders, file: string, line: number, column:
 /** esbuild has no level below a warning, so `not-compiled` is one. The config can turn it off. */
 export function messagesOf({ diagnostics, whyEmpty }: CompileResult, folders: Folders): Required<OnStartResult> {
   const toMessage = ({ rule, message, file, line, column }: Diagnostic): PartialMessage => ({
-    id: rule,
     text: `${message} (${rule})`,
     location: located(folders, file, line, column),
   });

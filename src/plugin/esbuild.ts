@@ -103,8 +103,9 @@ class Hooks {
     try {
       const entries = entryFiles(this.settings, working);
       project = new Project({ ...config, root: folders.root }, entries);
-      this.build = await (await import('./build.js')).PluginBuild.start(project, entries ?? [], strict);
-      const messages = messagesOf(this.build.compilation, folders);
+      const build = await (await import('./build.js')).PluginBuild.start(project, entries ?? [], strict);
+      const messages = messagesOf(build.compilation, folders);
+      if (messages.errors.length === 0) this.build = build;
       if (this.laterLoaders.length > 0) {
         messages.warnings.push({
           text: `No schema is deferred, since that would keep files from ${this.laterLoaders.join(', ')}. Put mcpAot() last in "plugins".`,
@@ -142,13 +143,14 @@ class Hooks {
   }
 
   loadFile({ path: given }: OnLoadArgs): OnLoadResult | undefined {
-    const watchFiles = this.unwatched.splice(0);
+    // Any result keeps the file from later plugins, so only a failed build answers just to name what to watch.
+    if (!this.build) return { watchFiles: this.unwatched.splice(0) };
     const file = this.realPath(given);
     const loader = this.settings.loader?.[path.extname(file)] ?? (path.extname(file).replace(/^\.[cm]?/, '') as Loader);
-    if (this.laterLoaders.length > 0 || !/^([jt]sx?|json)$/.test(loader)) return { watchFiles };
-    const contents = this.build?.transform(file);
+    if (this.laterLoaders.length > 0 || !/^([jt]sx?|json)$/.test(loader)) return undefined;
+    const contents = this.build.transform(file);
     this.loaded.add(file);
-    return contents === undefined ? { watchFiles } : { contents, loader, watchFiles: [...watchFiles, given] };
+    return contents === undefined ? undefined : { contents, loader, watchFiles: [given] };
   }
 
   async loadVirtual({ path: id }: OnLoadArgs): Promise<OnLoadResult> {

@@ -17,7 +17,7 @@ export function readTextFile(file: string, label = file): TextFile | undefined {
   try {
     bytes = fs.readFileSync(file);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code!)) return undefined;
     throw new UserError(`${label}: cannot be read: ${systemCause(error)}.`);
   }
   const mark = bytes.length >= 2 && bytes.length % 2 === 0 ? bytes.readUInt16BE(0) : 0;

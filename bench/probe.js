@@ -1,0 +1,63 @@
+// Measures bundles in a process of their own, and prints the result as JSON: node probe.js <mode> <sdk> <bundle…>
+import { createHash } from 'node:crypto';
+import { pathToFileURL } from 'node:url';
+import { post } from './request.js';
+
+const [mode, sdk, ...bundles] = process.argv.slice(2);
+const CALL = { name: 'tool0', arguments: {} };
+const load = async bundle => (await import(pathToFileURL(bundle).href)).handler;
+
+async function timed(work) {
+  const start = performance.now();
+  const result = await work();
+  return [performance.now() - start, result];
+}
+
+function heapMegabytes() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed / 2 ** 20;
+}
+
+const MODES = {
+  async cold() {
+    // Node loads its fetch classes on first use, which is no variant's doing.
+    await new Response('').text();
+    let handler;
+    const [start, list] = await timed(async () => post(sdk, (handler = await load(bundles[0])), 'tools/list'));
+    const heap = heapMegabytes();
+    const [firstCall] = await timed(() => post(sdk, handler, 'tools/call', CALL));
+    return { start, heap, firstCall, answer: createHash('sha256').update(list).digest('hex') };
+  },
+
+  /** The bundles take turns in short bursts, so that a noisy machine slows them alike. */
+  async warm() {
+    const runs = [];
+    for (const bundle of bundles) runs.push({ handler: await load(bundle), list: [], call: [] });
+    for (let round = 0; round < 16; round++) {
+      for (const run of runs) {
+        for (const [times, ...request] of [
+          [run.list, 'tools/list'],
+          [run.call, 'tools/call', CALL],
+        ]) {
+          for (const until = performance.now() + 50; performance.now() < until;) {
+            const [time] = await timed(() => post(sdk, run.handler, ...request));
+            if (round >= 4) times.push(time);
+          }
+        }
+      }
+    }
+    return runs.map(({ list, call }) => ({ list, call }));
+  },
+
+  async heap() {
+    const handler = await load(bundles[0]);
+    const heaps = [];
+    for (let request = 1; request <= 10_000; request++) {
+      await post(sdk, handler, 'tools/list');
+      if (request === 1000 || request % 5000 === 0) heaps.push(heapMegabytes());
+    }
+    return heaps;
+  },
+};
+
+console.log(JSON.stringify(await MODES[mode]()));
