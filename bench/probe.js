@@ -54,6 +54,8 @@ const MODES = {
     const heaps = [];
     for (let request = 1; request <= 10_000; request++) {
       await post(sdk, handler, 'tools/list');
+      // Node releases a request's abort signal only between turns of the event loop.
+      await new Promise(resolve => setImmediate(resolve));
       if (request === 1000 || request % 5000 === 0) heaps.push(heapMegabytes());
     }
     return heaps;

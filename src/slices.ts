@@ -4,6 +4,8 @@ import type { Location } from './catalog.js';
 export interface SliceSource {
   /** TypeScript expressions that read everything from outside through `__s`. */
   fragments: string[];
+  /** Whether any of them can reach the clock, random numbers or this machine. */
+  mayVary: boolean;
   cells: Cell[];
   owners: Owner[];
   /** In the order of the discovered sites. */

@@ -17,9 +17,9 @@ export async function evaluateSlices(project: Project, infos: SiteInfo[], slices
       args: [childScript('run-slices')],
       seconds: project.config.evaluationSeconds,
     });
-  const [first, second] = await Promise.allSettled([run(false), run(true)]);
+  const [first, second] = await Promise.allSettled([run(false), slices.mayVary ? run(true) : undefined]);
   if (first.status === 'rejected') throw first.reason;
-  const again = second.status === 'fulfilled' ? second.value.registrations : [];
+  const again = (second.status === 'fulfilled' && second.value?.registrations) || [];
   return { ...first.value, registrations: markVariation(first.value.registrations, again, project.root) };
 }
 

@@ -1,9 +1,14 @@
-import { BoundedMap } from './bounded-map.js';
 import type { Outline } from './fingerprint/index.js';
+
+interface Root<Value> {
+  text: string;
+  keys: string[];
+  value: Value;
+}
 
 interface Branch<Value> {
   next?: WeakMap<object, Branch<Value>>;
-  values?: BoundedMap<Value>;
+  roots?: Root<Value>[];
 }
 
 const ROOTS_PER_FIELD_LIST = 64;
@@ -13,16 +18,17 @@ export class RootMemo<Value> {
   private readonly top: Branch<Value> = {};
   private readonly met = new WeakSet<object>();
 
-  get(converter: string, { text, children }: Outline): Value | undefined {
+  get(outline: Outline): Value | undefined {
     let branch: Branch<Value> | undefined = this.top;
-    for (const child of children) {
+    for (const child of outline.children) {
       branch = branch.next?.get(child);
       if (!branch) return undefined;
     }
-    return branch.values?.get(converter + '\n' + text);
+    return branch.roots?.find(root => isSame(root, outline))?.value;
   }
 
-  set(converter: string, { text, children }: Outline, value: Value): void {
+  set(outline: Outline, value: Value): void {
+    const { text, keys, children } = outline;
     // Most fields belong to one root only, so a path is built for them at the second meeting.
     const strangers = [...children.slice(0, 1), ...children.slice(-1)].filter(child => !this.met.has(child));
     for (const child of strangers) this.met.add(child);
@@ -35,6 +41,13 @@ export class RootMemo<Value> {
       branch.next.set(child, next);
       branch = next;
     }
-    (branch.values ??= new BoundedMap(ROOTS_PER_FIELD_LIST)).set(converter + '\n' + text, value);
+    const others = (branch.roots ?? []).filter(root => !isSame(root, outline));
+    branch.roots = [{ text, keys, value }, ...others].slice(0, ROOTS_PER_FIELD_LIST);
   }
+}
+
+function isSame({ text, keys }: Root<unknown>, outline: Outline): boolean {
+  return (
+    text === outline.text && keys.length === outline.keys.length && keys.every((key, at) => key === outline.keys[at])
+  );
 }

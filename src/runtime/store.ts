@@ -25,9 +25,10 @@ export class Store {
   private readonly settings: Settings;
   private readonly bySchema = new WeakMap<object, BoundedMap<Memo>>();
   private readonly byFields = new RootMemo<Memo>();
-  private readonly recentMisses = new BoundedMap<Converted>(RECENT_CHARACTERS);
+  /** Only the text is kept until a structure comes again, as most that are built per request never do. */
+  private readonly recentMisses = new BoundedMap<{ text: string; converted?: Converted }>(RECENT_CHARACTERS);
   private readonly warned = new BoundedMap<true>(WARNED_NAMES);
-  private readonly positions = new Map<string, Map<string, number>>();
+  private positions: Map<string, number> | undefined;
   private readonly loaded: Converted[] = [];
 
   constructor(settings: Settings) {
@@ -41,28 +42,28 @@ export class Store {
     const known = this.bySchema.get(schema)?.get(converter.id);
     if (known && probesHold(known.probes)) return known.converted;
 
-    const root = known ? undefined : outline(schema);
-    const rebuilt = root && this.byFields.get(converter.id, root);
+    const prefix = converter.id + '\n';
+    const root = known ? undefined : outline(schema, prefix);
+    const rebuilt = root && this.byFields.get(root);
     if (rebuilt && probesHold(rebuilt.probes)) return rebuilt.converted;
 
-    const print = fingerprint(schema);
+    const print = fingerprint(schema, prefix);
     if (!print) return this.convertUnknown(schema, converter, name);
     const previous = known ?? rebuilt;
     if (previous?.fingerprint === print.text) return previous.converted;
 
-    let converted = this.find(converter.id, print.text);
+    let converted = this.find(print.text);
     if (!converted) {
       const json = this.convert(schema, converter, name);
-      const text = previous || !heldDuringConversion(schema, print) ? undefined : storableText(json, converter);
+      const text = previous || !heldDuringConversion(schema, print, prefix) ? undefined : storableText(json, converter);
       if (text === undefined) return once(json);
       converted = new Remembered(text, false);
-      const weight = ENTRY_CHARACTERS + print.text.length + text.length;
-      this.recentMisses.set(converter.id + '\n' + print.text, converted, weight);
+      this.recentMisses.set(print.text, { text }, ENTRY_CHARACTERS + print.text.length + text.length);
     }
     const memo = { converted, probes: print.probes, fingerprint: print.probes.length > 0 ? print.text : undefined };
     this.remember(schema, converter, memo);
     // A recursive root and a copy of it have the same fields, but refer to themselves differently.
-    if (root && !print.cyclic) this.byFields.set(converter.id, root, memo);
+    if (root && !print.cyclic) this.byFields.set(root, memo);
     return converted;
   }
 
@@ -79,14 +80,12 @@ export class Store {
     console.warn(message);
   }
 
-  private find(converter: string, print: string): Converted | undefined {
-    if (this.positions.size === 0) {
-      this.settings.schemas.forEach(([id, text], position) => {
-        this.positions.set(id, (this.positions.get(id) ?? new Map<string, number>()).set(text, position));
-      });
-    }
-    const position = this.positions.get(converter)?.get(print);
-    return position === undefined ? this.recentMisses.get(converter + '\n' + print) : this.generatedAt(position);
+  private find(key: string): Converted | undefined {
+    this.positions ??= new Map(this.settings.schemas.map(([id, print], position) => [id + '\n' + print, position]));
+    const position = this.positions.get(key);
+    if (position !== undefined) return this.generatedAt(position);
+    const recent = this.recentMisses.get(key);
+    return recent && (recent.converted ??= new Remembered(recent.text, false));
   }
 
   private convert(schema: object, converter: Converter, name: string): JsonObject | null {
@@ -113,8 +112,8 @@ export class Store {
 }
 
 /** A default from the clock may have moved between the walk and the conversion. */
-function heldDuringConversion(schema: object, print: Fingerprint): boolean {
-  return probesHold(print.probes) || fingerprint(schema)?.text === print.text;
+function heldDuringConversion(schema: object, print: Fingerprint, prefix: string): boolean {
+  return probesHold(print.probes) || fingerprint(schema, prefix)?.text === print.text;
 }
 
 /** Without a fingerprint, a default function looks like a constant, unless the library shows the difference. */

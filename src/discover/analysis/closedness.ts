@@ -35,6 +35,11 @@ const STEADY_GLOBALS = new Set(
 /** Members of zod that keep state, or that use a schema rather than build one. */
 const STATEFUL_ZOD = /^(config|globalRegistry|registry|setErrorMap|getErrorMap|register)$/;
 
+/** A global that gives the same results on every run, however it is used. */
+export function isSteadyGlobal(name: string): boolean {
+  return STEADY_GLOBALS.has(name) && name !== 'Date' && name !== 'Math';
+}
+
 export function prove(analysis: Analysis, root: ts.Node): Proof {
   const prover = new Prover(analysis);
   return { obstacle: prover.check(root), reads: prover.reads, zod: prover.zod };

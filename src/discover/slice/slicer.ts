@@ -1,12 +1,12 @@
 // Builds the program that evaluates every site. evaluate/child/scope.ts runs it, and is the `__s` in this code.
 import path from 'node:path';
 import { ts } from 'ts-morph';
-import { packageName } from '../../libraries.js';
+import { isKnownLibrary, packageName } from '../../libraries.js';
 import { resolvePackage } from '../../project/packages.js';
 import { isSourceFile } from '../../project/paths.js';
 import type { SliceSource } from '../../slices.js';
 import type { Analysis } from '../analysis/analysis.js';
-import { prove } from '../analysis/closedness.js';
+import { isSteadyGlobal, prove } from '../analysis/closedness.js';
 import { iteratedBy, parameterIndex } from '../analysis/origins.js';
 import { withinStack } from '../analysis/parse.js';
 import { initializerOf, type Meaning, type PackageMeaning } from '../analysis/program.js';
@@ -30,7 +30,7 @@ import { copyFragment, failure } from './fragment.js';
 const quote = JSON.stringify;
 
 export class Slicer {
-  private readonly result: SliceSource = { fragments: [], cells: [], owners: [], sites: [] };
+  private readonly result: SliceSource = { fragments: [], mayVary: false, cells: [], owners: [], sites: [] };
   private readonly analysis: Analysis;
   private readonly cells = new Map<unknown, number>();
   private readonly owners = new Map<ts.Node, { id: number; calls: ts.CallExpression[] }>();
@@ -72,6 +72,7 @@ export class Slicer {
   }
 
   private add(code: string): number {
+    this.result.mayVary ||= code.includes('__s.meta(');
     return this.result.fragments.push(code) - 1;
   }
 
@@ -87,6 +88,7 @@ export class Slicer {
     const { program } = this.analysis;
     switch (meaning.kind) {
       case 'global':
+        this.result.mayVary ||= !isSteadyGlobal(meaning.name);
         return linkGlobal(meaning.name, mention, program.fileOf(mention));
       case 'batch-limit':
         return `(${program.project.config.batch.limit})`;
@@ -95,6 +97,7 @@ export class Slicer {
           `the import ${excerpt(meaning.specifier)} at ${program.where(meaning.specifier)} cannot be found`,
         );
       case 'package':
+        this.result.mayVary ||= !isKnownLibrary(meaning.specifier);
         return this.cell(
           `${program.fileOf(meaning.source)} ${meaning.specifier} ${meaning.path.join()}`,
           () => this.ofPackage(meaning),

@@ -10,22 +10,23 @@ export interface Fingerprint {
 }
 
 export interface Outline {
-  /** The root alone: its kind, keys, checks and metadata. */
+  /** The root alone: its kind, checks and metadata. */
   text: string;
+  keys: string[];
   children: object[];
 }
 
-/** Undefined where the walk cannot be sure, as for another library's schema. */
-export function fingerprint(schema: object): Fingerprint | undefined {
-  const walk = new Walk();
+/** Undefined where the walk cannot be sure, as for another library's schema. The text starts with `prefix`. */
+export function fingerprint(schema: object, prefix = ''): Fingerprint | undefined {
+  const walk = new Walk(prefix);
   return write(walk, schema) ? { text: walk.text, probes: walk.probes, cyclic: walk.cyclic } : undefined;
 }
 
 /** Describes a root by the identities of its children, to recognise one that is rebuilt around the same fields. */
-export function outline(schema: object): Outline | undefined {
-  const walk = new Walk();
+export function outline(schema: object, prefix: string): Outline | undefined {
+  const walk = new Walk(prefix);
   const children = (walk.children = []);
-  return write(walk, schema) && walk.probes.length === 0 ? { text: walk.text, children } : undefined;
+  return write(walk, schema) && walk.probes.length === 0 ? { text: walk.text, keys: walk.keys, children } : undefined;
 }
 
 export function probesHold(probes: Probe[]): boolean {

@@ -13,7 +13,7 @@ const MAX_DEPTH = 400;
  * different structures cannot spell the same text.
  */
 export class Walk {
-  text = '';
+  text: string;
   probes: Probe[] = [];
   /** Whether a schema reaches itself. */
   cyclic = false;
@@ -25,8 +25,23 @@ export class Walk {
   hasPrivateRegistry = false;
   /** Set for a shallow walk, which collects the root's child schemas here and does not enter them. */
   children: object[] | undefined;
+  /** In a shallow walk, the keys of the root's fields. */
+  readonly keys: string[] = [];
   private readonly numbers = new Map<object, number>();
   private readonly open: number[] = [];
+
+  constructor(prefix: string) {
+    this.text = prefix;
+  }
+
+  /** In a shallow walk, notes a field and says so. This runs for every field of a rebuilt root, so it builds no text. */
+  collects(key: string, field: unknown): boolean {
+    if (!this.children) return false;
+    if (typeof field !== 'object' || field === null) throw UNKNOWN;
+    this.keys.push(key);
+    this.children.push(field);
+    return true;
+  }
 
   /** Converters treat a repeated instance unlike an equal one, so repeats are written as references. */
   enter(node: object): boolean {

@@ -13,6 +13,9 @@ export interface Zod3Schema {
 /** Kinds that accept or refuse `undefined` without running a callback of the schemas inside them. */
 const SETTLED_KINDS = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecord', 'ZodTuple']);
 
+/** Unlike a property descriptor, this allocates nothing. */
+const lookUpGetter = Reflect.get(Object.prototype, '__lookupGetter__') as (this: object, key: string) => unknown;
+
 export function isZod3(value: object): value is Zod3Schema {
   return !('_zod' in value) && typeof (value as Partial<Zod3Schema>)._def?.typeName === 'string';
 }
@@ -51,8 +54,9 @@ function writeCallbacks(walk: Walk, def: Zod3Def): void {
 
 function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
   for (const key in shape) {
-    if (Object.getOwnPropertyDescriptor(shape, key)?.get) walkAgainEachTime(walk);
+    if (lookUpGetter.call(shape, key)) walkAgainEachTime(walk);
     const field = shape[key];
+    if (walk.collects(key, field)) continue;
     const callbacksBefore = walk.callbacks;
     walk.text += ',' + key.length + ':' + key;
     if (!field || !writeNested(walk, field)) throw UNKNOWN;

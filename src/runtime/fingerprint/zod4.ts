@@ -165,6 +165,7 @@ function writeChecks(walk: Walk, checks: Zod4Schema[], written: Zod4Schema[] | u
 function writeShape(walk: Walk, shape: Record<string, unknown>): void {
   if (Object.getOwnPropertySymbols(shape).length > 0) throw UNKNOWN;
   for (const key in shape) {
+    if (walk.collects(key, shape[key])) continue;
     walk.text += ',' + key.length + ':' + key;
     writeChild(walk, shape[key]);
   }
