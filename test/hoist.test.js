@@ -149,7 +149,8 @@ test('init says why each schema stays, and which fields vary', async () => {
 });
 
 const TOOL = "server.registerTool('paint', { inputSchema: { colour: z.enum(COLOURS) } }, reply);";
-const IMPORTING = serverSource(TOOL, { before: "import { COLOURS } from './colours.js';" });
+const OTHER_TOOL = "server.registerTool('ping', {}, reply);";
+const IMPORTING = serverSource(TOOL + OTHER_TOOL, { before: "import { COLOURS } from './colours.js';" });
 
 test.each([
   [

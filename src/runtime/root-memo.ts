@@ -3,51 +3,59 @@ import type { Outline } from './fingerprint/index.js';
 interface Root<Value> {
   text: string;
   keys: string[];
+  /** The numbers of its fields, which unlike the fields themselves keep nothing alive. */
+  numbers: number[];
   value: Value;
 }
 
-interface Branch<Value> {
-  next?: WeakMap<object, Branch<Value>>;
+interface Field<Value> {
+  number: number;
+  /** The roots in which this is the field met last, and so the one likely to go first. */
   roots?: Root<Value>[];
 }
 
-const ROOTS_PER_FIELD_LIST = 64;
+const ROOTS_PER_FIELD = 64;
 
-/** Remembers a value for a root by the identities of its fields, which it holds weakly. */
+/** Recognises a root that is rebuilt around the same fields. An entry goes when the newest of its fields does. */
 export class RootMemo<Value> {
-  private readonly top: Branch<Value> = {};
-  private readonly met = new WeakSet<object>();
+  private readonly fields = new WeakMap<object, Field<Value>>();
+  private count = 0;
 
-  get(outline: Outline): Value | undefined {
-    let branch: Branch<Value> | undefined = this.top;
-    for (const child of outline.children) {
-      branch = branch.next?.get(child);
-      if (!branch) return undefined;
+  get({ text, keys, children }: Outline): Value | undefined {
+    const numbers: number[] = [];
+    let newest: Field<Value> | undefined;
+    for (const child of children) {
+      const field = this.fields.get(child);
+      if (!field) return undefined;
+      numbers.push(field.number);
+      if (!newest || field.number > newest.number) newest = field;
     }
-    return branch.roots?.find(root => isSame(root, outline))?.value;
+    return newest?.roots?.find(root => isSame(root, text, keys, numbers))?.value;
   }
 
-  set(outline: Outline, value: Value): void {
-    const { text, keys, children } = outline;
-    // Most fields belong to one root only, so a path is built for them at the second meeting.
-    const strangers = [...children.slice(0, 1), ...children.slice(-1)].filter(child => !this.met.has(child));
-    for (const child of strangers) this.met.add(child);
+  set({ text, keys, children }: Outline, value: Value): void {
+    if (children.length === 0) return;
+    // Most fields belong to one root only, so an entry is made for them at the second meeting.
+    const strangers = [children[0]!, children[children.length - 1]!].filter(child => !this.fields.has(child));
+    const fields = (strangers.length > 0 ? strangers : children).map(child => this.meet(child));
     if (strangers.length > 0) return;
 
-    let branch = this.top;
-    for (const child of children) {
-      branch.next ??= new WeakMap();
-      const next = branch.next.get(child) ?? {};
-      branch.next.set(child, next);
-      branch = next;
-    }
-    const others = (branch.roots ?? []).filter(root => !isSame(root, outline));
-    branch.roots = [{ text, keys, value }, ...others].slice(0, ROOTS_PER_FIELD_LIST);
+    const numbers = fields.map(field => field.number);
+    const newest = fields.reduce((a, b) => (b.number > a.number ? b : a));
+    const others = (newest.roots ?? []).filter(root => !isSame(root, text, keys, numbers));
+    newest.roots = [{ text, keys, numbers, value }, ...others].slice(0, ROOTS_PER_FIELD);
+  }
+
+  private meet(child: object): Field<Value> {
+    if (!this.fields.has(child)) this.fields.set(child, { number: this.count++, roots: undefined });
+    return this.fields.get(child)!;
   }
 }
 
-function isSame({ text, keys }: Root<unknown>, outline: Outline): boolean {
-  return (
-    text === outline.text && keys.length === outline.keys.length && keys.every((key, at) => key === outline.keys[at])
-  );
+function isSame(root: Root<unknown>, text: string, keys: string[], numbers: number[]): boolean {
+  return areEqual(root.numbers, numbers) && areEqual(root.keys, keys) && root.text === text;
+}
+
+function areEqual(a: unknown[], b: unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

@@ -42,7 +42,8 @@ async function connectTo(exported: unknown): Promise<Send> {
   const callable = exported as Callable;
   const parameter = /^[^(=]*\(\s*([\w$]*)|^(?:async\s+)?([\w$]+)\s*=>/.exec(String(callable))?.slice(1).join('') ?? '';
   if (/^_?req(uest)?$/.test(parameter) || /^(POST|fetch)$/.test(job.entry.export!)) return overFetch(callable);
-  const takesServer = /(server|mcp)$/i.test(parameter) || (callable.length > 0 && /^register/.test(job.entry.export!));
+  const takesServer =
+    /(server|mcp)$/i.test(parameter) || (callable.length > 0 && job.entry.export!.startsWith('register'));
   const server = takesServer ? await newServer() : undefined;
   const result = await callable(...(server ? [server] : []), ...job.entry.args);
   const connection =
