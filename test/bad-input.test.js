@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-import { expect, test, vi } from 'vitest';
+import os from 'node:os';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../dist/project/write-files.js';
 import { CLI, serverSource, TestProject } from './support/project.js';
 
@@ -123,6 +124,14 @@ test('--help loads neither ts-morph nor esbuild', async () => {
     expect.stringContaining('commander'),
   ]);
   expect(stderr).not.toMatch(/ts-morph|esbuild/);
+});
+
+test("Yarn Plug'n'Play is refused, with the setting that helps", async () => {
+  const root = fs.mkdtempSync(`${os.tmpdir()}/mcp-aot-test-`);
+  onTestFinished(() => fs.rmSync(root, { recursive: true }));
+  fs.writeFileSync(`${root}/.pnp.cjs`, '');
+  const { status, stderr } = await new TestProject().cli('init', root);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/\.pnp\.cjs: .*nodeLinker: node-modules/)]);
 });
 
 test('a loop of symbolic links is harmless', async () => {

@@ -39,27 +39,31 @@ describe.each(names)('%s', name => {
 
   test('answers the same through the plugin', async () => expectSame(await startPlugin()));
 
-  test('answers the same after init', async () => {
-    await project.succeeds('init', '--hoist');
-    expectSame(await start());
-  });
+  describe('after init', () => {
+    beforeAll(async () => {
+      await project.succeeds('init', '--hoist');
+    });
 
-  test.runIf(isTypeScript)('type-checks under the strictest settings after init', async () => {
-    expect((await project.node([installed('typescript/bin/tsc'), '--outDir', 'out/tsc'])).output).toBe('');
-  });
+    test('answers the same', async () => expectSame(await start()));
 
-  test('converts as the SDK does with MCP_AOT=off', async () => {
-    const off = await start({ MCP_AOT: 'off' });
-    expect(off.answers).toEqual(plain.answers);
-    expect(off.conversions).toBeGreaterThanOrEqual(plain.conversions);
-  });
+    if (isTypeScript)
+      test('type-checks under the strictest settings', async () => {
+        expect((await project.node([installed('typescript/bin/tsc'), '--outDir', 'out/tsc'])).output).toBe('');
+      });
 
-  test('answers the same through the plugin after init', async () => expectSame(await startPlugin()));
+    test('converts as the SDK does with MCP_AOT=off', async () => {
+      const off = await start({ MCP_AOT: 'off' });
+      expect(off.answers).toEqual(plain.answers);
+      expect(off.conversions).toBeGreaterThanOrEqual(plain.conversions);
+    });
 
-  test('answers the same when it is also run as an entry', async () => {
-    await project.succeeds('generate', '--entry', entry);
-    await project.succeeds('generate', '--check', '--entry', entry);
-    expectSame(await start());
+    test('answers the same through the plugin', async () => expectSame(await startPlugin()));
+
+    test('answers the same when it is also run as an entry', async () => {
+      await project.succeeds('generate', '--entry', entry);
+      await project.succeeds('generate', '--check', '--entry', entry);
+      expectSame(await start());
+    });
   });
 });
 

@@ -3,8 +3,10 @@ import { isBuiltin, createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
+import { UserError } from '../errors.js';
+import { SDK_PACKAGES } from '../libraries.js';
 import { readJsonFile } from './json-file.js';
-import { findUp } from './paths.js';
+import { findUp, relativePath } from './paths.js';
 
 export type ModuleFormat = 'esm' | 'cjs';
 
@@ -20,6 +22,15 @@ export function installedPackage(name: string, from: string): InstalledPackage |
     folder: fs.realpathSync(path.dirname(manifest)),
     version: String(readJsonFile(manifest, manifest)?.version),
   };
+}
+
+/** Packages are found, and loaded by the child processes, through node_modules. Plug'n'Play has none. */
+export function refusePlugAndPlay(root: string): void {
+  const map = findUp(root, ['.pnp.cjs']);
+  if (!map || Object.values(SDK_PACKAGES).some(name => installedPackage(name, root))) return;
+  throw new UserError(
+    `${relativePath(root, map)}: Yarn Plug'n'Play is not supported. Set "nodeLinker: node-modules" in .yarnrc.yml, and run "yarn install".`,
+  );
 }
 
 /** The file that Node would load for a package specifier, or the name of a built-in module. */

@@ -4,7 +4,7 @@ import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from '../confi
 import { UserError } from '../errors.js';
 import { readJsonFile } from './json-file.js';
 import { listSources, pathMatcher } from './list-sources.js';
-import type { ModuleFormat } from './packages.js';
+import { type ModuleFormat, refusePlugAndPlay } from './packages.js';
 import { ancestors, findUp, isInside, isSourceFile, isTypeScript, relativePath } from './paths.js';
 import { resolveImport, type Target } from './resolve.js';
 import { readTextFile, type TextFile } from './text-file.js';
@@ -35,6 +35,7 @@ export class Project {
   /** `entryPoints`, from a bundler, replace the default choice of sources. */
   constructor({ root = '.', ...overrides }: ProjectOptions = {}, entryPoints?: string[]) {
     this.root = realFolder(root);
+    refusePlugAndPlay(this.root);
     this.config = loadConfig(this.root, overrides);
     this.tsconfig = loadTsconfig(this.root);
     // A batch cap may name a tool that is in another bundle.

@@ -1,8 +1,15 @@
-import type { InitializeHook, LoadHook, ResolveHook } from 'node:module';
+// Module hooks, in a form that suits both of Node's APIs: `register`, on a thread of its own, and `registerHooks`.
+import type { LoadFnOutput, ResolveFnOutput } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Overlay } from '../job.js';
 import { generatedName, isSdkFile, withRecorder } from './overlay.js';
+
+type Hook<Output> = (
+  target: string,
+  context: { parentURL?: string },
+  next: (target: string, context: object) => Output | Promise<Output>,
+) => Output | Promise<Output>;
 
 /** Marks a generated module's path, which exists only so that its own imports resolve from the project. */
 const VIRTUAL = '.virtual.mjs';
@@ -11,26 +18,30 @@ let overlay: Overlay;
 const fileOf = (url: string | undefined): string | undefined =>
   url?.startsWith('file:') ? fileURLToPath(url) : undefined;
 
-export const initialize: InitializeHook<Overlay> = data => {
+export function initialize(data: Overlay): void {
   overlay = data;
-};
+}
 
-export const resolve: ResolveHook = (specifier, context, next) => {
+export const resolve: Hook<ResolveFnOutput> = (specifier, context, next) => {
   const name = generatedName(overlay, specifier, fileOf(context.parentURL));
   if (name === undefined) return next(specifier, context);
   return { url: pathToFileURL(path.join(overlay.outDir, name + VIRTUAL)).href, format: 'module', shortCircuit: true };
 };
 
-export const load: LoadHook = async (url, context, next) => {
+export const load: Hook<LoadFnOutput> = (url, context, next) => {
   const file = fileOf(url) ?? '';
   if (file.endsWith(VIRTUAL)) {
     return { format: 'module', source: overlay.generated.esm[path.basename(file, VIRTUAL)], shortCircuit: true };
   }
-  const loaded = await next(url, context);
-  // A CommonJS file comes without its source, and is read by the other loader.
+  const loaded = next(url, context);
+  return loaded instanceof Promise ? loaded.then(output => edited(file, output)) : edited(file, loaded);
+};
+
+function edited(file: string, loaded: LoadFnOutput): LoadFnOutput {
+  // A CommonJS file may come without its source, and is then read by the other loader.
   if (!loaded.source) return loaded;
   if (Object.hasOwn(overlay.sources, file)) return { ...loaded, source: overlay.sources[file] };
   return isSdkFile(file)
     ? { ...loaded, source: withRecorder(Buffer.from(loaded.source as string).toString()) }
     : loaded;
-};
+}

@@ -16,5 +16,8 @@ export function isSdkFile(file: string): boolean {
 
 export function withRecorder(sdkSource: string): string {
   const declaresServer = /^(export )?class McpServer\b|^var McpServer = class\b/m.test(sdkSource);
-  return declaresServer ? `${sdkSource}\n;globalThis[Symbol.for('${RECORDER_KEY}')]?.watch(McpServer);` : sdkSource;
+  // A file may pass through several hooks.
+  return declaresServer && !sdkSource.includes(RECORDER_KEY)
+    ? `${sdkSource}\n;globalThis[Symbol.for('${RECORDER_KEY}')]?.watch(McpServer);`
+    : sdkSource;
 }
