@@ -18,6 +18,23 @@ function heapMegabytes() {
   return process.memoryUsage().heapUsed / 2 ** 20;
 }
 
+/** The bundles take turns in short bursts, so that a noisy machine slows them alike. The first rounds warm up. */
+async function takeTurns(rounds, requests) {
+  const runs = [];
+  for (const bundle of bundles) runs.push({ handler: await load(bundle), times: { list: [], call: [] } });
+  for (let round = 0; round < rounds; round++) {
+    for (const { handler, times } of runs) {
+      for (const [name, request] of Object.entries(requests)) {
+        for (const until = performance.now() + 50; performance.now() < until;) {
+          const [time] = await timed(() => post(sdk, handler, ...request));
+          if (round >= 4) times[name].push(time);
+        }
+      }
+    }
+  }
+  return runs.map(({ times }) => times);
+}
+
 const MODES = {
   async cold() {
     // Node loads its fetch classes on first use, which is no variant's doing.
@@ -29,25 +46,9 @@ const MODES = {
     return { start, heap, firstCall, answer: createHash('sha256').update(list).digest('hex') };
   },
 
-  /** The bundles take turns in short bursts, so that a noisy machine slows them alike. */
-  async warm() {
-    const runs = [];
-    for (const bundle of bundles) runs.push({ handler: await load(bundle), list: [], call: [] });
-    for (let round = 0; round < 16; round++) {
-      for (const run of runs) {
-        for (const [times, ...request] of [
-          [run.list, 'tools/list'],
-          [run.call, 'tools/call', CALL],
-        ]) {
-          for (const until = performance.now() + 50; performance.now() < until;) {
-            const [time] = await timed(() => post(sdk, run.handler, ...request));
-            if (round >= 4) times.push(time);
-          }
-        }
-      }
-    }
-    return runs.map(({ list, call }) => ({ list, call }));
-  },
+  warm: () => takeTurns(24, { list: ['tools/list'], call: ['tools/call', CALL] }),
+
+  lists: () => takeTurns(120, { list: ['tools/list'] }),
 
   async heap() {
     const handler = await load(bundles[0]);

@@ -62,7 +62,7 @@ export async function compareVaryingSchemas() {
     const lists = async (...specs) => {
       const variants = [];
       for (const spec of specs) variants.push(await make(...spec));
-      return probe('warm', ...variants).map(({ list }) => median(list));
+      return probe('lists', ...variants).map(({ list }) => median(list));
     };
     const [rebuilt, hoisted] = await lists(['rebuilt', 'plugin'], ['hoisted', 'plugin']);
     const [unique, plain] = await lists(['unique', 'plugin'], ['unique', 'plain']);

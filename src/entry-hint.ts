@@ -11,7 +11,7 @@ const EXPORTED: RegExp[] = [
   /export (?:async )?(?:function|const) (register\w*Tools)\b/,
 ];
 
-export function guessEntry(project: Project): string | undefined {
+function guessEntry(project: Project): string | undefined {
   const { sources } = project;
   const stdio = sources.find(file => STDIO.test(project.read(file)));
   if (stdio) {

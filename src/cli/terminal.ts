@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-export const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : !!process.stdout.isTTY && TERM !== 'dumb');
+const hasColor = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : !!process.stdout.isTTY && TERM !== 'dumb');
 export const colors = picocolors.createColors(hasColor);
 
 /** Spells out control characters, so that users' text cannot move the cursor or start a line of its own. */

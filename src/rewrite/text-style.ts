@@ -1,7 +1,7 @@
 // Reads how a file is written, so that an edit looks like the code around it.
 import type { Span } from '../discovery.js';
 
-export function lineStart(text: string, position: number): number {
+function lineStart(text: string, position: number): number {
   return position === 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;
 }
 

@@ -1,6 +1,5 @@
 // Decides, at each registration that the plugin has rewritten, whether the schema can stay unbuilt.
 import { Deferred } from './deferred.js';
-import { isZod4 } from './fingerprint/zod4.js';
 import type { JsonObject } from './json.js';
 import type { SdkServer } from './sdk.js';
 import { wired } from './server.js';
@@ -29,13 +28,6 @@ function isStockReceiver(receiver: unknown, method: string, converter: string): 
     isStock(stock[method], '._createRegisteredTool(') &&
     isStock(stock._createRegisteredTool, '._registeredTools[')
   );
-}
-
-/** A version such as `4.6.7`, or `3` for zod 3, which exports none. */
-export function zodVersion(schema: object): string {
-  if (!isZod4(schema)) return '3';
-  const { major, minor, patch } = schema._zod.version;
-  return `${major}.${minor}.${patch}`;
 }
 
 export function deferSite(store: Store, converter: string, position: number, isZodOfBuild: boolean): DeferSite {

@@ -58,7 +58,7 @@ export function createDropIns(answer: Answer): DropIns {
 
 /** Since 4.2, zod's JSON is itself a Standard Schema, through a hidden property that JSON text cannot keep. */
 function restoreStandard(json: JsonObject, schema: object, convert: () => JsonObject): void {
-  if (!isZod4(schema) || !isAtLeast(schema._zod.version, 2) || !isObjectLike(json) || '~standard' in json) return;
+  if (!isZod4(schema) || !isAtLeast(schema, 2) || !isObjectLike(json) || '~standard' in json) return;
   let standard: unknown;
   Object.defineProperty(json, '~standard', { get: () => (standard ??= convert()['~standard']) });
 }

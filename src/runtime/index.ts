@@ -1,8 +1,9 @@
 // The entry of the bundle that is copied into the generated folder. It imports nothing from outside this folder.
 import type { Context } from './context.js';
-import { type DeferSite, deferSite, zodVersion } from './defer.js';
+import { type DeferSite, deferSite } from './defer.js';
 import { directConverter } from './direct.js';
 import { createDropIns, type DropIns } from './drop-ins.js';
+import { zodVersion } from './fingerprint/zod4.js';
 import {
   hasExpectedFields,
   hasExpectedMethods,

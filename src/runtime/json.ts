@@ -15,7 +15,7 @@ export function hasOwn(object: object, key: PropertyKey): boolean {
 
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null) return value;
-  for (const child of Object.values(value)) if (typeof child === 'object') deepFreeze(child);
+  for (const key in value) if (typeof value[key] === 'object' && hasOwn(value, key)) deepFreeze(value[key]);
   return Object.freeze(value);
 }
 

@@ -9,7 +9,7 @@ import { colors, plain, plural } from '../terminal.js';
 const FRAME_WIDTH = 160;
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
 
-export function pretty(project: Project, { diagnostics }: CompileResult): string {
+function pretty(project: Project, { diagnostics }: CompileResult): string {
   return diagnostics
     .map(diagnostic => {
       const { file, line, column, severity, rule, message } = diagnostic;

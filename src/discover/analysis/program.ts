@@ -30,7 +30,7 @@ export type Meaning =
   | { kind: 'missing'; specifier: ts.Expression };
 
 /** The specifier of a `PackageMeaning` for a generated module that replaces no library. */
-export const GENERATED = 'mcp-aot:generated';
+const GENERATED = 'mcp-aot:generated';
 
 /** Parses files on demand, and says what their names mean. */
 export class Program {

@@ -40,7 +40,7 @@ export function containerOf(any: Value, known = new Map<string, Value>()): Conta
 }
 
 /** A value that may be any of these. */
-export function either(values: Value[]): Value {
+function either(values: Value[]): Value {
   const changeable = values.filter(value => value !== 'fixed');
   if (changeable.length <= 1) return changeable[0] ?? 'fixed';
   if (changeable.every(value => value === 'schema')) return 'schema';

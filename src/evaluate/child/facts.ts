@@ -1,8 +1,7 @@
 import type { SchemaFacts } from '../../catalog.js';
 import { LIMITS } from '../../limits.js';
 import { fieldSchema } from '../../runtime/batch-listing.js';
-import { zodVersion } from '../../runtime/defer.js';
-import { isZod4 } from '../../runtime/fingerprint/zod4.js';
+import { isZod4, zodVersion } from '../../runtime/fingerprint/zod4.js';
 import type { JsonObject } from '../../runtime/json.js';
 import { type Child, childrenOf, hasMaxLength, isZod, kindOf, metadataOf, patternsOf } from './zod-tree.js';
 

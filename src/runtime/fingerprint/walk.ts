@@ -84,7 +84,8 @@ export class Walk {
       this.leave();
     } else if (isPlainObject(value)) {
       this.text += '{';
-      for (const [key, item] of Object.entries(value)) {
+      for (const key in value) {
+        const item = (value as Record<string, unknown>)[key];
         if (typeof item === 'function') continue;
         this.text += dataText(key);
         this.part(item, nested);
@@ -92,6 +93,15 @@ export class Walk {
       this.text += '}';
     } else this.text += dataText(value);
   }
+}
+
+const labels = new Map<string, string>();
+
+/** How the key of a definition is written. There are few, and a new text for each use is much of a walk's garbage. */
+export function labelOf(key: string): string {
+  let label = labels.get(key);
+  if (label === undefined) labels.set(key, (label = '.' + key + '='));
+  return label;
 }
 
 /** An exact spelling of plain data. Anything that could carry its own `toJSON` is unknown. */

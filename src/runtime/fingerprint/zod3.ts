@@ -1,5 +1,5 @@
 // Every private field of zod 3 that the runtime reads.
-import { dataText, UNKNOWN, type Walk } from './walk.js';
+import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod3Def extends Record<string, unknown> {
   typeName: string;
@@ -13,6 +13,8 @@ export interface Zod3Schema {
 /** Kinds that accept or refuse `undefined` without running a callback of the schemas inside them. */
 const SETTLED_KINDS = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecord', 'ZodTuple']);
 
+const openings = new Map<string, string>();
+
 /** Unlike a property descriptor, this allocates nothing. */
 const lookUpGetter = Reflect.get(Object.prototype, '__lookupGetter__') as (this: object, key: string) => unknown;
 
@@ -23,12 +25,12 @@ export function isZod3(value: object): value is Zod3Schema {
 export function writeZod3(walk: Walk, { _def: def }: Zod3Schema): void {
   // zod-to-json-schema recognises a repeat by its definition, not by the schema around it.
   if (!walk.enter(def)) return;
-  walk.text += '(' + dataText(def.typeName.replace('Zod', ''));
+  walk.text += openingOf(def.typeName);
   for (const key in def) {
     const value = def[key];
     if (key === 'typeName' || key === 'optionsMap' || typeof value === 'function' || value === undefined) continue;
     if (key === 'catchall' && (value as Zod3Schema)._def.typeName === 'ZodNever') continue;
-    walk.text += '.' + key + '=';
+    walk.text += labelOf(key);
     walk.part(value, writeNested);
   }
   writeCallbacks(walk, def);
@@ -36,20 +38,38 @@ export function writeZod3(walk: Walk, { _def: def }: Zod3Schema): void {
   walk.leave();
 }
 
+function openingOf(typeName: string): string {
+  let opening = openings.get(typeName);
+  if (opening === undefined) openings.set(typeName, (opening = '(' + dataText(typeName.replace('Zod', ''))));
+  return opening;
+}
+
+function call(def: Zod3Def, key: string): unknown {
+  return (def[key] as () => unknown)();
+}
+
 function writeCallbacks(walk: Walk, def: Zod3Def): void {
-  const call = (key: string): unknown => (def[key] as () => unknown)();
   switch (def.typeName) {
     case 'ZodObject':
-      return writeShape(walk, call('shape') as Record<string, Zod3Schema>);
+      return writeShape(walk, call(def, 'shape') as Record<string, Zod3Schema>);
     case 'ZodDefault':
-      return walk.volatile(() => call('defaultValue'));
+      return writeDefault(walk, def);
     case 'ZodLazy':
       walkAgainEachTime(walk);
-      return walk.part(call('getter'), writeNested);
+      return walk.part(call(def, 'getter'), writeNested);
     case 'ZodEffects':
     case 'ZodCatch':
       walk.callbacks++;
   }
+}
+
+// The closures are in functions of their own, which spares the common path from allocating a context for them.
+function writeDefault(walk: Walk, def: Zod3Def): void {
+  walk.volatile(() => call(def, 'defaultValue'));
+}
+
+function writeOptionality(walk: Walk, field: Zod3Schema): void {
+  walk.volatile(() => isOptional(field));
 }
 
 function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
@@ -61,9 +81,7 @@ function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
     walk.text += ',' + key.length + ':' + key;
     if (!field || !writeNested(walk, field)) throw UNKNOWN;
     // `required` comes from really parsing `undefined`, so the user's callbacks have a say.
-    if (walk.callbacks > callbacksBefore && !SETTLED_KINDS.has(field._def.typeName)) {
-      walk.volatile(() => isOptional(field));
-    }
+    if (walk.callbacks > callbacksBefore && !SETTLED_KINDS.has(field._def.typeName)) writeOptionality(walk, field);
   }
 }
 

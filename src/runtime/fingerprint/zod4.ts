@@ -1,6 +1,6 @@
 // Every private field of zod 4 that the runtime reads.
 import { hasOwn } from '../json.js';
-import { dataText, UNKNOWN, type Walk } from './walk.js';
+import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod4Version {
   major: number;
@@ -40,8 +40,15 @@ export function isZod4(value: object): value is Zod4Schema {
   return (value as Partial<Zod4Schema>)._zod !== undefined;
 }
 
-export function isAtLeast(version: Zod4Version, minor: number, patch = 0): boolean {
+export function isAtLeast({ _zod: { version } }: Zod4Schema, minor: number, patch = 0): boolean {
   return version.major > 4 || version.minor > minor || (version.minor === minor && version.patch >= patch);
+}
+
+/** A version such as `4.6.7`, or `3` for zod 3, which exports none. */
+export function zodVersion(schema: object): string {
+  if (!isZod4(schema)) return '3';
+  const { major, minor, patch } = schema._zod.version;
+  return `${major}.${minor}.${patch}`;
 }
 
 export function sharedRegistry(): Registry | undefined {
@@ -49,7 +56,7 @@ export function sharedRegistry(): Registry | undefined {
 }
 
 function hasPrivateRegistry(schema: Zod4Schema): boolean {
-  return !isAtLeast(schema._zod.version, 1, 13);
+  return !isAtLeast(schema, 1, 13);
 }
 
 /** Vouches for a root that the SDK built from a raw shape, whose private registry cannot be read. */
@@ -142,7 +149,7 @@ function writeFields(walk: Walk, def: Record<string, unknown>): void {
     // `.strict()` makes a new `never` each time, and converters look only at its type.
     else if (key === 'catchall' && (value as Zod4Schema)._zod.def.type === 'never') walk.text += '!';
     else {
-      walk.text += '.' + key + '=';
+      walk.text += labelOf(key);
       walk.part(value, writeNested);
     }
   }
