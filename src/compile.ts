@@ -3,7 +3,7 @@ import { CALL_PRECOMPILE, type Catalog, type Registration, RUN_INIT } from './ca
 import { check, summarize } from './check/index.js';
 import { Discovery } from './discover/index.js';
 import { emit, type Needs } from './emit/index.js';
-import { entryAdvice, withEntryAdvice } from './entry-hint.js';
+import { adviceForEmpty, entryAdvice, withEntryAdvice } from './entry-hint.js';
 import { evaluate } from './evaluate/index.js';
 import { dialectFor } from './layout.js';
 import { overlayFor } from './overlay.js';
@@ -38,7 +38,7 @@ export async function compileProject(project: Project, options: RunOptions = {})
   const files = emit(project, catalog, needsOf(discovery), dialectFor(project, discovery.wiring));
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
   const whyEmpty = isEmpty
-    ? `Not one tool could be checked in ${project.sources.length} source files. ${advice()}`
+    ? `Not one tool could be checked in ${project.sources.length} source files. ${adviceForEmpty(evaluation.catalog, advice)}`
     : undefined;
   return {
     diagnostics,

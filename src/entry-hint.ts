@@ -3,6 +3,8 @@ import { type Catalog, ADD_ENTRY } from './catalog.js';
 import type { Project } from './project/project.js';
 
 const STDIO = /new [\w.]*StdioServerTransport\b|\bserveStdio\)?\(/;
+const ASIDE = /(^|\/)(examples?|demos?|scripts|docs|evals?|bench\w*)\//;
+const MAIN = /\b(index|main|cli|stdio)\.\w+$/;
 const EXPORTED: RegExp[] = [
   /export (?:async )?(?:function|const) ((?:create|build|make|get|new|setup)\w*Server)\b/,
   /export (?:const|\{[^}]*\bas) (POST)\b/,
@@ -12,7 +14,11 @@ const EXPORTED: RegExp[] = [
 ];
 
 function guessEntry(project: Project): string | undefined {
-  const { sources } = project;
+  const likelihood = (file: string): number =>
+    (ASIDE.test(project.relative(file)) ? -4 : 0) +
+    (project.read(file).startsWith('#!') ? 2 : 0) +
+    (MAIN.test(file) ? 1 : 0);
+  const sources = project.sources.toSorted((a, b) => likelihood(b) - likelihood(a));
   const stdio = sources.find(file => STDIO.test(project.read(file)));
   if (stdio) {
     // The program is the file that leads there and that nothing imports.
@@ -20,7 +26,8 @@ function guessEntry(project: Project): string | undefined {
     for (const file of chain)
       for (const source of sources) if (project.imports(source).includes(file)) chain.add(source);
     const isImported = (file: string): boolean => sources.some(source => project.imports(source).includes(file));
-    return project.relative([...chain].find(file => !isImported(file)) ?? stdio);
+    const programs = sources.filter(file => chain.has(file) && !isImported(file));
+    return project.relative(programs.find(file => !ASIDE.test(project.relative(file))) ?? stdio);
   }
   for (const pattern of EXPORTED) {
     for (const file of sources) {
@@ -37,6 +44,12 @@ export function entryAdvice(project: Project, command: string): string {
   const argument =
     /^[\w./#<>[\]-]+$/.test(entry) && (!entry.includes('[') || entry.startsWith('<')) ? entry : `"${entry}"`;
   return `To run the server once and find it: mcp-aot ${command} --entry ${argument}`;
+}
+
+/** What to do when nothing could be checked. No entry helps where every registration has another remedy. */
+export function adviceForEmpty({ registrations }: Catalog, advice: () => string): string {
+  const remedies = registrations.flatMap(({ unreached }) => unreached?.remedy ?? []);
+  return remedies.length === 0 || remedies.includes(ADD_ENTRY) ? advice() : remedies[0]!;
 }
 
 /** Replaces the general advice to name an entry with a command. */

@@ -5,7 +5,7 @@ import net from 'node:net';
 import os from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { writeFiles } from '../dist/project/write-files.js';
-import { CLI, serverSource, TestProject } from './support/project.js';
+import { CLI, serverSource, TestProject, V1 } from './support/project.js';
 
 const withSchema = (schema, before) =>
   serverSource(`server.registerTool('tool', { inputSchema: ${schema} }, reply);`, { before });
@@ -132,6 +132,17 @@ test("Yarn Plug'n'Play is refused, with the setting that helps", async () => {
   fs.writeFileSync(`${root}/.pnp.cjs`, '');
   const { status, stderr } = await new TestProject().cli('init', root);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/\.pnp\.cjs: .*nodeLinker: node-modules/)]);
+});
+
+test('an SDK with other internals is refused, with the versions that work', async () => {
+  const source = serverSource("server.registerTool('tool', { inputSchema: { a: z.string() } }, reply);", { sdk: V1 });
+  const project = new TestProject({ 'src/server.ts': source }).install({
+    '@modelcontextprotocol/sdk': 'sdk-v1-oldest',
+  });
+  const file = 'node_modules/@modelcontextprotocol/sdk/dist/esm/server/mcp.js';
+  project.write({ [file]: project.read(file).replaceAll('validateToolInput', 'checkInput') });
+  const { status, stderr } = await project.cli('init');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Use @modelcontextprotocol/sdk 1.29 or later')]);
 });
 
 test('a loop of symbolic links is harmless', async () => {

@@ -196,6 +196,12 @@ await (await build(process.argv[2])).connect(new StdioServerTransport());`,
     expect([status, stderr]).toEqual([2, expect.stringContaining('mcp-aot init --entry src/main.ts')]);
   });
 
+  test('the command names the program, and not an example that also starts a server', async () => {
+    const example = files['src/main.ts'].replace('./server.js', '../src/server.js');
+    const { stderr } = await new TestProject({ ...files, 'examples/index.ts': example }).cli('init');
+    expect(stderr).toContain('mcp-aot init --entry src/main.ts');
+  });
+
   test.each([
     'src/main.ts',
     'src/server.ts#build',

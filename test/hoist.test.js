@@ -142,7 +142,7 @@ test('init says why each schema stays, and which fields vary', async () => {
     pushed: 'it reads `PROJECTS`, which may be changed at src/tools.ts:18.',
     counter: 'it reads `calls`, which is assigned at src/tools.ts:32.',
     closure: 'it reads `unique`, which keeps state in `seen`.',
-    fallback: 'it has the default `[]`, an object that requests would then share.',
+    fallback: 'it has the default `[]`, which may be an object that requests would then share.',
     mutated: 'it may be changed at src/tools.ts:14.',
     local_type: 'it uses the local type `Name`.',
   });

@@ -91,7 +91,9 @@ class Prover {
     if (!fallback || value === 'fixed') return undefined;
     const isFlat = typeof value === 'object' && memberOf(value) === 'fixed';
     const isCopied = method !== 'catch' && isFlat && this.copiesDefaults(call);
-    return isCopied ? undefined : `has the default ${excerpt(fallback)}, an object that requests would then share`;
+    return isCopied
+      ? undefined
+      : `has the default ${excerpt(fallback)}, which may be an object that requests would then share`;
   }
 
   /** zod 3 parses a default into a new object unless the schema takes anything; zod 4 copies it since 4.1.12. */
