@@ -38,7 +38,7 @@ export async function compileProject(project: Project, options: RunOptions = {})
   const files = emit(project, catalog, needsOf(discovery), dialectFor(project, discovery.wiring));
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
   const whyEmpty = isEmpty
-    ? `Not one tool could be checked in ${project.sources.length} source files. ${adviceForEmpty(evaluation.catalog, advice)}`
+    ? `Not one tool could be checked in ${project.sources.length} source file${project.sources.length === 1 ? '' : 's'}. ${adviceForEmpty(evaluation.catalog, advice)}`
     : undefined;
   return {
     diagnostics,

@@ -32,7 +32,10 @@ export const configSchema = z.strictObject({
     .strictObject({
       limit: z.int().positive().default(100).describe('The most items that a capped array may hold.'),
       tools: z
-        .record(z.string(), z.union([fieldName, z.array(fieldName).min(1)]))
+        .record(
+          z.string(),
+          z.union([fieldName, z.array(fieldName).min(1)], "Expected a field's name, or a list of names"),
+        )
         .default({})
         .describe('For each batch tool, the name of its array field, or a list of names.'),
     })

@@ -1,9 +1,7 @@
-// The names and the dialect of the generated modules, which must suit the files that import them.
+// The dialect of the generated modules, which must suit the files that import them.
 import path from 'node:path';
-import type { SdkLine } from './catalog.js';
 import type { FileWiring, Wiring } from './discovery.js';
-import { REPLACED, type Replaced, SDK_PACKAGES } from './libraries.js';
-import { installedPackage, type ModuleFormat } from './project/packages.js';
+import type { ModuleFormat } from './project/packages.js';
 import { findUp, isTypeScript, relativePath } from './project/paths.js';
 import type { Project } from './project/project.js';
 import { readTextFile } from './project/text-file.js';
@@ -15,52 +13,6 @@ export interface Dialect {
   syntax: ModuleFormat;
   /** Of import specifiers: `.js`, `.ts`, or nothing. */
   suffix: string;
-}
-
-/** Which module stands in for which library. `server` is the project's SDK line; a second line gets its own name. */
-export class ModuleNames {
-  readonly mainLine: SdkLine;
-
-  constructor(project: Project) {
-    this.mainLine = findMainLine(project);
-  }
-
-  of(replaced: Replaced): string {
-    if (replaced !== 'v1' && replaced !== 'v2') return replaced;
-    return replaced === this.mainLine ? 'server' : `server-${replaced}`;
-  }
-
-  replacedBy = (name: string): Replaced | undefined =>
-    name === 'server'
-      ? this.mainLine
-      : (Object.keys(REPLACED) as Replaced[]).find(key => key === name.replace('server-', ''));
-}
-
-function findMainLine(project: Project): SdkLine {
-  const specifiers = project.sources.flatMap(file => project.specifiers(file));
-  if (specifiers.some(specifier => /\/server-v1(\.\w+)?$/.test(specifier))) return 'v2';
-  if (specifiers.some(specifier => /\/server-v2(\.\w+)?$/.test(specifier))) return 'v1';
-  const lines = ['v2', 'v1'] as const;
-  const installed = lines.filter(line => installedPackage(SDK_PACKAGES[line], project.root));
-  // Files that already import `server` must keep the line that it has stood for.
-  const isImported = project.sources.some(file =>
-    project.specifiers(file).some(specifier => {
-      const target = specifier.includes('server') ? project.resolve(specifier, file) : undefined;
-      return target?.kind === 'generated' && target.name === 'server';
-    }),
-  );
-  const generated = ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map(
-    extension => readTextFile(path.join(project.outDir, `server.${extension}`))?.text ?? '',
-  );
-  const manifest = readTextFile(path.join(project.root, 'package.json'))?.text ?? '';
-  const byGenerated = installed.find(line => generated.some(text => text.includes(`'${REPLACED[line]}'`)));
-  const bySources = lines.find(line =>
-    specifiers.some(
-      specifier => `${specifier}/`.startsWith(`${SDK_PACKAGES[line]}/`) && !specifier.includes('/client'),
-    ),
-  );
-  const byManifest = lines.find(line => manifest.includes(`"${SDK_PACKAGES[line]}"`));
-  return (isImported ? byGenerated : undefined) ?? bySources ?? byManifest ?? installed[0] ?? 'v2';
 }
 
 function kindOf(project: Project, file: string): Omit<Dialect, 'suffix'> & { format: ModuleFormat } {

@@ -5,7 +5,8 @@ import type { Discovery } from './discover/index.js';
 import type { FileWiring } from './discovery.js';
 import { emitInMemory } from './emit/index.js';
 import { type Overlay, RECORDER_KEY } from './evaluate/index.js';
-import { type ModuleNames, specifierFor } from './layout.js';
+import { specifierFor } from './layout.js';
+import type { ModuleNames } from './module-names.js';
 import type { Project } from './project/project.js';
 import { needsWiring, wire, type WireOptions } from './rewrite/wire.js';
 

@@ -36,6 +36,8 @@ test.each([
   ['the project as outDir', config({ outDir: '.' }), /"outDir" must be a folder of its own/],
   ['a file as outDir', config({ outDir: 'package.json' }), /package\.json: cannot be the generated folder/],
   ['a broken tsconfig', { 'tsconfig.json': '{ "compilerOptions": ' }, /tsconfig\.json:1:\d+: invalid JSON/],
+  ['a comment in package.json', { 'package.json': '// Mine\n{}' }, /package\.json:1:1: invalid JSON/],
+  ['no field for a batch', config({ batch: { tools: { a: null } } }), /"batch\.tools\.a": Expected a field's name/],
   ['a broken package.json', { 'package.json': '{ "type": "module" ' }, /package\.json:1:\d+: invalid JSON/],
   [
     "a file of the user's in outDir",

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { applyPatch, parsePatch } from 'diff';
 import { describe, expect, test, vi } from 'vitest';
 import { converseInMemory, LIST } from './support/client.js';
-import { CLI, installed, serverSource, TestProject, V2 } from './support/project.js';
+import { CLI, installed, serverSource, TestProject, V1, V2 } from './support/project.js';
 
 const SERVER = serverSource(
   "server.registerTool('größe', { inputSchema: z.object({ word: z.string().describe('ü') }) }, reply);",
@@ -114,6 +114,24 @@ test('a package in a workspace is compiled with the schemas of a linked one, and
   fs.symlinkSync(workspace.path('packages/shapes'), workspace.path('node_modules/shapes'));
   expect((await workspace.succeeds('init', 'packages/app')).stdout).toContain('pnpm add -D mcp-aot@');
   expect(workspace.tools('packages/app/src/mcp-aot')[0].inputSchema.required).toEqual(['a']);
+});
+
+test.each([
+  ['neither', {}],
+  ['both', { '@modelcontextprotocol/sdk': '^1', [V2]: '^2' }],
+])('a v1 server stays on v1 where both lines are installed and package.json names %s', async (_, dependencies) => {
+  const project = new TestProject({
+    'package.json': { type: 'module', dependencies },
+    'src/server.js': serverSource("server.tool('old', { a: z.string() }, reply);", { sdk: V1 }),
+  });
+  await project.succeeds('init');
+  const before = project.snapshot();
+  // As in a fresh clone of a project that does not commit the folder.
+  fs.rmSync(project.path('src/mcp-aot'), { recursive: true });
+  await project.succeeds('generate');
+  expect(project.snapshot()).toEqual(before);
+  const { createServer } = await import(project.path('src/server.js'));
+  expect(createServer().tool).toBeTypeOf('function');
 });
 
 test('mcp-handler gets precompile, answers the same with no miss, and remove takes it out again', async () => {

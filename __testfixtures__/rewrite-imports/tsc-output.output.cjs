@@ -1,6 +1,6 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
-const mcp_js_1 = require("./mcp-aot/server.cjs");
+const mcp_js_1 = require("./mcp-aot/server-v1.cjs");
 const zod_1 = require("zod");
 const lib_1 = require("./mcp-aot/zod-to-json-schema.cjs");
 const { precompiled } = require("./mcp-aot/precompile.cjs");

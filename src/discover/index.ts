@@ -1,7 +1,7 @@
 // The phase that reads the sources. It alone loads ts-morph.
 import type { Location, Reason, SchemaRole, SdkLine } from '../catalog.js';
 import type { Deferrable, Hoisting, SiteInfo, Wiring } from '../discovery.js';
-import { ModuleNames } from '../layout.js';
+import { ModuleNames } from '../module-names.js';
 import type { Project } from '../project/project.js';
 import type { SliceSource } from '../slices.js';
 import { Analysis } from './analysis/analysis.js';

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import type { Catalog } from '../catalog.js';
-import type { Dialect, ModuleNames } from '../layout.js';
+import type { Dialect } from '../layout.js';
 import { REPLACED, type Replaced } from '../libraries.js';
+import type { ModuleNames } from '../module-names.js';
 import type { ModuleFormat } from '../project/packages.js';
 import { ownFile } from '../project/paths.js';
 import type { Project } from '../project/project.js';
