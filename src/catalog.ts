@@ -23,6 +23,9 @@ export const CALL_PRECOMPILE = 'Call precompile(server) from the generated folde
 /** The remedy that the summary turns into a command. */
 export const ADD_ENTRY = 'Name an entry, so that the server is run once to find it.';
 
+/** How the cause starts where evaluating a registration threw. */
+export const THREW = 'evaluating it apart from the server threw';
+
 export type SchemaRole = 'input' | 'output';
 
 /** What rules need to know about a live schema, since its JSON does not show it. */

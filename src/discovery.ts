@@ -88,6 +88,9 @@ export interface StayingSchema {
   reason: string;
 }
 
+/** The tools and prompts whose evaluation threw. One whose name is not known stands as undefined. */
+export type Throwing = ReadonlySet<string | undefined>;
+
 export interface Hoisting {
   files: FileHoisting[];
   staying: StayingSchema[];

@@ -1,8 +1,9 @@
 // Works out everything that `init` would write, and writes nothing.
 import path from 'node:path';
+import { THREW } from '../catalog.js';
 import { compileProject } from '../compile.js';
 import { CONFIG_FILE, type Entry } from '../config.js';
-import type { StayingSchema } from '../discovery.js';
+import type { StayingSchema, Throwing } from '../discovery.js';
 import { outDirChanges } from '../emit/out-dir.js';
 import { readJsonFile } from '../project/json-file.js';
 import { isFile } from '../project/paths.js';
@@ -34,12 +35,14 @@ export interface InitPlan {
 
 const SCHEMA_PATH = './node_modules/mcp-aot/config.schema.json';
 
-export async function planInit(project: Project, { hoist, newEntries, onProgress }: InitOptions): Promise<InitPlan> {
+/** `throwing` is known only once the schemas have been evaluated, so where any throw, the plan is made again. */
+export async function planInit(project: Project, options: InitOptions, throwing?: Throwing): Promise<InitPlan> {
+  const { hoist, newEntries, onProgress } = options;
   const manifestFile = path.join(project.root, 'package.json');
   readJsonFile(manifestFile, 'package.json');
   onProgress?.('Editing the sources');
   const shouldHoist = hoist ?? servesHttp(project);
-  const hoisted = shouldHoist ? hoistSources(project) : 0;
+  const hoisted = shouldHoist ? hoistSources(project, project.sources, throwing) : 0;
   const incompatible = wireSources(project);
   const formatters = new Formatters(project.root);
   const edits = await sourceChanges(project, formatters);
@@ -65,6 +68,12 @@ export async function planInit(project: Project, { hoist, newEntries, onProgress
   const compiled = result;
   if (hasFailed(compiled)) return failed(await recheck(() => compiled));
 
+  const threw = result.catalog.registrations.filter(({ unreached }) => unreached?.cause.startsWith(THREW));
+  if (!throwing && hoisted > 0 && threw.length > 0) {
+    project.edited.clear();
+    return planInit(project, options, new Set(threw.map(({ name }) => name)));
+  }
+
   let script: string | undefined;
   const manifest = await jsonChange(manifestFile, formatters, text => {
     const edited = text && addStep(text);
@@ -78,7 +87,7 @@ export async function planInit(project: Project, { hoist, newEntries, onProgress
     result,
     changes: [...outDirChanges(project, result.files), ...config, ...edits, ...manifest],
     hoisted,
-    staying: shouldHoist ? result.discovery.hoisting().staying : [],
+    staying: shouldHoist ? result.discovery.hoisting(throwing).staying : [],
     nextSteps: nextSteps(project, script, Object.keys(result.files), incompatible),
   };
 }

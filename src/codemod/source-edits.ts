@@ -1,6 +1,7 @@
 // The codemod's edits of source files, laid over the project in memory. `init` and the transforms share them.
 import MagicString from 'magic-string';
 import { Discovery, parseSource } from '../discover/index.js';
+import type { Throwing } from '../discovery.js';
 import { messageOf, UserError } from '../errors.js';
 import { canImport, dialectFor } from '../layout.js';
 import { wireOptions } from '../overlay.js';
@@ -39,8 +40,8 @@ export function unwireSources(project: Project): void {
 }
 
 /** Returns how many schemas and constants moved. */
-export function hoistSources(project: Project, files = project.sources): number {
-  const plans = new Discovery(project).hoisting().files.filter(({ file }) => files.includes(file));
+export function hoistSources(project: Project, files = project.sources, throwing?: Throwing): number {
+  const plans = new Discovery(project).hoisting(throwing).files.filter(({ file }) => files.includes(file));
   for (const plan of plans) applyEdit(project, plan.file, hoist(project.read(plan.file), plan));
   return plans.flatMap(({ moves }) => moves).length;
 }

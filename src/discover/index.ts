@@ -1,6 +1,6 @@
 // The phase that reads the sources. It alone loads ts-morph.
 import type { Location, Reason, SchemaRole, SdkLine } from '../catalog.js';
-import type { Deferrable, Hoisting, SiteInfo, Wiring } from '../discovery.js';
+import type { Deferrable, Hoisting, SiteInfo, Throwing, Wiring } from '../discovery.js';
 import { ModuleNames } from '../module-names.js';
 import type { Project } from '../project/project.js';
 import type { SliceSource } from '../slices.js';
@@ -42,8 +42,8 @@ export class Discovery {
     return new Slicer(this.analysis).slice(this.found().map(({ site }) => site));
   }
 
-  hoisting(): Hoisting {
-    return withinStack('A schema', () => planHoisting(this.analysis, this.scan.sites));
+  hoisting(throwing: Throwing = new Set()): Hoisting {
+    return withinStack('A schema', () => planHoisting(this.analysis, this.scan.sites, throwing));
   }
 
   deferrables(): Deferrable[] {

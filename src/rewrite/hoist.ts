@@ -2,7 +2,7 @@
 import MagicString from 'magic-string';
 import type { FileHoisting, Move, Span } from '../discovery.js';
 import { lineEnding } from '../project/text-file.js';
-import { afterTrailingComment, indentAt, semicolonOf, wholeLines } from './text-style.js';
+import { afterTrailingComment, continuesStatement, indentAt, semicolonOf, wholeLines } from './text-style.js';
 
 export function hoist(text: string, { moves, renames }: FileHoisting): string {
   const newline = lineEnding(text);
@@ -13,11 +13,11 @@ export function hoist(text: string, { moves, renames }: FileHoisting): string {
 
   for (const move of moves) {
     const moved = dedented(source, movedSpan(text, move), move.verbatim);
-    const continues = /^[([`]/.test(text[move.destination] ?? '');
     const declaration = move.isStatement ? moved : `const ${move.name} = ${moved}${semicolonOf(text)}`;
     const comments = move.comments ? dedented(source, move.comments, []) + newline : '';
     const isAtEnd = move.destination === text.length;
-    const block = comments + declaration + (continues ? `${newline};` : '');
+    const needsGuard = continuesStatement(text, move.destination) && (move.isStatement || !semicolonOf(text));
+    const block = comments + declaration + (needsGuard ? `${newline};` : '');
     code.appendLeft(move.destination, isAtEnd ? newline + block + newline : block + newline + newline);
   }
   // From the top down, so that each removal sees the blank lines that those above it have left.
@@ -42,6 +42,12 @@ function removeOriginal(code: MagicString, move: Move): void {
     return;
   }
   const { start, end } = wholeLines(text, { start: move.comments?.start ?? span.start, end: span.end });
+  // Its semicolon may be all that keeps its neighbours apart.
+  const followsEnd = /(^|\n)[^\n/]*[;{]\s*$/.test(code.slice(0, start).slice(-200));
+  if (!followsEnd && continuesStatement(text, end)) {
+    code.update(move.comments?.start ?? span.start, span.end, ';');
+    return;
+  }
   // Leave no blank line at the start of a block, and no two in a row.
   const followsGap = /(\{|\n)[ \t]*\r?\n$/.test(code.slice(0, start).slice(-200));
   const blank = followsGap ? /^[ \t]*\r?\n/.exec(text.slice(end, end + 200))?.[0] : undefined;

@@ -24,6 +24,14 @@ export function wholeLines(text: string, { start, end }: Span): Span {
   return { start, end: text[end] === ' ' ? end + 1 : end };
 }
 
+/** Whether the code after `position` would continue a statement before it that has no semicolon. */
+export function continuesStatement(text: string, position: number): boolean {
+  const trivia = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
+  trivia.lastIndex = position;
+  const next = position + trivia.exec(text)![0].length;
+  return /^([([`/<]|\+(?!\+)|-(?!-))/.test(text.slice(next, next + 2));
+}
+
 const IMPORT_END = /(?:\bfrom\s*|\brequire\(|^import\s*)(['"])[^'"\n]*\1\)*(;?)/m;
 
 export function quoteOf(text: string): string {

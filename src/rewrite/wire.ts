@@ -3,7 +3,7 @@ import type MagicString from 'magic-string';
 import type { Connection, FileWiring, HelperName } from '../discovery.js';
 import type { Replaced } from '../libraries.js';
 import { lineEnding } from '../project/text-file.js';
-import { afterTrailingComment, indentAt, quoteOf, semicolonOf } from './text-style.js';
+import { afterTrailingComment, continuesStatement, indentAt, quoteOf, semicolonOf } from './text-style.js';
 
 export interface WireOptions {
   /** The specifier of the module that replaces a library, or of the helpers. */
@@ -54,7 +54,7 @@ function insertStatement(
     return;
   }
   const indent = next[2] === '}' ? `${indentAt(text, blockStart)}  ` : next[1]!;
-  const semicolon = '([`'.includes(next[2]!) ? ';' : semicolonOf(text);
+  const semicolon = continuesStatement(text, position) ? ';' : semicolonOf(text);
   code.appendLeft(position, `${lineEnding(text)}${indent}${name}(${server})${semicolon}`);
 }
 

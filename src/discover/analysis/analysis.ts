@@ -11,6 +11,7 @@ export class Analysis {
   readonly references: References;
   readonly values: Values;
   private readonly hazards = new Map<ts.Node, Hazard[]>();
+  private readonly evals = new Map<ts.Node, boolean>();
   private readonly overrides = new Map<string, FunctionNode[]>();
 
   constructor(program: Program) {
@@ -24,6 +25,21 @@ export class Analysis {
       this.hazards.set(declaration, hazardsOf(this, declaration, this.values.ofDeclaration(declaration)));
     }
     return this.hazards.get(declaration)!;
+  }
+
+  /** A direct `eval` can reach every variable of its file. */
+  callsEval(source: ts.SourceFile): boolean {
+    if (!this.evals.has(source)) {
+      let isFound = false;
+      if (/\beval\s*\(/.test(source.text)) {
+        walkValues(
+          source,
+          node => void (isFound ||= ts.isCallExpression(node) && node.expression.getText() === 'eval'),
+        );
+      }
+      this.evals.set(source, isFound);
+    }
+    return this.evals.get(source)!;
   }
 
   /** The project's own functions that a call of one of McpServer's methods may run: overrides and patches. */

@@ -19,6 +19,7 @@ import {
   walkValues,
 } from './syntax.js';
 import { memberOf } from './values.js';
+import { ZOD_METHODS } from './zod-methods.js';
 
 export interface Proof {
   /** Completes "it …", for the first thing found that is not closed. */
@@ -77,11 +78,30 @@ class Prover {
     }
     if (ts.isAccessor(node) && !ts.isCallExpression(rewrap(node.parent).parent))
       return `has the getter ${excerpt(node.name)}`;
-    if (!ts.isCallExpression(node)) return undefined;
-    const method = accessedName(unwrap(node.expression)) ?? '';
+    if (isFunction(node) && node.asteriskToken) return 'uses a generator';
+    return ts.isCallExpression(node) ? this.checkCall(node) : undefined;
+  }
+
+  private checkCall(call: ts.CallExpression): string | undefined {
+    const { values } = this.analysis;
+    const callee = unwrap(call.expression);
+    if (!isAccess(callee)) return undefined;
+    const method = accessedName(callee) ?? '';
+    if (method && !ZOD_METHODS.has(method) && values.of(callee.expression) === 'schema')
+      return `calls \`${method}\`, which is not one of zod's methods`;
+    if (this.keepsIterator(call, method)) return `keeps the iterator ${excerpt(call)}, which runs only once`;
     if (/^(toLocale\w+|localeCompare)$/.test(method)) return `depends on the locale, through \`${method}\``;
     if (method === 'register') return 'adds to a registry';
-    return /^_?(default|prefault|catch)$/.test(method) ? this.checkFallback(node, method) : undefined;
+    return /^_?(default|prefault|catch)$/.test(method) ? this.checkFallback(call, method) : undefined;
+  }
+
+  private keepsIterator(call: ts.CallExpression, method: string): boolean {
+    const { values } = this.analysis;
+    if (!/^(keys|values|entries|matchAll)$/.test(method) || values.builtIn(call.expression)) return false;
+    const { parent } = rewrap(call);
+    const isCollected =
+      (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && values.builtIn(parent.expression);
+    return !isCollected && !ts.isSpreadElement(parent) && !ts.isForOfStatement(parent);
   }
 
   /** A default object goes to the handler, which may change it. Built once, it would carry that to the next request. */
@@ -156,6 +176,7 @@ class Prover {
     if (ts.isParameter(owner)) return `reads the parameter ${name}`;
     const reassignment = references.reassignment(declaration);
     if (reassignment) return `reads ${name}, which is assigned at ${program.where(reassignment)}`;
+    if (this.analysis.callsEval(declaration.getSourceFile())) return `reads ${name}, which \`eval\` could change`;
     const isDefinition = isFunction(owner) || ts.isEnumDeclaration(owner);
     if (!isDefinition && (!initializerOf(owner) || isVar(owner.parent)))
       return `reads ${name}, which is not a constant`;

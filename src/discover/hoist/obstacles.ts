@@ -5,10 +5,13 @@ import { prove } from '../analysis/closedness.js';
 import { hazardsOf } from '../analysis/flow.js';
 import { isModuleLevel, lookUp } from '../analysis/scopes.js';
 import {
+  alternativesOf,
   contains,
   enclosingFunction,
   excerpt,
+  isAccess,
   isFunction,
+  isReference,
   keyText,
   propertyValue,
   rewrap,
@@ -18,7 +21,7 @@ import { isIgnored } from '../directives.js';
 
 export type Verdict = { reason: string } | { locals: ts.VariableDeclaration[]; reads: ts.Node[] };
 
-/** `locals` are the constants that must move first. The schema's own constant, if it has one, is the last of them. */
+/** `locals` are the constants that must move, in order. The schema's own constant, if it has one, is among them. */
 export function judge(analysis: Analysis, schema: ts.Expression): Verdict {
   const { program, values } = analysis;
   const { obstacle, reads } = prove(analysis, schema);
@@ -28,7 +31,10 @@ export function judge(analysis: Analysis, schema: ts.Expression): Verdict {
 
   const { parent } = rewrap(schema);
   const own = ts.isVariableDeclaration(parent) ? [parent] : [];
-  const locals = [...reads, ...own].filter(node => !isModuleLevel(node) && !isInsideAny(node, reads));
+  // A recursive schema is among its own reads, and only the order in which they ran is known to work.
+  const locals = [...new Set([...reads, ...own])]
+    .filter(node => !isModuleLevel(node) && !isInsideAny(node, reads))
+    .sort((a, b) => functionDepth(a) - functionDepth(b) || a.pos - b.pos);
   for (const local of locals) {
     const reason = whyLocalStays(analysis, local);
     if (reason) return { reason: `it needs ${excerpt((local as ts.NamedDeclaration).name ?? local)}, which ${reason}` };
@@ -38,11 +44,43 @@ export function judge(analysis: Analysis, schema: ts.Expression): Verdict {
   if (localType) return { reason: `it uses the local type ${excerpt(localType)}` };
   if (moving.some(node => ts.findAncestor(node, ts.isTryStatement)))
     return { reason: 'it is built in a `try`, which may expect it to throw' };
+  const tested = findEarlierTest(analysis, schema, reads);
+  if (tested) return { reason: `it is built only after a test of ${excerpt(tested)}, and might throw without it` };
   return { locals: locals as ts.VariableDeclaration[], reads: [...reads].filter(isModuleLevel) };
+}
+
+function functionDepth(node: ts.Node): number {
+  const owner = enclosingFunction(node);
+  return owner ? functionDepth(owner) + 1 : 0;
 }
 
 function isInsideAny(node: ts.Node, declarations: Set<ts.Node>): boolean {
   return [...declarations].some(other => other !== node && isModuleLevel(other) && contains(other, node));
+}
+
+/** A mention of something that the schema reads, in a condition that may decide whether it is built. */
+function findEarlierTest({ program }: Analysis, schema: ts.Node, reads: Set<ts.Node>): ts.Node | undefined {
+  let tested: ts.Node | undefined;
+  const search = (condition: ts.Node): void =>
+    walkValues(condition, node => {
+      const declaration = isReference(node) || isAccess(node) ? program.declarationOf(node) : undefined;
+      if (declaration && reads.has(declaration)) tested ??= node;
+    });
+  const outermost = ts.findAncestor(schema, node => ts.isSourceFile(node.parent))!;
+  walkValues(outermost, node => {
+    const isAround = contains(node, schema);
+    const isEarlierStatement = ts.isStatement(node) && !isFunction(node) && node.pos < schema.pos;
+    if (node === schema || !(isAround || isEarlierStatement)) return false;
+    const condition = conditionOf(node);
+    if (condition && !contains(condition, schema)) search(condition);
+    return true;
+  });
+  return tested;
+}
+
+function conditionOf(node: ts.Node): ts.Node | undefined {
+  if (ts.isIfStatement(node) || ts.isSwitchStatement(node)) return node.expression;
+  return ts.isConditionalExpression(node) ? node.condition : alternativesOf(node)?.[0];
 }
 
 function whyLocalStays(analysis: Analysis, local: ts.Node): string | undefined {

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import type { FileHoisting, Hoisting, Move, Span } from '../../discovery.js';
+import type { FileHoisting, Hoisting, Move, Span, Throwing } from '../../discovery.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { lookUp } from '../analysis/scopes.js';
 import { contains, rewrap, walkValues } from '../analysis/syntax.js';
@@ -9,7 +9,7 @@ import { type Candidate, findCandidates } from './candidates.js';
 import { judge } from './obstacles.js';
 import { Placement } from './placement.js';
 
-export function planHoisting(analysis: Analysis, sites: Site[]): Hoisting {
+export function planHoisting(analysis: Analysis, sites: Site[], throwing: Throwing): Hoisting {
   const { program } = analysis;
   const placement = new Placement(analysis);
   const plans = new Map<string, FilePlan>();
@@ -20,7 +20,10 @@ export function planHoisting(analysis: Analysis, sites: Site[]): Hoisting {
     const file = program.fileOf(node);
     const plan = plans.get(file) ?? new FilePlan(node.getSourceFile());
     plans.set(file, plan);
-    const verdict = judge(analysis, node);
+    const judged = judge(analysis, node);
+    // The server may never get to build it. At module level it would stop the server from starting.
+    const mayThrow = owner === undefined ? throwing.size > 0 : throwing.has(owner);
+    const verdict = 'locals' in judged && mayThrow ? { reason: 'building it may throw' } : judged;
     const range = 'reason' in verdict ? verdict : placement.range([node, ...verdict.locals]);
     if ('reason' in range) staying.push({ location: program.locate(node), name: owner, reason: range.reason });
     else if ('locals' in verdict) plan.add(candidate, verdict.locals, range.preferred);

@@ -1,5 +1,5 @@
 // The program that evaluates the slices. A site in a wrapper or a loop is run once for each caller or element.
-import type { Location, Registration } from '../../catalog.js';
+import { type Location, type Registration, THREW } from '../../catalog.js';
 import { firstLine, messageOf } from '../../errors.js';
 import { LIMITS } from '../../limits.js';
 import type { SliceJob, SliceResult } from '../job.js';
@@ -70,11 +70,7 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
           expand(error.owner, { scope, location }, giveUp).map(next => (isNamed ? { ...next, location } : next));
         continue;
       }
-      giveUp(
-        error instanceof Unresolved
-          ? error.message
-          : `evaluating it apart from the server threw: ${firstLine(messageOf(error))}`,
-      );
+      giveUp(error instanceof Unresolved ? error.message : `${THREW}: ${firstLine(messageOf(error))}`);
       return [];
     }
   }
