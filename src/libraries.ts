@@ -34,6 +34,13 @@ export function isZodSpecifier(specifier: string): boolean {
   return packageName(specifier) === 'zod';
 }
 
+/** Whether the library has an export of this name that matters to us. */
+export function isKnownExport(specifier: string, name: string): boolean {
+  const replaced = replacedBy(specifier);
+  if (replaced) return CONVERTING_EXPORTS[replaced].some(path => path.split('.')[0] === name);
+  return isZodSpecifier(specifier) && name === 'z';
+}
+
 /** Packages that build a server and hand it to a callback. */
 export function isHandlerFramework(specifier: string): boolean {
   return ['mcp-handler', '@vercel/mcp-adapter'].includes(packageName(specifier));

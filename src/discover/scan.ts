@@ -5,6 +5,7 @@ import { CONVERTING_EXPORTS, isHandlerFramework, type Replaced, replacedBy } fro
 import { withinStack } from './analysis/parse.js';
 import type { PackageMeaning, Program } from './analysis/program.js';
 import { isAccess, isOperator, isReference, rewrap, walkValues } from './analysis/syntax.js';
+import { reExportsIn } from './re-exports.js';
 import { type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
 
 /** A use, as a value, of an export that the generated folder replaces. */
@@ -22,17 +23,26 @@ export interface Scan {
   /** Calls of mcp-handler's `createMcpHandler`. */
   handlerCalls: ts.CallExpression[];
   precompileCalls: ts.CallExpression[];
+  reExports: PackageMeaning[];
   /** Every specifier that points into the generated folder. */
   generatedImports: { specifier: ts.Expression; meaning: PackageMeaning }[];
 }
 
 export function scan(program: Program, files: string[]): Scan {
   const { project } = program;
-  const found: Scan = { sites: [], uses: [], handlerCalls: [], precompileCalls: [], generatedImports: [] };
+  const found: Scan = {
+    sites: [],
+    uses: [],
+    handlerCalls: [],
+    precompileCalls: [],
+    reExports: [],
+    generatedImports: [],
+  };
   const importsGenerated = (file: string): boolean =>
     project.specifiers(file).some(specifier => project.resolve(specifier, file).kind === 'generated');
   for (const file of files.filter(source => WORTH_PARSING.test(project.read(source)) || importsGenerated(source))) {
     withinStack(project.relative(file), () => walkValues(program.source(file), node => visit(program, node, found)));
+    found.reExports.push(...reExportsIn(program, program.source(file)));
   }
   return found;
 }

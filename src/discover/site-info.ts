@@ -6,17 +6,19 @@ import { UserError } from '../errors.js';
 import { REPLACED, SDK_PACKAGES } from '../libraries.js';
 import { installedPackage, resolvePackage } from '../project/packages.js';
 import type { Analysis } from './analysis/analysis.js';
-import type { Program } from './analysis/program.js';
+import type { PackageMeaning, Program } from './analysis/program.js';
 import { calleeName, keyText, rewrap } from './analysis/syntax.js';
 import type { Scan } from './scan.js';
 import { isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
-import { handlerCallback, isPrecompiled } from './wiring.js';
+import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
 
 /** A place that builds servers. Without a line, it builds whichever the project has. */
 interface ServerSource {
   node: ts.Node;
   line?: SdkLine;
   isWired: boolean;
+  /** Where its class comes from. */
+  meaning?: PackageMeaning;
 }
 
 export class SiteDescriber {
@@ -32,7 +34,9 @@ export class SiteDescriber {
       scan.precompileCalls.some(call => call.getSourceFile() === node.getSourceFile());
     this.servers = [
       ...scan.uses.flatMap(({ node, serverLine, meaning }) =>
-        serverLine ? [{ node, line: serverLine, isWired: meaning.isWired || isInFileWithPrecompile(node) }] : [],
+        serverLine
+          ? [{ node, meaning, line: serverLine, isWired: meaning.isWired || isInFileWithPrecompile(node) }]
+          : [],
       ),
       ...scan.handlerCalls.map(node => ({ node, isWired: isPrecompiled(scan, node, handlerCallback(analysis, node)) })),
       ...scan.precompileCalls.map(node => ({ node, isWired: true })),
@@ -47,9 +51,10 @@ export class SiteDescriber {
     const lines = { start: lineAt(site.call.getStart()), end: lineAt(site.call.arguments.pos) };
     const common = { kind: site.kind, method: site.method, location, lines };
     if (!isServerSite(site)) {
+      const library = site.method.endsWith('toJSONSchema') ? undefined : this.program.packageOf(site.subject);
       const unwired = site.isWired
         ? undefined
-        : { cause: 'it does not go through the generated folder', remedy: RUN_INIT };
+        : (this.whyOutOfReach(library) ?? { cause: 'it does not go through the generated folder', remedy: RUN_INIT });
       return {
         ...common,
         unwired,
@@ -69,12 +74,17 @@ export class SiteDescriber {
     const servers = nearby.length > 0 ? nearby : ofLine;
     if (servers.length === 0) return { cause: 'no McpServer is built in the sources', remedy: CALL_PRECOMPILE };
     const unwired = servers.find(server => !server.isWired);
-    return (
-      unwired && {
-        cause: `the server built at ${this.program.where(unwired.node)} does not use the generated folder`,
-        remedy: RUN_INIT,
-      }
-    );
+    if (!unwired) return undefined;
+    const cause = `the server built at ${this.program.where(unwired.node)} does not use the generated folder`;
+    return this.whyOutOfReach(unwired.meaning) ?? { cause, remedy: RUN_INIT };
+  }
+
+  private whyOutOfReach(library: PackageMeaning | undefined): Reason | undefined {
+    if (!library || !isOutOfReach(library)) return undefined;
+    return {
+      cause: `${library.specifier} is loaded at ${this.program.where(library.source)} by the file's own \`require\``,
+      remedy: 'Load it with an import declaration.',
+    };
   }
 
   private lineOf({ call }: ServerSite): SdkLine {

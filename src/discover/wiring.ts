@@ -3,8 +3,8 @@ import { ts } from 'ts-morph';
 import type { Connection, FileWiring, HelperName, Span, Wiring } from '../discovery.js';
 import { replacedBy } from '../libraries.js';
 import type { Analysis } from './analysis/analysis.js';
-import { initializerOf, type Program } from './analysis/program.js';
-import { scopeOf } from './analysis/scopes.js';
+import { initializerOf, type PackageMeaning, type Program } from './analysis/program.js';
+import { lookUp, scopeOf } from './analysis/scopes.js';
 import { contains, type FunctionNode, isFunction, topLevelStatement, unwrap } from './analysis/syntax.js';
 import type { Scan } from './scan.js';
 import { isServerSite, wrappedBy } from './sites.js';
@@ -16,7 +16,7 @@ export function spanOf(node: ts.Node): Span {
 export function findWiring(analysis: Analysis, scan: Scan): Wiring {
   const { program } = analysis;
   const connections = new Map<ts.Node, Connection>();
-  const imports = [...scan.uses.map(use => use.meaning), ...scan.generatedImports.map(({ meaning }) => meaning)];
+  const imports = importsToConnect(scan);
   for (const { source, specifier, isWired } of imports) {
     const replaced = replacedBy(specifier);
     if (replaced) connections.set(source, { kind: 'import', replaced, specifier: spanOf(source), isWired });
@@ -58,6 +58,21 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
       [...connections.values()].some(({ kind, isWired }) => kind !== 'import' && !isWired) ||
       scan.generatedImports.some(({ specifier }) => /precompile(\.\w+)?.$/.test(specifier.getText())),
   };
+}
+
+function importsToConnect({ uses, generatedImports, reExports }: Scan): PackageMeaning[] {
+  const used = [...uses, ...generatedImports].map(({ meaning }) => meaning);
+  const passedOn = reExports.filter(({ source }) => used.some(meaning => meaning.source === source));
+  const libraries = new Set(passedOn.map(({ specifier }) => replacedBy(specifier)));
+  return [...used, ...reExports.filter(({ specifier }) => libraries.has(replacedBy(specifier)))].filter(
+    meaning => !isOutOfReach(meaning),
+  );
+}
+
+/** A `require` of the file's own, as from `createRequire`, is not bundled and may resolve from anywhere. */
+export function isOutOfReach({ source, isWired }: PackageMeaning): boolean {
+  const isRequired = ts.isCallExpression(source.parent) && source.parent.expression.getText() === 'require';
+  return !isWired && isRequired && lookUp('require', source) !== undefined;
 }
 
 /** The function to which mcp-handler hands each new server. */

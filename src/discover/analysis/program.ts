@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Location } from '../../catalog.js';
-import { REPLACED, type Replaced } from '../../libraries.js';
+import { isKnownExport, REPLACED, type Replaced } from '../../libraries.js';
 import { isSourceFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { exportsOf, isExportsObject, WHOLE_EXPORT } from './exports.js';
@@ -116,7 +116,7 @@ export class Program {
     if (!isSourceFile(file)) return name === 'default' ? { kind: 'module', file } : undefined;
     const visit = `${file}#${name}`;
     if (visited.has(visit)) return undefined;
-    const { named, stars, isCommonJs } = exportsOf(this.source(file));
+    const { named, isCommonJs } = exportsOf(this.source(file));
     const entry = named.get(name);
     if (entry?.kind === 'declared') return this.ofDeclaration(entry.node);
     if (entry?.kind === 'alias') return this.meaning(entry.node);
@@ -127,27 +127,33 @@ export class Program {
       return this.exported(module.file, entry.name, visited.add(visit));
     }
     if (name === 'default') return isCommonJs ? this.required({ kind: 'module', file }) : undefined;
-    const modules = stars.map(star => this.module(star));
-    for (const star of modules) {
-      const found = star?.kind === 'module' ? this.exported(star.file, name, visited.add(visit)) : undefined;
-      if (found) return found;
+    // A package's names are not known, so it is taken only when no source has the name.
+    const packages: PackageMeaning[] = [];
+    for (const star of this.starsOf(file)) {
+      if (star.kind === 'package') packages.push(star);
+      else if (star.kind === 'module' && exportsOf(this.source(star.file)).named.has(name))
+        return this.exported(star.file, name, visited.add(visit));
     }
-    return name === WHOLE_EXPORT
-      ? undefined
-      : this.member(
-          modules.find(star => star?.kind === 'package'),
-          name,
-        );
+    const likeliest = packages.find(({ specifier }) => isKnownExport(specifier, name)) ?? packages[0];
+    return name === WHOLE_EXPORT ? undefined : this.member(likeliest, name);
   }
 
-  exportedNames(file: string, visited = new Set<string>()): string[] {
-    if (!isSourceFile(file) || visited.has(file)) return [];
-    const { named, stars } = exportsOf(this.source(file));
-    const inherited = stars.flatMap(star => {
-      const meaning = this.module(star);
-      return meaning?.kind === 'module' ? this.exportedNames(meaning.file, visited.add(file)) : [];
-    });
-    return [...new Set([...named.keys(), ...inherited.filter(name => name !== 'default')])];
+  exportedNames(file: string): string[] {
+    if (!isSourceFile(file)) return [];
+    const namesOf = (owner: string): string[] => [...exportsOf(this.source(owner)).named.keys()];
+    const inherited = [...this.starsOf(file)].flatMap(star => (star.kind === 'module' ? namesOf(star.file) : []));
+    return [...new Set([...namesOf(file), ...inherited.filter(name => name !== 'default')])];
+  }
+
+  /** What a file passes on through `export *`, at any depth. It is lazy, so that a search parses few files. */
+  private *starsOf(file: string, visited = new Set([file])): Generator<Meaning> {
+    for (const specifier of exportsOf(this.source(file)).stars) {
+      const star = this.module(specifier);
+      if (star?.kind === 'package') yield star;
+      if (star?.kind !== 'module' || !isSourceFile(star.file) || visited.has(star.file)) continue;
+      yield star;
+      yield* this.starsOf(star.file, visited.add(star.file));
+    }
   }
 
   private remembered(node: ts.Node, find: () => Meaning | undefined): Meaning | undefined {
