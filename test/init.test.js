@@ -64,7 +64,11 @@ test.each([
     .replace('export function', "const grEInput = z.object({ word: z.string().describe('ü') });\n\nexport function");
   const project = new TestProject({ 'src/my server.ts': save(SERVER) }, 'with space ü-');
   fs.chmodSync(project.path('src/my server.ts'), 0o755);
+  // As in a container that edits a mounted folder.
+  if (process.getuid() === 0) fs.chownSync(project.path('src/my server.ts'), 1234, 1234);
+  const { uid, gid } = fs.statSync(project.path('src/my server.ts'));
   await project.succeeds('init', '--hoist');
+  expect(fs.statSync(project.path('src/my server.ts'))).toMatchObject({ uid, gid });
   expect(fs.readFileSync(project.path('src/my server.ts'))).toEqual(Buffer.from(save(hoisted)));
   expect(fs.statSync(project.path('src/my server.ts')).mode & 0o777).toBe(0o755);
 });

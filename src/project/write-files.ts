@@ -37,7 +37,7 @@ export function writeFiles(root: string, changes: FileChange[]): void {
       const temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
       staged.set(change, { temporary, target });
       fs.writeFileSync(temporary, encode({ text: change.after, encoding: change.before?.encoding ?? 'utf8' }));
-      if (change.before) fs.chmodSync(temporary, fs.statSync(target).mode);
+      if (change.before) copyAccess(target, temporary);
     }
     for (const change of changes) {
       current = change.file;
@@ -55,6 +55,16 @@ export function writeFiles(root: string, changes: FileChange[]): void {
   } finally {
     for (const signal of SIGNALS) process.off(signal, hold);
   }
+}
+
+function copyAccess(from: string, to: string): void {
+  const { mode, uid, gid } = fs.statSync(from);
+  try {
+    fs.chownSync(to, uid, gid);
+  } catch {
+    // Only root may give a file away. Anyone else keeps it, as after saving it in an editor.
+  }
+  fs.chmodSync(to, mode);
 }
 
 /** Another run that has just written the same text is no conflict. */
