@@ -1,4 +1,5 @@
 import { McpServer as V1 } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { InMemoryTransport } from '@modelcontextprotocol/client';
 import { McpServer as V2 } from '@modelcontextprotocol/server';
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
@@ -180,6 +181,88 @@ describe.each([
     });
     const [tool] = await listTools(runtime().precompile(server));
     expect(tool.inputSchema).toEqual({ type: 'object', properties: { a: { type: 'string' } }, required: ['a'] });
+  });
+
+  describe('precompile gives the same lists as plain through', () => {
+    const replace = (server, method, make) => {
+      const handlers = server.server._requestHandlers;
+      handlers.set(method, make(handlers.get(method)));
+    };
+    const ownList = server => () => ({
+      tools: Object.entries(server._registeredTools).map(([name, { inputSchema }]) => ({
+        name,
+        inputSchema: inputSchema ? { ...z.toJSONSchema(inputSchema), title: name } : { type: 'object' },
+      })),
+    });
+    const remembering =
+      (list, result) =>
+      async (...args) =>
+        (result ??= await list(...args));
+    const counting =
+      (list, calls = 0) =>
+      async (...args) => ({ _meta: { calls: ++calls }, ...(await list(...args)) });
+    const hiding =
+      server =>
+      list =>
+      (...args) => {
+        const { hidden, ...visible } = server._registeredTools;
+        server._registeredTools = visible;
+        const result = list(...args);
+        server._registeredTools = { ...visible, hidden };
+        return result;
+      };
+    const ownPrompts = server => () => ({
+      prompts: Object.entries(server._registeredPrompts).map(([name, { argsSchema }]) => ({
+        name,
+        description: Object.keys(argsSchema.def.shape).join(),
+      })),
+    });
+    const shape = { a: z.string() };
+    const register = server => {
+      server.registerTool('tool', { inputSchema: z.object(shape) }, done);
+      server.registerTool('hidden', { inputSchema: z.object(shape) }, done);
+      server.registerPrompt('prompt', { argsSchema: shape }, () => ({ messages: [] }));
+      return server;
+    };
+    const REQUESTS = [LIST, LIST, ['prompts/list']];
+
+    test.each([
+      ['a handler that converts by itself', server => replace(server, 'tools/list', () => ownList(server))],
+      ['a wrapper that remembers', server => replace(server, 'tools/list', list => remembering(list))],
+      ['a wrapper that counts its calls', server => replace(server, 'tools/list', list => counting(list))],
+      ['a wrapper that swaps the registry', server => replace(server, 'tools/list', hiding(server))],
+      ['a prompt handler that reads schemas', server => replace(server, 'prompts/list', () => ownPrompts(server))],
+    ])('%s', async (_, patch) => {
+      const [plain, adopted] = [register(new Plain(INFO)), register(new Plain(INFO))];
+      for (const server of [plain, adopted]) patch(server);
+      runtime().precompile(adopted);
+      expect(await converseInMemory(adopted, REQUESTS)).toEqual(await converseInMemory(plain, REQUESTS));
+    });
+
+    test("a framework's subclass that installs its own handler", async () => {
+      class Framework extends Plain {
+        setToolRequestHandlers() {
+          if (this._toolHandlersInitialized) return;
+          super.setToolRequestHandlers();
+          const method = this.toolInputSchemaJson ? 'tools/list' : ListToolsRequestSchema;
+          this.server.setRequestHandler(method, ownList(this));
+        }
+      }
+      expect(await converseInMemory(register(runtime().precompile(new Framework(INFO))), REQUESTS)).toEqual(
+        await converseInMemory(register(new Framework(INFO)), REQUESTS),
+      );
+    });
+
+    test('an engine that keeps no stack traces', async ({ onTestFinished }) => {
+      const { stackTraceLimit } = Error;
+      onTestFinished(() => void (Error.stackTraceLimit = stackTraceLimit));
+      Error.stackTraceLimit = 0;
+      const [plain, adopted] = [register(new Plain(INFO)), register(new Plain(INFO))];
+      for (const server of [plain, adopted]) replace(server, 'tools/list', () => ownList(server));
+      expect(await converseInMemory(runtime().precompile(adopted), REQUESTS)).toEqual(
+        await converseInMemory(plain, REQUESTS),
+      );
+    });
   });
 
   test('instanceof works in both directions, and for subclasses', () => {

@@ -5,16 +5,16 @@ import { declaredSchema } from './deferred.js';
 import { hasOwn, type JsonObject } from './json.js';
 import type { RegisteredTool, RequestHandler, SdkServer, ToolList } from './sdk.js';
 
-interface ListPlan {
+export interface ListPlan {
   registry: Record<string, JsonObject>;
   /** False if the list is not the one that the registry should have given. */
   fill(list: ToolList, access: 'shared' | 'copy'): boolean;
 }
 
-export function planList(context: Context, server: SdkServer): ListPlan {
+export function planList(context: Context, registered: Record<string, RegisteredTool>): ListPlan {
   const registry = Object.create(null) as Record<string, JsonObject>;
   const rows: { name: string; input?: Converted; output?: Converted }[] = [];
-  for (const [name, tool] of Object.entries(server._registeredTools)) {
+  for (const [name, tool] of Object.entries(registered)) {
     if (!tool.enabled) continue;
     const inputSchema = declaredSchema(tool, 'input');
     const outputSchema = declaredSchema(tool, 'output');

@@ -2,7 +2,7 @@
 import type { Context } from './context.js';
 import { Deferred, setSchema } from './deferred.js';
 import { markWithoutMetadata } from './fingerprint/zod4.js';
-import { planList } from './list.js';
+import { type ListPlan, planList } from './list.js';
 import {
   type Direction,
   INPUT_ARGUMENT,
@@ -13,8 +13,8 @@ import {
   type SdkMethods,
   type SdkServer,
   type ToolList,
-  withRegistry,
 } from './sdk.js';
+import { withViews } from './stock-reader.js';
 
 export function v1Overrides({ sdk }: Context, base: SdkMethods): Partial<SdkMethods> {
   function finish(tool: RegisteredTool, direction: Direction, given: unknown): void {
@@ -43,18 +43,17 @@ export function v1Overrides({ sdk }: Context, base: SdkMethods): Partial<SdkMeth
 }
 
 /**
- * Takes over a list handler that was installed earlier, and so may be someone's wrapper around the SDK's. The SDK's own
- * returns a settled promise. One that does not may read the schemas, so from then on it gets the real tools.
+ * Takes over a list handler that was installed earlier. The JSON can be filled in only after it has answered, which is
+ * too late for a wrapper, so anything but the SDK's bare handler gets the real tools and converts them.
  */
 export function adoptV1List(context: Context, server: SdkServer, installed: RequestHandler): RequestHandler {
-  let isForeign = false;
   return async (...args) => {
-    if (isForeign) return installed(...args);
-    const plan = planList(context, server);
-    const answer = withRegistry(server, '_registeredTools', plan.registry, () => installed(...args));
-    const settled = await Promise.race([answer, Promise.resolve(undefined)]);
-    if (settled && plan.fill(settled as ToolList, 'copy')) return settled;
-    isForeign = true;
+    let plan = undefined as ListPlan | undefined;
+    const list = await withViews(context.sdk, server, '_registeredTools', installed, args, (tools, reader) =>
+      reader === 'stock' ? (plan = planList(context, tools)).registry : tools,
+    );
+    if (!plan || plan.fill(list as ToolList, 'copy')) return list;
+    context.stepAside();
     return installed(...args);
   };
 }

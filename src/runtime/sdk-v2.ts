@@ -7,13 +7,14 @@ import {
   type Direction,
   INPUT_ARGUMENT,
   OUTPUT_ARGUMENT,
+  type RegisteredPrompt,
   type RegisteredTool,
   type RequestHandler,
   type SdkMethods,
   type SdkServer,
-  withRegistry,
   wrappingHandler,
 } from './sdk.js';
+import { withViews } from './stock-reader.js';
 
 export function v2Overrides(context: Context, base: SdkMethods): Partial<SdkMethods> {
   const { sdk } = context;
@@ -61,13 +62,14 @@ export function v2Overrides(context: Context, base: SdkMethods): Partial<SdkMeth
 }
 
 export function listPrompts(context: Context, server: SdkServer, handler: RequestHandler): RequestHandler {
-  return (...args) => {
-    const registry = mapValues(server._registeredPrompts, (prompt, name) => ({
-      ...prompt,
-      argsSchema: lazyStandIn(context, prompt.argsSchema, 'input', name, 'shared'),
-    }));
-    return withRegistry(server, '_registeredPrompts', registry, () => handler(...args));
-  };
+  const view = (prompt: RegisteredPrompt, name: string): JsonObject => ({
+    ...prompt,
+    argsSchema: lazyStandIn(context, prompt.argsSchema, 'input', name, 'shared'),
+  });
+  return (...args) =>
+    withViews(context.sdk, server, '_registeredPrompts', handler, args, (prompts, reader) =>
+      reader === 'foreign' ? prompts : mapValues(prompts, view),
+    );
 }
 
 /** Takes over a list handler that was installed earlier. It may be someone's wrapper, so it gets whole copies. */
@@ -78,7 +80,9 @@ export function adoptV2List(context: Context, server: SdkServer, installed: Requ
     outputSchema: lazyStandIn(context, declaredSchema(tool, 'output'), 'output', name, 'copy'),
   });
   return (...args) =>
-    withRegistry(server, '_registeredTools', mapValues(server._registeredTools, view), () => installed(...args));
+    withViews(context.sdk, server, '_registeredTools', installed, args, (tools, reader) =>
+      reader === 'foreign' ? tools : mapValues(tools, view),
+    );
 }
 
 function lazyStandIn(

@@ -5,6 +5,7 @@ import { hasOwn, type JsonObject } from './json.js';
 
 export type Direction = 'input' | 'output';
 export type SdkLine = 'v1' | 'v2';
+export type RegistryKey = '_registeredTools' | '_registeredPrompts';
 export type RequestHandler = (...args: unknown[]) => unknown;
 
 export interface RegisteredTool extends JsonObject {
@@ -113,21 +114,20 @@ export function wrappingHandler(
   }
 }
 
-/** Runs one of the SDK's list handlers, which read their registry synchronously, on another registry. */
-export function withRegistry<Result>(
-  server: SdkServer,
-  key: '_registeredTools' | '_registeredPrompts',
-  registry: Record<string, JsonObject>,
-  list: () => Result,
-): Result {
-  const fields: Record<typeof key, unknown> = server;
-  const real = fields[key];
-  fields[key] = registry;
+/** Runs the SDK's own list handler, which reads the tools synchronously, on other tools. */
+export function withTools(server: SdkServer, tools: Record<string, JsonObject>, list: () => unknown): ToolList {
+  const real = server._registeredTools;
+  server._registeredTools = tools as typeof real;
   try {
-    return list();
+    return list() as ToolList;
   } finally {
-    fields[key] = real;
+    server._registeredTools = real;
   }
+}
+
+interface Scratch {
+  server: SdkServer;
+  list: RequestHandler;
 }
 
 /** One copy of the SDK. It exports no converter on v2, so a private server of its own does the converting. */
@@ -136,7 +136,7 @@ export class Sdk {
   readonly prototype: SdkMethods;
   readonly input: Converter;
   readonly output: Converter;
-  private scratch: { server: SdkServer; list: () => ToolList } | undefined;
+  private readonly scratches: Partial<Record<RegistryKey, Scratch>> = {};
 
   constructor(prototype: SdkMethods) {
     this.prototype = prototype;
@@ -147,8 +147,8 @@ export class Sdk {
 
   /** The entry that `tools/list` gives for a tool with these fields. */
   describe(name: string, tool: JsonObject): ListedTool {
-    const { server, list } = this.scratchServer();
-    return withRegistry(server, '_registeredTools', { [name]: { ...tool, enabled: true } }, list).tools[0]!;
+    const { server, list } = this.scratch('_registeredTools');
+    return withTools(server, { [name]: { ...tool, enabled: true } }, list).tools[0]!;
   }
 
   /** What the SDK stores for a schema or raw shape given at registration. */
@@ -164,7 +164,7 @@ export class Sdk {
       );
     }
     const tool = this.prototype.registerTool.call(
-      this.scratchServer().server,
+      this.scratch('_registeredTools').server,
       'scratch',
       { inputSchema: schema },
       noop,
@@ -174,24 +174,23 @@ export class Sdk {
     return tool.inputSchema;
   }
 
+  /** A private server, and the SDK's bare handler that lists one of its registries. */
+  scratch(key: RegistryKey): Scratch {
+    if (this.scratches[key]) return this.scratches[key];
+    const Server = this.prototype.constructor as unknown as SdkClass;
+    const server = new Server({ name: 'mcp-aot', version: '0' }, { logger: {} });
+    const keep = (list: RequestHandler): RequestHandler => (this.scratches[key] = { server, list }).list;
+    if (key === '_registeredTools') wrappingHandler(server, 'tools/list', keep, () => server.setToolRequestHandlers());
+    else wrappingHandler(server, 'prompts/list', keep, () => server.setPromptRequestHandlers());
+    return this.scratches[key]!;
+  }
+
   private converter(direction: Direction): Converter {
     const key = SCHEMA_KEYS[direction];
     return {
       id: `${this.line}:${direction}`,
       convert: schema => this.describe('scratch', { [key]: schema })[key] ?? null,
     };
-  }
-
-  private scratchServer(): { server: SdkServer; list: () => ToolList } {
-    if (this.scratch) return this.scratch;
-    const Server = this.prototype.constructor as unknown as SdkClass;
-    const server = new Server({ name: 'mcp-aot', version: '0' }, { logger: {} });
-    const keep = (handler: RequestHandler): RequestHandler => {
-      this.scratch = { server, list: handler as () => ToolList };
-      return handler;
-    };
-    wrappingHandler(server, 'tools/list', keep, () => server.setToolRequestHandlers());
-    return this.scratch!;
   }
 }
 

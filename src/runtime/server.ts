@@ -12,7 +12,7 @@ import {
   type SdkMethods,
   type SdkServer,
   type ToolList,
-  withRegistry,
+  withTools,
   wrappingHandler,
 } from './sdk.js';
 import { adoptV1List, v1Overrides } from './sdk-v1.js';
@@ -39,15 +39,18 @@ export function adopt(context: Context, server: SdkServer): void {
   const base = Object.assign(Object.create(Object.getPrototypeOf(server) as object), server) as SdkMethods;
   install(context, server, base);
 
+  if (server._toolHandlersInitialized) adoptList(context, server);
   const handlers = server.server._requestHandlers;
-  const isV2 = context.sdk.line === 'v2';
-  const tools = server._toolHandlersInitialized && handlers.get('tools/list');
-  if (tools) {
-    const list = (isV2 ? adoptV2List : adoptV1List)(context, server, tools);
-    handlers.set('tools/list', async (...args) => withCaps(context, (await list(...args)) as ToolList));
-  }
-  const prompts = isV2 && server._promptHandlersInitialized && handlers.get('prompts/list');
+  const prompts = context.sdk.line === 'v2' && server._promptHandlersInitialized && handlers.get('prompts/list');
   if (prompts) handlers.set('prompts/list', listPrompts(context, server, prompts));
+}
+
+function adoptList(context: Context, server: SdkServer): void {
+  const handlers = server.server._requestHandlers;
+  const installed = handlers.get('tools/list');
+  if (!installed) return;
+  const list = (context.sdk.line === 'v2' ? adoptV2List : adoptV1List)(context, server, installed);
+  handlers.set('tools/list', async (...args) => withCaps(context, (await list(...args)) as ToolList));
 }
 
 function install(context: Context, target: SdkMethods, base: SdkMethods): void {
@@ -72,6 +75,13 @@ function listOverride(context: Context, base: SdkMethods): Partial<SdkMethods> {
         context.stepAside();
         return installStock();
       }
+      // A framework's override may install a handler of its own.
+      if (base.setToolRequestHandlers !== context.sdk.prototype.setToolRequestHandlers) {
+        const before = this.server._requestHandlers.get('tools/list');
+        installStock();
+        if (this.server._requestHandlers.get('tools/list') !== before) adoptList(context, this);
+        return;
+      }
       // A patched `setRequestHandler` wraps what it is given, so then no handler counts as unwrapped.
       const isPatched = hasOwn(this.server, 'setRequestHandler');
       const wrap =
@@ -85,8 +95,8 @@ function listOverride(context: Context, base: SdkMethods): Partial<SdkMethods> {
 }
 
 function listTools(context: Context, server: SdkServer, stock: () => ToolList, isWrapped: boolean): ToolList {
-  const plan = planList(context, server);
-  const list = withRegistry(server, '_registeredTools', plan.registry, stock);
+  const plan = planList(context, server._registeredTools);
+  const list = withTools(server, plan.registry, stock);
   if (plan.fill(list, isWrapped ? 'copy' : 'shared')) return withCaps(context, list);
   context.stepAside();
   return stock();
