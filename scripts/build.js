@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 rmSync('dist', { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
-chmodSync('dist/cli/bin.js', 0o755);
+chmodSync('dist/hosts/cli/bin.js', 0o755);
 
 await build({
   entryPoints: ['src/runtime/index.ts'],

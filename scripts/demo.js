@@ -20,7 +20,7 @@ async function load(name) {
 }
 
 const cli = (...args) =>
-  execFileSync(process.execPath, ['dist/cli/bin.js', ...args, folder], {
+  execFileSync(process.execPath, ['dist/hosts/cli/bin.js', ...args, folder], {
     encoding: 'utf8',
     env: { ...process.env, FORCE_COLOR: process.stdout.isTTY ? '1' : '0' },
   });

@@ -1,9 +1,9 @@
 import { Project, type ProjectOptions } from './project/project.js';
-import { type CompileResult, publicPart, type RunOptions } from './result.js';
+import { type CompileResult, publicPart, type RunOptions } from './model/result.js';
 
-export type { ConfigInput as Config } from './config.js';
-export type { Diagnostic, RuleName, Severity, Summary, Tally } from './diagnostics.js';
-export { UserError } from './errors.js';
+export type { ConfigInput as Config } from './project/config.js';
+export type { Diagnostic, RuleName, Severity, Summary, Tally } from './model/diagnostics.js';
+export { UserError } from './model/errors.js';
 export type { CompileResult };
 
 export interface CompileOptions extends ProjectOptions, Pick<RunOptions, 'strict' | 'onProgress'> {}
@@ -14,6 +14,6 @@ export interface CompileOptions extends ProjectOptions, Pick<RunOptions, 'strict
  */
 export async function compile({ strict, onProgress, ...options }: CompileOptions = {}): Promise<CompileResult> {
   const project = new Project(options);
-  const { compileProject } = await import('./compile.js');
+  const { compileProject } = await import('./compiler/index.js');
   return publicPart(await compileProject(project, { strict, onProgress }));
 }

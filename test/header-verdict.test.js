@@ -2,8 +2,8 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { createMcpHandler, Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Subject } from '../dist/check/rule.js';
-import { RULES } from '../dist/check/rules/index.js';
+import { Subject } from '../dist/compiler/4-check/rule.js';
+import { RULES } from '../dist/compiler/4-check/rules/index.js';
 
 const ERRORS = ['header-name', 'header-duplicate', 'header-type', 'header-unreachable'];
 const sometimes = (arbitrary, odds) => fc.oneof({ arbitrary, weight: 1 }, { arbitrary: fc.constant({}), weight: odds });

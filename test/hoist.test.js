@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hoistSchemas } from '../dist/codemod/transform.js';
+import { hoistSchemas } from '../dist/hosts/codemod/transform.js';
 import { call, converseInMemory, LIST } from './support/client.js';
 import { REPOSITORY, serverSource, TestProject, V1, V2 } from './support/project.js';
 

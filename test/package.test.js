@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import * as z from 'zod';
-import { configSchema } from '../dist/config.js';
+import { configSchema } from '../dist/project/config.js';
 import { listTools } from './support/client.js';
 import { installed, REPOSITORY, run, serverSource, TestProject } from './support/project.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { parseTree, getNodeValue, type ParseError, printParseErrorCode } from 'jsonc-parser';
-import { UserError } from '../errors.js';
+import { UserError } from '../model/errors.js';
 import { isJsonObject, type JsonObject } from '../runtime/json.js';
 import { readTextFile } from './text-file.js';
 

@@ -3,8 +3,8 @@ import { isBuiltin, createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
-import { UserError } from '../errors.js';
-import { SDK_PACKAGES } from '../libraries.js';
+import { UserError } from '../model/errors.js';
+import { SDK_PACKAGES } from '../adapters/index.js';
 import { readJsonFile } from './json-file.js';
 import { findUp, relativePath } from './paths.js';
 

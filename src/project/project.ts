@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from '../config.js';
-import { UserError } from '../errors.js';
+import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from './config.js';
+import { UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 import { listSources, pathMatcher } from './list-sources.js';
 import { type ModuleFormat, refusePlugAndPlay } from './packages.js';

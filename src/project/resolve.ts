@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isKnownLibrary } from '../libraries.js';
+import { isKnownLibrary } from '../adapters/index.js';
 import { isJsonObject } from '../runtime/json.js';
 import { readJsonFile } from './json-file.js';
 import { resolvePackage } from './packages.js';

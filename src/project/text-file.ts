@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { messageOf, UserError } from '../errors.js';
+import { messageOf, UserError } from '../model/errors.js';
 
 /** `latin1` stands for any encoding that is not valid Unicode: it gives every byte back unchanged. */
 export type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { createFilesMatcher, createPathsMatcher, parseTsconfig, type TsConfigJsonResolved } from 'get-tsconfig';
-import { messageOf, UserError } from '../errors.js';
+import { messageOf, UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 
 export interface Tsconfig {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError } from '../errors.js';
+import { UserError } from '../model/errors.js';
 import { relativePath } from './paths.js';
 import { encode, readTextFile, systemCause, type TextFile } from './text-file.js';
 

@@ -1,7 +1,7 @@
 // The reverse of wire.ts.
 import type MagicString from 'magic-string';
-import type { FileWiring, Span } from '../discovery.js';
-import { REPLACED } from '../libraries.js';
+import type { FileWiring, Span } from '../model/facts.js';
+import { REPLACED } from '../adapters/index.js';
 import { wholeLines } from './text-style.js';
 
 export function unwire(code: MagicString, { connections, helperImports }: FileWiring): void {

@@ -1,7 +1,7 @@
 // Connects a file to the generated folder.
 import type MagicString from 'magic-string';
-import type { Connection, FileWiring, HelperName } from '../discovery.js';
-import type { Replaced } from '../libraries.js';
+import type { Connection, FileWiring, HelperName } from '../model/facts.js';
+import type { Replaced } from '../adapters/index.js';
 import { lineEnding } from '../project/text-file.js';
 import { afterTrailingComment, continuesStatement, indentAt, quoteOf, semicolonOf } from './text-style.js';
 

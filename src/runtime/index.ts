@@ -1,8 +1,8 @@
 // The entry of the bundle that is copied into the generated folder. It imports nothing from outside this folder.
-import type { Context } from './context.js';
-import { type DeferSite, deferSite } from './defer.js';
-import { directConverter } from './direct.js';
-import { createDropIns, type DropIns } from './drop-ins.js';
+import type { Context } from './sdk/context.js';
+import { type DeferSite, deferSite } from './defer/defer.js';
+import { directConverter } from './drop-ins/direct.js';
+import { createDropIns, type DropIns } from './drop-ins/index.js';
 import { zodVersion } from './fingerprint/zod4.js';
 import {
   hasExpectedFields,
@@ -12,10 +12,10 @@ import {
   type SdkMethods,
   sdkOf,
   type SdkServer,
-} from './sdk.js';
-import { adopt, subclass, wired } from './server.js';
+} from './sdk/sdk.js';
+import { adopt, subclass, wired } from './sdk/server.js';
 import type { Settings } from './settings.js';
-import { Store } from './store.js';
+import { Store } from './store/store.js';
 
 export interface Runtime extends DropIns {
   serverClass<Class>(Base: Class): Class;

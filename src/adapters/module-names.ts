@@ -1,0 +1,70 @@
+// Which generated module stands in for which library.
+import path from 'node:path';
+import type { SdkLine } from '../model/catalog.js';
+import { REPLACED, type Replaced, replacedBy, SDK_PACKAGES } from './index.js';
+import { installedPackage } from '../project/packages.js';
+import type { Project } from '../project/project.js';
+import { readTextFile } from '../project/text-file.js';
+
+const LINES = ['v2', 'v1'] as const;
+
+/** `server` stands for one SDK line, and the other has its line in its name. */
+export class ModuleNames {
+  /** The line to assume where the code does not show which is meant. */
+  readonly mainLine: SdkLine;
+  private readonly lineOfServer: SdkLine;
+
+  constructor(project: Project) {
+    const specifiers = project.sources.flatMap(file => project.specifiers(file));
+    const generated = importedModules(project);
+    this.lineOfServer = findLineOfServer(project, specifiers, generated);
+    const used = LINES.filter(
+      line => generated.has(this.of(line)) || specifiers.some(specifier => replacedBy(specifier) === line),
+    );
+    this.mainLine = used.length === 1 ? used[0]! : this.lineOfServer;
+  }
+
+  of(replaced: Replaced): string {
+    if (replaced !== 'v1' && replaced !== 'v2') return replaced;
+    return replaced === this.lineOfServer ? 'server' : `server-${replaced}`;
+  }
+
+  replacedBy = (name: string): Replaced | undefined =>
+    name === 'server'
+      ? this.lineOfServer
+      : (Object.keys(REPLACED) as Replaced[]).find(key => key === name.replace('server-', ''));
+}
+
+/** The names of the generated modules for an SDK that the sources import. */
+function importedModules(project: Project): Set<string> {
+  const targets = project.sources.flatMap(file =>
+    project
+      .specifiers(file)
+      .filter(specifier => specifier.includes('server'))
+      .map(specifier => project.resolve(specifier, file)),
+  );
+  return new Set(targets.flatMap(target => (target.kind === 'generated' ? [target.name] : [])));
+}
+
+/**
+ * An import of `server` does not say its line, and the folder may not be there to say it. So the answer must be the same
+ * before and after the rewrite, and the imports that the rewrite replaces are no evidence.
+ */
+function findLineOfServer(project: Project, specifiers: string[], imported: Set<string>): SdkLine {
+  if (imported.has('server-v1')) return 'v2';
+  if (imported.has('server-v2')) return 'v1';
+  const read = (...parts: string[]): string => readTextFile(path.join(...parts))?.text ?? '';
+  const installed = LINES.filter(line => installedPackage(SDK_PACKAGES[line], project.root));
+  const facades = imported.has('server')
+    ? ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map(extension => read(project.outDir, `server.${extension}`))
+    : [];
+  const lasting = specifiers.filter(specifier => !replacedBy(specifier) && !specifier.includes('/client'));
+  const manifest = read(project.root, 'package.json');
+  return (
+    installed.find(line => facades.some(text => text.includes(`'${REPLACED[line]}'`))) ??
+    LINES.find(line => lasting.some(specifier => specifier.startsWith(`${SDK_PACKAGES[line]}/`))) ??
+    LINES.find(line => manifest.includes(`"${SDK_PACKAGES[line]}"`)) ??
+    installed[0] ??
+    'v2'
+  );
+}

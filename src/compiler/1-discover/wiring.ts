@@ -1,0 +1,171 @@
+// Which places connect, or could connect, the project to the generated folder.
+import { ts } from 'ts-morph';
+import type { Connection, FileWiring, HelperName, Span, Wiring } from '../../model/facts.js';
+import { replacedBy } from '../../adapters/index.js';
+import type { Analysis } from '../../program/analysis.js';
+import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
+import { lookUp, scopeOf } from '../../program/scopes.js';
+import { contains, type FunctionNode, isFunction, topLevelStatement, unwrap } from '../../program/syntax.js';
+import type { Scan } from './scan.js';
+import { isServerSite, wrappedBy } from './sites.js';
+
+export function spanOf(node: ts.Node): Span {
+  return { start: node.getStart(), end: node.end };
+}
+
+export function findWiring(analysis: Analysis, scan: Scan): Wiring {
+  const { program } = analysis;
+  const connections = new Map<ts.Node, Connection>();
+  const imports = importsToConnect(scan);
+  for (const { source, specifier, isWired } of imports) {
+    const replaced = replacedBy(specifier);
+    if (replaced) connections.set(source, { kind: 'import', replaced, specifier: spanOf(source), isWired });
+  }
+  for (const site of scan.sites) {
+    if (isServerSite(site) || !site.method.endsWith('toJSONSchema')) continue;
+    const call = site.isWired ? spanOf(site.subject.parent) : undefined;
+    connections.set(site.call, {
+      kind: 'wrap',
+      helper: 'precompiled',
+      target: spanOf(site.subject),
+      call,
+      isWired: site.isWired,
+    });
+  }
+  for (const call of scan.precompileCalls) connections.set(call, existingPrecompile(call));
+  for (const call of scan.handlerCalls) {
+    const callback = handlerCallback(analysis, call);
+    const connection = callback && !isPrecompiled(scan, call, callback) && newPrecompile(analysis, callback);
+    if (connection) connections.set(callback, connection);
+  }
+
+  const editable = new Set(program.project.sources);
+  const nodes = [...connections.keys(), ...scan.generatedImports.map(({ specifier }) => specifier)];
+  const files = [...new Set(nodes.map(node => program.fileOf(node)))].filter(file => editable.has(file));
+  return {
+    files: files.map(file => {
+      const own = [...connections].filter(([node]) => program.fileOf(node) === file);
+      return describeFile(
+        program,
+        file,
+        own.map(([, connection]) => connection),
+        scan,
+      );
+    }),
+    replaced: new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? [])),
+    usesElicitation: scan.uses.some(({ meaning }) => meaning.path.includes('inputRequired')),
+    usesHelpers:
+      [...connections.values()].some(({ kind, isWired }) => kind !== 'import' && !isWired) ||
+      scan.generatedImports.some(({ specifier }) => /precompile(\.\w+)?.$/.test(specifier.getText())),
+  };
+}
+
+function importsToConnect({ uses, generatedImports, reExports }: Scan): PackageMeaning[] {
+  const used = [...uses, ...generatedImports].map(({ meaning }) => meaning);
+  const passedOn = reExports.filter(({ source }) => used.some(meaning => meaning.source === source));
+  const libraries = new Set(passedOn.map(({ specifier }) => replacedBy(specifier)));
+  return [...used, ...reExports.filter(({ specifier }) => libraries.has(replacedBy(specifier)))].filter(
+    meaning => !isOutOfReach(meaning),
+  );
+}
+
+/** A `require` of the file's own, as from `createRequire`, is not bundled and may resolve from anywhere. */
+export function isOutOfReach({ source, isWired }: PackageMeaning): boolean {
+  const isRequired = ts.isCallExpression(source.parent) && source.parent.expression.getText() === 'require';
+  return !isWired && isRequired && lookUp('require', source) !== undefined;
+}
+
+/** The function to which mcp-handler hands each new server. */
+export function handlerCallback({ program }: Analysis, call: ts.CallExpression): FunctionNode | undefined {
+  const [argument] = call.arguments;
+  const declaration = argument && program.declarationOf(argument);
+  const value = declaration ? initializerOf(declaration) : argument;
+  const callback = value ? unwrap(value) : declaration;
+  return callback && isFunction(callback) ? callback : undefined;
+}
+
+export function isPrecompiled(scan: Scan, call: ts.CallExpression, callback: FunctionNode | undefined): boolean {
+  return scan.precompileCalls.some(precompile => contains(callback ?? call, precompile));
+}
+
+function newPrecompile({ references }: Analysis, { parameters: [server], body }: FunctionNode): Connection | undefined {
+  if (!server || !body || !ts.isIdentifier(server.name)) return undefined;
+  if (ts.isBlock(body))
+    return { kind: 'statement', server: server.name.text, blockStart: body.getStart(), isWired: false };
+  const mention = references.to(server).find(node => !ts.isShorthandPropertyAssignment(node.parent));
+  return mention && { kind: 'wrap', helper: 'precompile', target: spanOf(mention), isWired: false };
+}
+
+function existingPrecompile(call: ts.CallExpression): Connection {
+  const server = call.arguments[0]!;
+  const { parent } = call;
+  if (ts.isExpressionStatement(parent) && ts.isIdentifier(server) && ts.isBlock(parent.parent)) {
+    return {
+      kind: 'statement',
+      server: server.text,
+      blockStart: parent.parent.getStart(),
+      statement: spanOf(parent),
+      isWired: true,
+    };
+  }
+  return { kind: 'wrap', helper: 'precompile', target: spanOf(server), call: spanOf(call), isWired: true };
+}
+
+function isRequire(statement: ts.Statement): boolean {
+  return ts.isVariableStatement(statement) && /^[^=]*=\s*(\w+\()?require\(/.test(statement.getText());
+}
+
+function describeFile(program: Program, file: string, connections: Connection[], scan: Scan): FileWiring {
+  const source = program.source(file);
+  const isImport = (statement: ts.Statement): boolean => ts.isImportDeclaration(statement) || isRequire(statement);
+  // `require` runs in order, so only the first run of imports comes before every use.
+  const first = source.statements.findIndex(isImport);
+  const after = source.statements.findIndex((statement, index) => index > first && !isImport(statement));
+  const lastImport = first === -1 ? undefined : source.statements.at(after === -1 ? -1 : after - 1);
+  const helperImports = scan.generatedImports
+    .filter(({ specifier }) => specifier.getSourceFile() === source)
+    .map(({ specifier }) => topLevelStatement(specifier))
+    .filter(statement =>
+      /^(import|const)\s*\{(\s*precompiled?(\s*(as|:)\s*\w+)?\s*,?)+\s*\}/.test(statement.getText()),
+    );
+  return {
+    file,
+    connections,
+    usesRequire: lastImport
+      ? isRequire(lastImport) && !ts.isExternalModule(source)
+      : program.project.format(file) === 'cjs' && /\.c?js$/.test(file),
+    importsEnd: lastImport?.end ?? startOfCode(source),
+    hasImports: lastImport !== undefined,
+    helperImports: helperImports.map(spanOf),
+    helpers: {
+      precompile: helperIn(program, source, scan, 'precompile'),
+      precompiled: helperIn(program, source, scan, 'precompiled'),
+    },
+  };
+}
+
+/** After the shebang, the banner and any directive such as `'use strict'`. */
+export function startOfCode(source: ts.SourceFile): number {
+  const isDirective = (statement: ts.Statement): boolean =>
+    ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+  return source.statements.find(statement => !isDirective(statement))?.getStart() ?? source.end;
+}
+
+function helperIn(
+  program: Program,
+  source: ts.SourceFile,
+  scan: Scan,
+  helper: HelperName,
+): FileWiring['helpers'][HelperName] {
+  const calls = [
+    ...scan.precompileCalls,
+    ...scan.sites.flatMap(site => (isServerSite(site) ? [] : [site.subject.parent])),
+  ];
+  const existing = calls.find(call => call.getSourceFile() === source && wrappedBy(program, call, helper));
+  const callee = (existing as ts.CallExpression | undefined)?.expression.getText();
+  if (callee && scopeOf(source).has(callee)) return { name: callee, isImported: true };
+  let name: string = helper;
+  const isTaken = (candidate: string): boolean => new RegExp(`(?<![\\w$/])${candidate}(?![\\w$])`).test(source.text);
+  for (let count = 2; isTaken(name); count++) name = `${helper}${count}`;
+  return { name, isImported: false };
+}

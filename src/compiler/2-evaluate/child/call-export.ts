@@ -1,0 +1,107 @@
+// The main module for an entry with an `export`: a factory, a fetch handler, or a function that registers tools.
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { REPLACED } from '../../../adapters/index.js';
+import { resolvePackage } from '../../../project/packages.js';
+import { isObjectLike } from '../../../runtime/drop-ins/direct.js';
+import type { JsonObject } from '../../../runtime/json.js';
+import type { SdkClass } from '../../../runtime/sdk/sdk.js';
+import { askForLists, channel, type Send } from '../conversation.js';
+import type { EntryResult } from '../job.js';
+import { job, recorder, refuseEntry, refuseThrown } from './entry-state.js';
+import { finish } from './io.js';
+
+type Callable = (...args: unknown[]) => unknown;
+
+const file = path.resolve(job.root, job.entry.file);
+// With nothing else to wait for, a promise that never settles would end the process in silence.
+setInterval(() => {}, 1000);
+try {
+  const listed = await askForLists(await connectTo(await loadExport(job.entry.export!)));
+  finish<EntryResult>({ recorded: recorder.report(), listed });
+} catch (error) {
+  refuseThrown(error);
+}
+
+async function loadExport(name: string): Promise<unknown> {
+  const module = (await import(pathToFileURL(file).href)) as JsonObject;
+  const commonJs = module.default as JsonObject | undefined;
+  const exports = commonJs?.__esModule || !(name in module) ? { ...module, ...commonJs } : module;
+  return exports[name] ?? refuseEntry(`there is no such export. It has: ${Object.keys(exports).join(', ') || 'none'}.`);
+}
+
+function method(value: unknown, name: string): Callable | undefined {
+  const member = isObjectLike(value) ? (value as JsonObject)[name] : undefined;
+  return typeof member === 'function' ? (member as Callable).bind(value) : undefined;
+}
+
+async function connectTo(exported: unknown): Promise<Send> {
+  const ready = await connectToValue(exported);
+  if (ready) return ready;
+  if (typeof exported !== 'function') return refuseEntry('the export is not a server, a fetch handler or a function.');
+  const callable = exported as Callable;
+  const parameter = /^[^(=]*\(\s*([\w$]*)|^(?:async\s+)?([\w$]+)\s*=>/.exec(String(callable))?.slice(1).join('') ?? '';
+  if (/^_?req(uest)?$/.test(parameter) || /^(POST|fetch)$/.test(job.entry.export!)) return overFetch(callable);
+  const takesServer =
+    /(server|mcp)$/i.test(parameter) || (callable.length > 0 && job.entry.export!.startsWith('register'));
+  const server = takesServer ? await newServer() : undefined;
+  const result = await callable(...(server ? [server] : []), ...job.entry.args);
+  const connection =
+    (await connectToValue(server ?? result)) ??
+    (typeof result === 'function' ? overFetch(result as Callable) : undefined);
+  return (
+    connection ??
+    refuseEntry(
+      'the function returned neither a server nor a fetch handler. One that registers tools must name its first parameter `server`.',
+    )
+  );
+}
+
+async function connectToValue(value: unknown): Promise<Send | undefined> {
+  const fetch = method(value, 'fetch');
+  if (fetch) return overFetch(fetch);
+  const connect = method(value, 'connect') ?? method((value as JsonObject | undefined)?.server, 'connect');
+  if (!connect) return undefined;
+  const transport = {
+    onmessage: undefined as ((message: JsonObject) => void) | undefined,
+    start: async () => {},
+    close: async () => {},
+    send: async (message: JsonObject) => connection.receive(JSON.parse(JSON.stringify(message))),
+  };
+  const connection = channel(message => transport.onmessage?.(message));
+  await connect(transport);
+  return connection.send;
+}
+
+/** Whether such a server is wired is up to the project's own code, so it counts as wired here. */
+async function newServer(): Promise<object> {
+  const sdkFile =
+    resolvePackage(REPLACED[job.overlay.mainLine], file, job.format) ??
+    refuseEntry(`cannot find ${REPLACED[job.overlay.mainLine]}.`);
+  const { McpServer } = (await import(pathToFileURL(sdkFile).href)) as { McpServer: SdkClass };
+  return recorder.runtime.precompile(new McpServer({ name: 'mcp-aot', version: '0' }));
+}
+
+/** Calls the handler directly; nothing listens. The first of `args` may give the path. */
+function overFetch(handler: Callable): Send {
+  const [route] = job.entry.args;
+  const url = new URL(typeof route === 'string' ? route : '/mcp', 'http://localhost');
+  const headers = new Headers({
+    host: url.host,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  });
+  return async message => {
+    const request = new Request(url, { method: 'POST', headers, body: JSON.stringify(message) });
+    const isWorker = handler.length > 1 && job.entry.export === 'default';
+    const extra = isWorker ? [job.entry.env, { waitUntil() {}, passThroughOnException() {} }] : [];
+    const response = (await handler(request, ...extra)) as Response;
+    const session = response.headers.get('mcp-session-id');
+    if (session) headers.set('mcp-session-id', session);
+    if (message.id === undefined) return undefined;
+    const text = await response.text();
+    const bodies = text.startsWith('{') ? [text] : Array.from(text.matchAll(/^data: ?(\{.*)$/gm), match => match[1]!);
+    const answer = bodies.map(body => JSON.parse(body) as JsonObject).find(body => body.id === message.id);
+    return answer ?? { error: `HTTP ${response.status} from ${url.pathname}` };
+  };
+}

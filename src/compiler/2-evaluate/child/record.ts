@@ -1,0 +1,124 @@
+// Turns live schemas into catalog records, with the project's own converters and the runtime's own fingerprint.
+import type { ListedTool, Registration, SchemaRecord, SchemaRole } from '../../../model/catalog.js';
+import { firstLine, messageOf } from '../../../model/errors.js';
+import { LIMITS, MEGABYTE } from '../../../model/limits.js';
+import type { Converter } from '../../../runtime/store/converted.js';
+import { type ConvertFunction, directConverter, type DirectKind } from '../../../runtime/drop-ins/direct.js';
+import { fingerprint } from '../../../runtime/fingerprint/index.js';
+import type { JsonObject } from '../../../runtime/json.js';
+import { withoutSchemas } from '../../../runtime/sdk/list.js';
+import { type RegisteredTool, SCHEMA_KEYS, type Sdk } from '../../../runtime/sdk/sdk.js';
+import { storableText } from '../../../runtime/store/store.js';
+import { noFingerprint, NOT_PLAIN_JSON, OPAQUE_OPTIONS, VARIES } from '../reasons.js';
+import { factsOf } from './facts.js';
+import { refuse } from './io.js';
+import { hasConstantDefaults } from './valibot.js';
+import { childrenOf, isZod } from './zod-tree.js';
+
+/** `label` names the schema's owner in a refusal. */
+export function recordTool(
+  sdk: Sdk,
+  name: string | undefined,
+  tool: RegisteredTool,
+  label: string,
+): Pick<Registration, 'schemas' | 'listing'> {
+  const listing = JSON.parse(JSON.stringify(sdk.describe(name ?? '', withoutSchemas(tool)))) as ListedTool;
+  const schemas = (['input', 'output'] as const).flatMap(role => {
+    const schema = tool[SCHEMA_KEYS[role]];
+    if (!schema) return [];
+    const record = recordSdkSchema(sdk, schema, role, label);
+    const json = JSON.parse(record.json ?? 'null') as JsonObject | null;
+    if (json) listing[SCHEMA_KEYS[role]] = json;
+    return [record];
+  });
+  return { schemas, listing };
+}
+
+export function recordSdkSchema(sdk: Sdk, schema: object, role: SchemaRole, label: string): SchemaRecord {
+  return recordSchema(schema, sdk[role], role, label, field => sdk[role].convert(sdk.normalize({ field })!));
+}
+
+export function recordDirect(
+  kind: DirectKind,
+  convert: ConvertFunction,
+  schema: object,
+  options: unknown,
+  label: string,
+): SchemaRecord {
+  const converter = '_idmap' in schema ? undefined : directConverter(kind, convert, options);
+  const used = converter ?? { id: kind, convert: (target: object) => convert(target, options) };
+  const record = recordSchema(schema, used, 'input', label, field => kind === 'elicit' || convert(field, options));
+  return converter ? record : { ...record, fingerprint: undefined, left: OPAQUE_OPTIONS };
+}
+
+export function recordFailure(role: SchemaRole, error: unknown, path: string[] = []): SchemaRecord {
+  return { role, converter: '', failure: { message: firstLine(messageOf(error)), path } };
+}
+
+function recordSchema(
+  schema: object,
+  converter: Converter,
+  role: SchemaRole,
+  label: string,
+  convertAlone: (field: object) => unknown,
+): SchemaRecord {
+  const tooDeep = `${label} is over the limit on schema depth, ${LIMITS.schemaDepth} levels of JSON.`;
+  const print = fingerprint(schema)?.text;
+  let result: JsonObject | null;
+  let json: string;
+  try {
+    result = converter.convert(schema);
+    json = JSON.stringify(result);
+  } catch (error) {
+    if (error instanceof RangeError && /stack/.test(error.message)) refuse(tooDeep);
+    return recordFailure(role, error, pathToFailure(schema, convertAlone));
+  }
+  if (json.length > LIMITS.jsonMegabytes * MEGABYTE)
+    refuse(`${label} is over the limit of ${LIMITS.jsonMegabytes} MB of JSON for one schema.`);
+  if (isDeeperThan(result, LIMITS.schemaDepth)) refuse(tooDeep);
+
+  const record = { role, converter: converter.id, json, facts: factsOf(schema, result) };
+  const isSteady =
+    print === undefined ? JSON.stringify(converter.convert(schema)) === json : fingerprint(schema)?.text === print;
+  if (!isSteady) return { ...record, varies: true, left: VARIES };
+  if (print === undefined)
+    return {
+      ...record,
+      hasConstantDefaults: hasConstantDefaults(schema),
+      left: isReadyJson(schema) ? undefined : noFingerprint(isZod(schema)),
+    };
+  return storableText(result, converter) === undefined
+    ? { ...record, left: NOT_PLAIN_JSON }
+    : { ...record, fingerprint: print };
+}
+
+/** The SDK's `fromJsonSchema` has nothing to convert. */
+function isReadyJson(schema: object): boolean {
+  return (schema as { '~standard'?: JsonObject })['~standard']?.vendor === 'mcp';
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some(child => isDeeperThan(child, levels - 1));
+}
+
+/** Converters do not say which field they failed on, so each is tried on its own. */
+function pathToFailure(
+  schema: object,
+  convertAlone: (field: object) => unknown,
+  visited = new Set([schema]),
+): string[] {
+  const fails = (field: object): boolean => {
+    try {
+      JSON.stringify(convertAlone(field));
+      return false;
+    } catch {
+      return true;
+    }
+  };
+  const children = isZod(schema) && visited.size < LIMITS.schemaDepth ? childrenOf(schema) : [];
+  const child = children.find(candidate => !visited.has(candidate.schema) && fails(candidate.schema));
+  if (!child) return [];
+  const rest = pathToFailure(child.schema, convertAlone, visited.add(child.schema));
+  return child.key === undefined ? rest : [child.key, ...rest];
+}

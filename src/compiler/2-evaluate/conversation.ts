@@ -1,0 +1,55 @@
+// The few requests that make a server show its lists, over any channel.
+import { isJsonObject, type JsonObject } from '../../runtime/json.js';
+
+/** Sends a message. For a request, it resolves to the whole response. */
+export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;
+
+const SETTLE_MILLISECONDS = 250;
+const MAX_PAGES = 1000;
+
+/** Resolves to the listed tools. A list that fails is not an error here: the recorder finds the schema at fault. */
+export async function askForLists(send: Send): Promise<unknown[]> {
+  let id = 0;
+  const request = (method: string, params: JsonObject): ReturnType<Send> =>
+    send({ jsonrpc: '2.0', id: ++id, method, params });
+  const capabilities = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
+  const clientInfo = { name: 'mcp-aot', version: '0' };
+  const greeting = await request('initialize', { protocolVersion: '2025-11-25', capabilities, clientInfo });
+  if (!greeting?.result) throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
+  await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+  // Some servers add tools only once they are initialized.
+  await new Promise(resolve => setTimeout(resolve, SETTLE_MILLISECONDS));
+
+  const tools: unknown[] = [];
+  let cursor: unknown;
+  for (let page = 0; page < MAX_PAGES; page++) {
+    const result = (await request('tools/list', cursor ? { cursor } : {}))?.result;
+    if (isJsonObject(result) && Array.isArray(result.tools)) tools.push(...result.tools);
+    cursor = isJsonObject(result) && result.nextCursor;
+    if (!cursor) break;
+  }
+  await request('prompts/list', {});
+  return tools;
+}
+
+/** Matches responses with requests on a two-way channel, and declines whatever the server asks. */
+export function channel(write: (message: JsonObject) => void): { send: Send; receive(message: unknown): void } {
+  const waiting = new Map<unknown, (response: JsonObject) => void>();
+  return {
+    send: message =>
+      new Promise(resolve => {
+        if (message.id === undefined) resolve(undefined);
+        else waiting.set(message.id, resolve);
+        write(message);
+      }),
+    receive(message) {
+      if (!isJsonObject(message) || message.id === undefined) return;
+      const answer =
+        message.method === 'roots/list'
+          ? { result: { roots: [] } }
+          : { error: { code: -32601, message: 'Not available' } };
+      if (message.method === undefined) waiting.get(message.id)?.(message);
+      else write({ jsonrpc: '2.0', id: message.id, ...answer });
+    },
+  };
+}

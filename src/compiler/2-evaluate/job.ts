@@ -1,0 +1,70 @@
+// What the parent and the child process tell each other, through files in a folder of their own.
+import type { Location, Registration, SdkLine } from '../../model/catalog.js';
+import type { Entry } from '../../project/config.js';
+import type { SiteInfo } from '../../model/facts.js';
+import type { ModuleFormat } from '../../project/packages.js';
+import type { SliceSource } from '../../model/slices.js';
+
+/** The variable that names that folder. */
+export const JOB_VARIABLE = 'MCP_AOT_JOB';
+export const RECORDER_KEY = 'mcp-aot.recorder';
+
+export const JOB_FILES = {
+  job: 'job.json',
+  result: 'result.json',
+  /** What is being evaluated, so that the parent can name it if the child hangs or dies. */
+  progress: 'progress.txt',
+  outOfMemory: 'out-of-memory',
+} as const;
+
+interface BaseJob {
+  root: string;
+  /** The second run has another clock, other random numbers and another account, to expose what depends on them. */
+  isSecondRun: boolean;
+}
+
+export interface SliceJob extends BaseJob, Omit<SliceSource, 'fragments'> {
+  /** JavaScript that declares `fragments`, an array of functions. */
+  code: string;
+  infos: SiteInfo[];
+}
+
+/** How the application is loaded: as it would run after `init`, but with the recorder behind the generated modules. */
+export interface Overlay {
+  outDir: string;
+  mainLine: SdkLine;
+  sources: Record<string, string>;
+  generated: Record<ModuleFormat, Record<string, string>>;
+  /** Specifiers that reach a generated module through tsconfig's `paths`. */
+  aliases: Record<string, string>;
+}
+
+export interface EntryJob extends BaseJob {
+  entry: Entry;
+  overlay: Overlay;
+  format: ModuleFormat;
+  needsTypeScript: boolean;
+  tsconfig?: string;
+}
+
+export interface Recorded extends Omit<Registration, 'location'> {
+  /** The calls that led here, innermost first, within the project. */
+  frames: Location[];
+  /** Whether its server was built from the generated class, or passed to `precompile`. */
+  isOnWiredServer?: boolean;
+}
+
+export interface SliceResult {
+  registrations: Registration[];
+  /** The packages that were loaded, each with one of its files. */
+  packages: Record<string, string>;
+  readsOutside: boolean;
+}
+
+export interface EntryResult {
+  recorded: Recorded[];
+  /** What `tools/list` gave, where the child asked for it itself. */
+  listed?: unknown[];
+}
+
+export type Outcome<Result> = Result | { refusal: string };

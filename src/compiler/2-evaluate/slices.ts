@@ -1,0 +1,44 @@
+import { transform } from 'esbuild';
+import type { SiteInfo } from '../../model/facts.js';
+import type { Project } from '../../project/project.js';
+import type { SliceSource } from '../../model/slices.js';
+import { childScript, runChild } from './child-process.js';
+import type { SliceResult } from './job.js';
+import { markVariation } from './variation.js';
+
+export async function evaluateSlices(project: Project, infos: SiteInfo[], slices: SliceSource): Promise<SliceResult> {
+  if (infos.length === 0) return { registrations: [], packages: {}, readsOutside: false };
+  const { fragments, ...tables } = slices;
+  const code = await compileFragments(fragments);
+  const run = (isSecondRun: boolean): Promise<SliceResult> =>
+    runChild({
+      job: { ...tables, code, infos, root: project.root, isSecondRun },
+      label: 'Evaluating the schemas',
+      args: [childScript('run-slices')],
+      seconds: project.config.evaluationSeconds,
+    });
+  const [first, second] = await Promise.allSettled([run(false), slices.mayVary ? run(true) : undefined]);
+  if (first.status === 'rejected') throw first.reason;
+  const again = (second.status === 'fulfilled' && second.value?.registrations) || [];
+  return { ...first.value, registrations: markVariation(first.value.registrations, again, project.root) };
+}
+
+async function compileFragments(fragments: string[]): Promise<string> {
+  const stripTypes = async (pieces: string[]): Promise<string> => {
+    const source = `var fragments = [${pieces.map(piece => `(__s) => (${piece}\n)`).join(',\n')}];`;
+    return (await transform(source, { loader: 'ts', target: 'node20', logLevel: 'silent' })).code;
+  };
+  try {
+    return await stripTypes(fragments);
+  } catch {
+    // Some piece means nothing outside its file, and must not take the others with it.
+    const failure = `__s.fail('it uses syntax that cannot run apart from its file')`;
+    const checked = fragments.map(piece =>
+      stripTypes([piece]).then(
+        () => piece,
+        () => failure,
+      ),
+    );
+    return stripTypes(await Promise.all(checked));
+  }
+}

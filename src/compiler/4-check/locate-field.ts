@@ -1,0 +1,95 @@
+// Finds where a field of a schema is written, so that a finding can point at it.
+import { ts } from 'ts-morph';
+import type { Location, SchemaRole } from '../../model/catalog.js';
+import type { Analysis } from '../../program/analysis.js';
+import { nameBeside, originsOf } from '../../program/origins.js';
+import { initializerOf } from '../../program/program.js';
+import { isAccess, isFunction, keyText, propertyValue, returnedExpressions, unwrap } from '../../program/syntax.js';
+import { schemaArguments, type Site } from '../1-discover/sites.js';
+
+/** The deepest field of `path` that can be found. */
+export function locateField(
+  analysis: Analysis,
+  site: Site,
+  role: SchemaRole,
+  tool: string | undefined,
+  path: string[],
+): Location | undefined {
+  const given = schemaArguments(site).filter(argument => argument.role === role || site.kind === 'conversion');
+  const origins = given.flatMap(({ node, key }) => originsOf(analysis, node, key));
+  const search = new FieldSearch(analysis, tool);
+  let candidates: ts.Node[] = search.narrow(origins);
+  let found: ts.Node | undefined;
+  for (const key of path) {
+    const property = candidates.map(node => search.find(node, key)).find(Boolean);
+    if (!property) break;
+    found = property;
+    candidates = [propertyValue(property) ?? property];
+  }
+  return found && analysis.program.locate(found);
+}
+
+class FieldSearch {
+  private readonly analysis: Analysis;
+  private readonly tool: string | undefined;
+
+  constructor(analysis: Analysis, tool: string | undefined) {
+    this.analysis = analysis;
+    this.tool = tool;
+  }
+
+  /** Of the schemas that pass through one wrapper or table, this tool's. */
+  narrow(origins: ts.Expression[]): ts.Expression[] {
+    const schemas = origins.filter(origin => this.analysis.values.of(origin) !== 'fixed');
+    return schemas.length <= 1 ? schemas : schemas.filter(origin => this.namesOf(origin).includes(this.tool));
+  }
+
+  find(start: ts.Node, key: string, visited = new Set<ts.Node>()): ts.ObjectLiteralElementLike | undefined {
+    if (visited.has(start)) return undefined;
+    visited.add(start);
+    if (ts.isObjectLiteralExpression(start)) {
+      for (const property of start.properties.toReversed()) {
+        if (keyText(property.name) === key) return property;
+        // Hand-written JSON Schema keeps its fields one level down.
+        const isNested =
+          /^(properties|items)$/.test(keyText(property.name) ?? '') &&
+          start.properties.some(({ name }) => keyText(name) === 'type');
+        const inner = ts.isSpreadAssignment(property)
+          ? property.expression
+          : isNested
+            ? propertyValue(property)
+            : undefined;
+        const found = inner && this.find(inner, key, visited);
+        if (found) return found;
+      }
+      return undefined;
+    }
+    for (const part of this.partsOf(start)) {
+      const found = this.find(part, key, visited);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** What a node is built from, with what overrides first: `base.extend({ … })` gives the extension, then the base. */
+  private partsOf(node: ts.Node): ts.Node[] {
+    if (isFunction(node)) return returnedExpressions(node);
+    if (!ts.isExpression(node)) return [];
+    if (unwrap(node) !== node) return [unwrap(node)];
+    if (ts.isArrayLiteralExpression(node)) return [...node.elements];
+    if (!ts.isCallExpression(node)) return this.narrow(originsOf(this.analysis, node));
+    const callee = unwrap(node.expression);
+    const takesData =
+      isAccess(callee) &&
+      /\.(meta|default|prefault|catch|pick|omit|partial|required|refine|transform)$/.test(callee.getText().slice(-12));
+    const target = this.analysis.references.callee(node);
+    return [...(takesData ? [] : node.arguments), ...(target ? [target] : isAccess(callee) ? [callee.expression] : [])];
+  }
+
+  /** The names written beside the schema, or beside the mentions of the constant that holds it. */
+  private namesOf(origin: ts.Expression): (string | undefined)[] {
+    const holder = ts.findAncestor(origin.parent, node => initializerOf(node) !== undefined);
+    const mentions = holder && ts.isVariableDeclaration(holder) ? this.analysis.references.to(holder) : [];
+    return [origin, ...mentions].flatMap(node => nameBeside(this.analysis, node) ?? []);
+  }
+}

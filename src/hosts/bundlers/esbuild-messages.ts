@@ -1,0 +1,46 @@
+import path from 'node:path';
+import type { OnStartResult, PartialMessage } from 'esbuild';
+import type { Diagnostic } from '../../model/diagnostics.js';
+import { messageOf } from '../../model/errors.js';
+import { relativePath } from '../../project/paths.js';
+import { readTextFile } from '../../project/text-file.js';
+import type { CompileResult } from '../../model/result.js';
+
+export interface Folders {
+  root: string;
+  /** esbuild's working folder, from which it shows paths. */
+  working: string;
+}
+
+function located({ root, working }: Folders, file: string, line: number, column: number): PartialMessage['location'] {
+  const absolute = path.resolve(root, file);
+  const lineText = readTextFile(absolute)?.text.split(/\r\n|[\n\r\u2028\u2029]/)[line - 1] ?? '';
+  // esbuild counts columns in bytes, from zero.
+  return {
+    file: relativePath(working, absolute),
+    line,
+    column: Buffer.byteLength(lineText.slice(0, column - 1)),
+    lineText,
+  };
+}
+
+/** esbuild has no level below a warning, so `not-compiled` is one. The config can turn it off. */
+export function messagesOf({ diagnostics, whyEmpty }: CompileResult, folders: Folders): Required<OnStartResult> {
+  const toMessage = ({ rule, message, file, line, column }: Diagnostic): PartialMessage => ({
+    text: `${message} (${rule})`,
+    location: located(folders, file, line, column),
+  });
+  return {
+    errors: diagnostics.filter(({ severity }) => severity === 'error').map(toMessage),
+    warnings: [
+      ...diagnostics.filter(({ severity }) => severity !== 'error').map(toMessage),
+      ...(whyEmpty ? [{ text: whyEmpty }] : []),
+    ],
+  };
+}
+
+export function failureMessage(error: unknown, folders: Folders): PartialMessage {
+  const text = messageOf(error);
+  const [, file, line, column = '1', cause] = /^([^:\n]+):(\d+)(?::(\d+))?: (.*)$/s.exec(text) ?? [];
+  return file ? { text: cause, location: located(folders, file, Number(line), Number(column)) } : { text };
+}

@@ -1,0 +1,82 @@
+#!/usr/bin/env node
+// Each command is imported when it runs, so that `--help` loads none of the compiler.
+import fs from 'node:fs';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { ownFile } from '../../project/paths.js';
+import type { CheckFlags } from './commands/check.js';
+import type { GenerateFlags } from './commands/generate.js';
+import type { InitFlags } from './commands/init.js';
+import { EXIT, reportFailure } from './exit.js';
+
+const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
+const program = new Command('mcp-aot')
+  .description("Converts an MCP server's schemas to JSON Schema at build time, and checks them.")
+  .version(version)
+  .showHelpAfterError('Run "mcp-aot --help" for usage.')
+  .exitOverride();
+
+function command(name: string, description: string): Command {
+  return program.command(name).description(description).argument('[dir]', "the project's folder", '.');
+}
+
+function entryOption(): Option {
+  const description = 'also run this stdio program, or call this export, to find schemas; may be repeated';
+  return new Option('--entry <file[#export]>', description).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    value,
+  ]);
+}
+
+function count(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(value);
+}
+
+command('init', 'hoist schemas, rewrite imports, add the generate step, and generate')
+  .addOption(entryOption())
+  .option('--dry-run', 'print the changes as a diff, and write nothing')
+  .option('--hoist', 'move schemas out of functions (default: only if the project serves HTTP)')
+  .option('--no-hoist', 'leave schemas where they are')
+  .action(async (dir: string, flags: InitFlags) => {
+    process.exitCode = await (await import('./commands/init.js')).init(dir, flags);
+  });
+
+command('generate', 'write the generated folder')
+  .addOption(entryOption())
+  .addOption(new Option('--check', 'write nothing, and fail if the folder is stale').conflicts('watch'))
+  .option('--strict', 'fail if anything is left to run time')
+  .option('--watch', 'generate again whenever a file changes')
+  .action(async (dir: string, flags: GenerateFlags) => {
+    const run = flags.watch
+      ? (await import('./commands/watch.js')).watch
+      : (await import('./commands/generate.js')).generate;
+    process.exitCode = await run(dir, flags);
+  });
+
+command('check', 'report bad tool definitions; needs no init and writes nothing')
+  .addOption(entryOption())
+  .addOption(
+    new Option('--format <format>', 'how to print findings')
+      .choices(['pretty', 'json', 'github', 'sarif'])
+      .default('pretty'),
+  )
+  .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
+  .option('--strict', 'fail if any schema cannot be compiled')
+  .action(async (dir: string, flags: CheckFlags) => {
+    process.exitCode = await (await import('./commands/check.js')).check(dir, flags);
+  });
+
+command('remove', 'undo the imports and scripts, and delete the generated files')
+  .option('--dry-run', 'print the changes as a diff, and write nothing')
+  .action(async (dir: string, flags: { dryRun?: boolean }) => {
+    process.exitCode = await (await import('./commands/remove.js')).remove(dir, flags);
+  });
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => {});
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
+  else process.exitCode = reportFailure(error);
+}

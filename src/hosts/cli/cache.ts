@@ -1,0 +1,106 @@
+// Skips a `generate` when nothing that the last one read has changed. Entries may read anything, so they always run.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { isKnownLibrary, SDK_PACKAGES } from '../../adapters/index.js';
+import { installedPackage } from '../../project/packages.js';
+import { findUp, ownFile } from '../../project/paths.js';
+import { isGeneratedText, type Project } from '../../project/project.js';
+import { readTextFile } from '../../project/text-file.js';
+import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
+
+interface Stored {
+  digest: string;
+  /** Files that were read although they are not sources, such as imported JSON. */
+  files: string[];
+  /** Folders from which a library was resolved. */
+  folders: string[];
+  result: CompileResult;
+}
+
+const LIBRARIES = [...Object.values(SDK_PACKAGES), '@modelcontextprotocol/core', 'zod', 'zod-to-json-schema'];
+
+export async function compileCached(project: Project, options: RunOptions): Promise<CompileResult> {
+  const file = cacheFile(project.root);
+  const stored = file && readStored(file);
+  if (stored && stored.digest === digestOf(project, options, stored)) return stored.result;
+
+  const { compileProject } = await import('../../compiler/index.js');
+  const { packages, discovery, ...result } = await compileProject(project, options);
+  if (
+    file &&
+    packages &&
+    Object.keys(packages).every(name => isKnownLibrary(name) || name === 'node:path' || name === 'path')
+  ) {
+    const importers = discovery.sites.map(({ location }) => path.dirname(path.resolve(project.root, location.file)));
+    const loaded = Object.values(packages)
+      .filter(name => path.isAbsolute(name))
+      .map(name => path.dirname(name));
+    const inputs = {
+      files: [...project.stored].filter(([, { text }]) => !isGeneratedText(text)).map(([name]) => name),
+      folders: [...new Set([project.root, ...importers, ...loaded])],
+    };
+    writeStored(file, { ...inputs, digest: digestOf(project, options, inputs), result: publicPart(result) });
+  }
+  return result;
+}
+
+function digestOf(
+  project: Project,
+  { strict }: RunOptions,
+  { files, folders }: Pick<Stored, 'files' | 'folders'>,
+): string {
+  const hash = createHash('sha256');
+  const add = (value: unknown): unknown => hash.update(`${JSON.stringify(value)}\n`);
+  add([process.version, strict, project.config, project.tsconfig?.options, project.outDir, project.sources]);
+  add([readTextFile(path.join(project.root, 'package.json')), findUp(project.root, ['biome.json', 'biome.jsonc'])]);
+  for (const source of project.graph) add([source, project.format(source), project.imports(source)]);
+  for (const name of files) add((project.stored.get(name) ?? readTextFile(name))?.text);
+
+  const installed = folders.flatMap(folder => LIBRARIES.map(name => installedPackage(name, folder)?.folder));
+  add(installed);
+  // Sizes and times of every file, so that a patched library is noticed as well as an upgraded one.
+  for (const folder of new Set([...installed, ownFile('dist')])) if (folder) add(stamps(folder));
+  return hash.digest('hex');
+}
+
+function stamps(folder: string): number[] {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap(entry => {
+    const file = `${folder}${path.sep}${entry.name}`;
+    if (entry.isDirectory()) return /^(node_modules|src|examples|locales)$/.test(entry.name) ? [] : stamps(file);
+    if (!/\.([cm]?js|json|txt)$/.test(entry.name)) return [];
+    const { size, mtimeMs, ctimeMs } = fs.statSync(file);
+    return [size, mtimeMs, ctimeMs];
+  });
+}
+
+/** Outside the project, since `generate` writes only `outDir`. What it holds becomes code, so it must be private. */
+function cacheFile(root: string): string | undefined {
+  const user = process.getuid?.();
+  const folder = path.join(os.tmpdir(), `mcp-aot-cache-${user ?? 'user'}`);
+  try {
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const stats = fs.lstatSync(folder);
+    if (!stats.isDirectory() || (user !== undefined && (stats.uid !== user || stats.mode & 0o077))) return undefined;
+    return path.join(folder, `${createHash('sha256').update(root).digest('hex')}.json`);
+  } catch {
+    return undefined;
+  }
+}
+
+function readStored(file: string): Stored | undefined {
+  try {
+    return JSON.parse(fs.readFileSync(file, 'utf8')) as Stored;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeStored(file: string, stored: Stored): void {
+  try {
+    fs.writeFileSync(file, JSON.stringify(stored));
+  } catch {
+    // Without it, the next run is only slower.
+  }
+}

@@ -1,0 +1,55 @@
+import path from 'node:path';
+import { watch as watchFiles } from 'chokidar';
+import { isInside, SOURCE_EXTENSION } from '../../../project/paths.js';
+import { type Project, realFolder } from '../../../project/project.js';
+import { reportFailure } from '../exit.js';
+import { openProject } from '../open-project.js';
+import { type GenerateFlags, generateProject } from './generate.js';
+
+const SETTLE_MILLISECONDS = 100;
+
+/** Runs until it is interrupted. A failed round is reported, and leaves the generated folder as it was. */
+export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
+  const root = realFolder(dir);
+  let outDir: string | undefined;
+  let isRunning = false;
+  let isStale = false;
+  let timer: NodeJS.Timeout | undefined;
+
+  const isHidden = (file: string): boolean =>
+    isInside(root, file) &&
+    path
+      .relative(root, file)
+      .split(path.sep)
+      .some(name => name === 'node_modules' || /^\.(?!gitignore$)/.test(name));
+  const watcher = watchFiles(root, { ignoreInitial: true, followSymlinks: false, ignored: isHidden });
+
+  async function round(): Promise<void> {
+    isStale = isRunning;
+    if (isRunning) return;
+    isRunning = true;
+    let project: Project | undefined;
+    try {
+      ({ project } = openProject(root, flags));
+      ({ outDir } = project);
+      await generateProject(project, flags);
+    } catch (error) {
+      reportFailure(error);
+    }
+    // Files of linked packages lie outside the project.
+    watcher.add([...(project?.stored.keys() ?? [])].filter(file => !isInside(root, file)));
+    console.log('Watching for changes.');
+    isRunning = false;
+    if (isStale) await round();
+  }
+
+  watcher.on('error', reportFailure).on('all', (_event, file) => {
+    const isInput = SOURCE_EXTENSION.test(file) || /\.(json|yaml|lock|gitignore)$/.test(file);
+    if (!isInput || (outDir !== undefined && isInside(outDir, file))) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => void round(), SETTLE_MILLISECONDS);
+  });
+  await new Promise<void>(resolve => watcher.once('ready', resolve));
+  await round();
+  return new Promise(() => {});
+}

@@ -1,0 +1,227 @@
+import { ts } from 'ts-morph';
+import type { Location } from '../model/catalog.js';
+import { isKnownExport, REPLACED, type Replaced } from '../adapters/index.js';
+import { isSourceFile } from '../project/paths.js';
+import type { Project } from '../project/project.js';
+import { exportsOf, isExportsObject, WHOLE_EXPORT } from './exports.js';
+import { parseSource } from './parse.js';
+import { isVariable, lookUp } from './scopes.js';
+import { accessedName, isAccess, keyText, literalText, unwrap } from './syntax.js';
+
+export interface PackageMeaning {
+  kind: 'package';
+  specifier: string;
+  /** The specifier as it is written, which may be in another file that re-exports it. */
+  source: ts.Expression;
+  /** The members read from the module, such as `['z', 'object']`. */
+  path: string[];
+  /** Whether it is reached through the generated folder. */
+  isWired: boolean;
+}
+
+/** What a name, a `require` call or a member of an imported module stands for. */
+export type Meaning =
+  | { kind: 'declared'; node: ts.Node }
+  | { kind: 'module'; file: string }
+  | PackageMeaning
+  | { kind: 'global'; name: string }
+  /** `MAX_BATCH_OPERATIONS`, which may not be on disk yet. */
+  | { kind: 'batch-limit' }
+  | { kind: 'missing'; specifier: ts.Expression };
+
+/** The specifier of a `PackageMeaning` for a generated module that replaces no library. */
+const GENERATED = 'mcp-aot:generated';
+
+/** Parses files on demand, and says what their names mean. */
+export class Program {
+  readonly project: Project;
+  private readonly replacedByName: (name: string) => Replaced | undefined;
+  private readonly sources = new Map<string, ts.SourceFile>();
+  private readonly files = new WeakMap<ts.SourceFile, string>();
+  private readonly meanings = new WeakMap<ts.Node, Meaning | undefined>();
+
+  constructor(project: Project, replacedByName: (name: string) => Replaced | undefined) {
+    this.project = project;
+    this.replacedByName = replacedByName;
+  }
+
+  source(file: string): ts.SourceFile {
+    let source = this.sources.get(file);
+    if (source) return source;
+    source = parseSource(file, this.project.read(file), this.project.relative(file));
+    this.sources.set(file, source);
+    this.files.set(source, file);
+    return source;
+  }
+
+  fileOf(node: ts.Node): string {
+    return this.files.get(node.getSourceFile())!;
+  }
+
+  locate(node: ts.Node): Location {
+    const { line, character } = node.getSourceFile().getLineAndCharacterOfPosition(node.getStart());
+    return { file: this.project.relative(this.fileOf(node)), line: line + 1, column: character + 1 };
+  }
+
+  /** `file:line`, for a message. */
+  where(node: ts.Node): string {
+    const { file, line } = this.locate(node);
+    return `${file}:${line}`;
+  }
+
+  /** Undefined for an expression that is not a reference. */
+  meaning(expression: ts.Expression): Meaning | undefined {
+    const node = unwrap(expression);
+    return this.remembered(node, () => {
+      if (ts.isIdentifier(node)) {
+        const declaration = lookUp(node.text, node);
+        return declaration ? this.ofDeclaration(declaration) : { kind: 'global', name: node.text };
+      }
+      if (isAccess(node)) return this.ofAccess(node, accessedName(node));
+      if (ts.isAwaitExpression(node)) return this.ofImportCall(unwrap(node.expression), 'import');
+      return this.ofImportCall(node, 'require');
+    });
+  }
+
+  declarationOf(expression: ts.Expression): ts.Node | undefined {
+    const meaning = this.meaning(expression);
+    return meaning?.kind === 'declared' ? meaning.node : undefined;
+  }
+
+  packageOf(expression: ts.Expression): PackageMeaning | undefined {
+    const meaning = this.meaning(expression);
+    return meaning?.kind === 'package' ? meaning : undefined;
+  }
+
+  /** What an import specifier stands for. */
+  module(specifier: ts.Expression): Meaning | undefined {
+    const text = literalText(specifier);
+    if (text === undefined) return undefined;
+    const target = this.project.resolve(text, this.fileOf(specifier));
+    if (target.kind === 'missing') return { kind: 'missing', specifier };
+    if (target.kind === 'source') return { kind: 'module', file: target.file };
+    if (target.kind === 'package')
+      return { kind: 'package', specifier: text, source: specifier, path: [], isWired: false };
+    const replaced = this.replacedByName(target.name);
+    return {
+      kind: 'package',
+      specifier: replaced ? REPLACED[replaced] : GENERATED,
+      source: specifier,
+      path: [],
+      isWired: true,
+    };
+  }
+
+  exported(file: string, name: string, visited = new Set<string>()): Meaning | undefined {
+    if (!isSourceFile(file)) return name === 'default' ? { kind: 'module', file } : undefined;
+    const visit = `${file}#${name}`;
+    if (visited.has(visit)) return undefined;
+    const { named, isCommonJs } = exportsOf(this.source(file));
+    const entry = named.get(name);
+    if (entry?.kind === 'declared') return this.ofDeclaration(entry.node);
+    if (entry?.kind === 'alias') return this.meaning(entry.node);
+    if (entry) {
+      const module = this.module(entry.specifier);
+      if (entry.name === undefined) return module;
+      if (module?.kind !== 'module') return this.member(module, entry.name);
+      return this.exported(module.file, entry.name, visited.add(visit));
+    }
+    if (name === 'default') return isCommonJs ? this.required({ kind: 'module', file }) : undefined;
+    // A package's names are not known, so it is taken only when no source has the name.
+    const packages: PackageMeaning[] = [];
+    for (const star of this.starsOf(file)) {
+      if (star.kind === 'package') packages.push(star);
+      else if (star.kind === 'module' && exportsOf(this.source(star.file)).named.has(name))
+        return this.exported(star.file, name, visited.add(visit));
+    }
+    const likeliest = packages.find(({ specifier }) => isKnownExport(specifier, name)) ?? packages[0];
+    return name === WHOLE_EXPORT ? undefined : this.member(likeliest, name);
+  }
+
+  exportedNames(file: string): string[] {
+    if (!isSourceFile(file)) return [];
+    const namesOf = (owner: string): string[] => [...exportsOf(this.source(owner)).named.keys()];
+    const inherited = [...this.starsOf(file)].flatMap(star => (star.kind === 'module' ? namesOf(star.file) : []));
+    return [...new Set([...namesOf(file), ...inherited.filter(name => name !== 'default')])];
+  }
+
+  /** What a file passes on through `export *`, at any depth. It is lazy, so that a search parses few files. */
+  private *starsOf(file: string, visited = new Set([file])): Generator<Meaning> {
+    for (const specifier of exportsOf(this.source(file)).stars) {
+      const star = this.module(specifier);
+      if (star?.kind === 'package') yield star;
+      if (star?.kind !== 'module' || !isSourceFile(star.file) || visited.has(star.file)) continue;
+      yield star;
+      yield* this.starsOf(star.file, visited.add(star.file));
+    }
+  }
+
+  private remembered(node: ts.Node, find: () => Meaning | undefined): Meaning | undefined {
+    if (this.meanings.has(node)) return this.meanings.get(node);
+    // An alias that leads back to itself then means nothing.
+    this.meanings.set(node, undefined);
+    const meaning = find();
+    this.meanings.set(node, meaning);
+    return meaning;
+  }
+
+  private member(owner: Meaning | undefined, name: string | undefined): Meaning | undefined {
+    if (owner?.kind === 'missing') return owner;
+    if (name === undefined) return undefined;
+    if (owner?.kind === 'module') return this.exported(owner.file, name);
+    if (owner?.kind !== 'package') return undefined;
+    if (owner.specifier === GENERATED && name === 'MAX_BATCH_OPERATIONS') return { kind: 'batch-limit' };
+    return { ...owner, path: [...owner.path, name] };
+  }
+
+  private ofAccess(node: ts.PropertyAccessExpression | ts.ElementAccessExpression, name?: string): Meaning | undefined {
+    const isOwnExport = isExportsObject(node.expression) && !lookUp('exports', node);
+    return this.member(isOwnExport ? { kind: 'module', file: this.fileOf(node) } : this.meaning(node.expression), name);
+  }
+
+  private ofImportCall(node: ts.Expression, keyword: 'import' | 'require'): Meaning | undefined {
+    if (!ts.isCallExpression(node) || node.arguments.length === 0) return undefined;
+    const callee = unwrap(node.expression);
+    if (callee.kind === ts.SyntaxKind.ImportKeyword)
+      return keyword === 'import' ? this.module(node.arguments[0]!) : undefined;
+    const name = ts.isIdentifier(callee) ? callee.text : accessedName(callee);
+    if (name === '__importStar' || name === '__importDefault') return this.meaning(node.arguments[0]!);
+    return name === 'require' && ts.isIdentifier(callee) ? this.required(this.module(node.arguments[0]!)) : undefined;
+  }
+
+  private required(module: Meaning | undefined): Meaning | undefined {
+    return (module?.kind === 'module' && this.exported(module.file, WHOLE_EXPORT)) || module;
+  }
+
+  private ofDeclaration(node: ts.Node): Meaning | undefined {
+    return this.remembered(node, () => {
+      if (ts.isImportEqualsDeclaration(node) && ts.isExternalModuleReference(node.moduleReference)) {
+        return this.required(this.module(node.moduleReference.expression));
+      }
+      const statement = ts.findAncestor(node, ts.isImportDeclaration);
+      if (!statement) return this.ofAlias(node) ?? { kind: 'declared', node };
+      const module = this.module(statement.moduleSpecifier);
+      if (ts.isNamespaceImport(node)) return module;
+      return this.member(module, ts.isImportSpecifier(node) ? (node.propertyName ?? node.name).text : 'default');
+    });
+  }
+
+  /** A variable that only renames a module or one of its members, as `const { z } = require('zod')` does. */
+  private ofAlias(node: ts.Node): Meaning | undefined {
+    if (!isVariable(node) || ts.isParameter(node)) return undefined;
+    if (ts.isBindingElement(node)) {
+      if (node.dotDotDotToken || node.initializer || !ts.isObjectBindingPattern(node.parent)) return undefined;
+      return this.member(this.ofAlias(node.parent.parent), keyText(node.propertyName ?? node.name));
+    }
+    if (!node.initializer || node.parent.flags & ts.NodeFlags.Let) return undefined;
+    const meaning = this.meaning(node.initializer);
+    return meaning?.kind === 'declared' || meaning?.kind === 'global' ? undefined : meaning;
+  }
+}
+
+/** The expression that gives a declaration its value. */
+export function initializerOf(declaration: ts.Node): ts.Expression | undefined {
+  if (ts.isVariableDeclaration(declaration) || ts.isPropertyAssignment(declaration)) return declaration.initializer;
+  if (ts.isExportAssignment(declaration)) return declaration.expression;
+  return ts.isBinaryExpression(declaration) ? declaration.right : undefined;
+}

@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { closest, distance } from 'fastest-levenshtein';
+import * as z from 'zod';
+import { DEFAULT_LEVELS } from '../model/diagnostics.js';
+import { UserError } from '../model/errors.js';
+import { LIMITS } from '../model/limits.js';
+import { readJsonFile } from './json-file.js';
+
+export const CONFIG_FILE = 'mcp-aot.config.json';
+
+const entrySchema = z.strictObject({
+  file: z.string().min(1).describe('The module to load, relative to the project.'),
+  export: z.string().min(1).optional().describe('The export to call. Without it, the file is run as a stdio program.'),
+  args: z.array(z.unknown()).default([]).describe('Command-line arguments, or the arguments of the export.'),
+  env: z.record(z.string(), z.string()).default({}).describe('Variables to set. Only PATH is inherited.'),
+});
+
+const level = z.enum(['error', 'warning', 'off']).optional();
+const fieldName = z.string().min(1);
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  include: z.array(z.string().min(1)).optional().describe('Folders, files or globs to read, even ignored ones.'),
+  exclude: z.array(z.string().min(1)).default([]).describe('Folders, files or globs to leave out.'),
+  outDir: z.string().min(1).optional().describe('The generated folder.'),
+  entries: z.array(entrySchema).default([]).describe('Programs or exports to run, for schemas built at run time.'),
+  rules: z
+    .strictObject(Object.fromEntries(Object.keys(DEFAULT_LEVELS).map(name => [name, level])))
+    .default({})
+    .describe('The level of each rule.'),
+  batch: z
+    .strictObject({
+      limit: z.int().positive().default(100).describe('The most items that a capped array may hold.'),
+      tools: z
+        .record(
+          z.string(),
+          z.union([fieldName, z.array(fieldName).min(1)], "Expected a field's name, or a list of names"),
+        )
+        .default({})
+        .describe('For each batch tool, the name of its array field, or a list of names.'),
+    })
+    .prefault({}),
+  onMiss: z.enum(['silent', 'warn', 'throw']).default('silent').describe('What a conversion at run time does.'),
+  evaluationSeconds: z
+    .number()
+    .positive()
+    .max(3600)
+    .default(LIMITS.evaluationSeconds)
+    .describe('The time limit for one schema or one entry.'),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type ConfigInput = z.input<typeof configSchema>;
+export type Entry = z.output<typeof entrySchema>;
+
+/** The config file, with `overrides` replacing whole keys. */
+export function loadConfig(root: string, overrides: ConfigInput = {}): Config {
+  const stored = readJsonFile(path.join(root, CONFIG_FILE), CONFIG_FILE) ?? {};
+  const given = Object.fromEntries(Object.entries(overrides).filter(([, value]) => value !== undefined));
+  validate(stored, CONFIG_FILE);
+  return validate({ ...stored, ...given }, 'mcp-aot options');
+}
+
+export function cappedFields({ batch }: Config): [tool: string, fields: string[]][] {
+  return Object.entries(batch.tools).map(([tool, fields]) => [tool, [fields].flat()]);
+}
+
+function validate(value: unknown, source: string): Config {
+  const result = configSchema.safeParse(value);
+  if (result.success) return result.data;
+  throw new UserError(result.error.issues.map(issue => `${source}: ${explain(issue)}`).join('\n'));
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const where = z.core.toDotPath(issue.path);
+  if (issue.code !== 'unrecognized_keys') return `"${where}": ${issue.message}.`;
+  const { rules, batch } = configSchema.shape;
+  const owners: Record<string, z.ZodObject> = { entries: entrySchema, rules: rules.unwrap(), batch: batch.unwrap() };
+  const known = Object.keys((owners[String(issue.path[0])] ?? configSchema).shape).filter(key => key !== '$schema');
+  const describe = (key: string): string => {
+    const nearest = closest(key, known);
+    const isNear = distance(key, nearest) <= Math.max(3, key.length / 2);
+    const hint = isNear ? `Did you mean "${nearest}"?` : `The keys are ${known.join(', ')}.`;
+    return `unknown key ${JSON.stringify(key)}${where && ` in "${where}"`}. ${hint}`;
+  };
+  return issue.keys.map(describe).join(' ');
+}

@@ -1,0 +1,13 @@
+import type { CompileResult } from '../../model/result.js';
+
+/** JSON leaves some control characters as they are, which a terminal would still obey. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, undefined, 2).replace(
+    /[\u007f-\u009f\u2028\u2029]/g,
+    character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+export function json({ diagnostics, summary }: CompileResult): string {
+  return toJson({ diagnostics, summary });
+}

@@ -1,0 +1,35 @@
+// Converters that a project calls itself. The build makes the same `Converter` for a call, so the ids agree.
+import type { Converter } from '../store/converted.js';
+import { dataText } from '../fingerprint/walk.js';
+import type { JsonObject } from '../json.js';
+
+export type DirectKind = 'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit';
+export type ConvertFunction = (schema: object, options?: unknown) => JsonObject;
+export type ElicitFunction = (params: JsonObject) => { params: JsonObject };
+
+/** Undefined where the options hold a function, a schema or anything else that is not plain data. */
+export function directConverter(kind: DirectKind, convert: ConvertFunction, options: unknown): Converter | undefined {
+  // This target also parses `null` with the user's callbacks, and prints warnings.
+  if ((options as JsonObject | undefined)?.target === 'openAi') return undefined;
+  try {
+    return { id: `${kind}:${dataText(options)}`, convert: schema => convert(schema, options), exact: true };
+  } catch {
+    return undefined;
+  }
+}
+
+export const convertByMethod: ConvertFunction = (schema, options) =>
+  (schema as { toJSONSchema(options: unknown): JsonObject }).toJSONSchema(options);
+
+/** v2's `inputRequired.elicit` converts a schema, then prunes the JSON to what a form may hold. */
+export function convertByElicit(elicit: ElicitFunction): ConvertFunction {
+  return requestedSchema => elicit({ message: '', requestedSchema }).params.requestedSchema as JsonObject;
+}
+
+export function isObjectLike(value: unknown): value is object {
+  return (typeof value === 'object' && value !== null) || typeof value === 'function';
+}
+
+export function isStandardSchema(value: unknown): value is object {
+  return isObjectLike(value) && typeof (value as { '~standard'?: JsonObject })['~standard']?.validate === 'function';
+}

@@ -1,0 +1,64 @@
+import {
+  convertByElicit,
+  convertByMethod,
+  type ConvertFunction,
+  type DirectKind,
+  type ElicitFunction,
+  isObjectLike,
+  isStandardSchema,
+} from './direct.js';
+import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
+import type { JsonObject } from '../json.js';
+
+/** Answers one direct call: the store does at run time, and the recorder at build time. */
+export type Answer = (kind: DirectKind, convert: ConvertFunction, schema: object, options: unknown) => JsonObject;
+
+export interface DropIns {
+  converter(kind: DirectKind, convert: ConvertFunction): ConvertFunction;
+  precompiled(target: unknown): unknown;
+  inputRequired(original: unknown): unknown;
+}
+
+export function createDropIns(answer: Answer): DropIns {
+  function converter(kind: DirectKind, convert: ConvertFunction): ConvertFunction {
+    return (schema, options) => {
+      if (!isObjectLike(schema)) return convert(schema, options);
+      const json = answer(kind, convert, schema, options);
+      if (kind !== 'zodToJsonSchema') restoreStandard(json, schema, () => convert(schema, options));
+      return json;
+    };
+  }
+
+  return {
+    converter,
+
+    /** Wraps zod's `toJSONSchema` function, or the receiver of a `.toJSONSchema()` call. */
+    precompiled(target) {
+      if (typeof target === 'function' && !('toJSONSchema' in target)) {
+        return converter('toJSONSchema', target as ConvertFunction);
+      }
+      if (!isObjectLike(target) || !isZod4(target)) return target;
+      const convert = converter('schema.toJSONSchema', convertByMethod);
+      return { toJSONSchema: (options: unknown) => convert(target, options) };
+    },
+
+    inputRequired(original) {
+      const elicit = (original as { elicit?: ElicitFunction } | undefined)?.elicit;
+      if (!elicit) return original;
+      const compiledElicit: ElicitFunction = params => {
+        const schema = params.requestedSchema;
+        if (!isStandardSchema(schema)) return elicit(params);
+        return elicit({ ...params, requestedSchema: answer('elicit', convertByElicit(elicit), schema, undefined) });
+      };
+      const build = (...args: unknown[]): unknown => (original as (...args: unknown[]) => unknown)(...args);
+      return Object.assign(build, original, { elicit: compiledElicit });
+    },
+  };
+}
+
+/** Since 4.2, zod's JSON is itself a Standard Schema, through a hidden property that JSON text cannot keep. */
+function restoreStandard(json: JsonObject, schema: object, convert: () => JsonObject): void {
+  if (!isZod4(schema) || !isAtLeast(schema, 2) || !isObjectLike(json) || '~standard' in json) return;
+  let standard: unknown;
+  Object.defineProperty(json, '~standard', { get: () => (standard ??= convert()['~standard']) });
+}
