@@ -1,5 +1,5 @@
-import { Project, type ProjectOptions } from './project/project.js';
 import { type CompileResult, publicPart, type RunOptions } from './model/result.js';
+import { Project, type ProjectOptions } from './project/project.js';
 
 export type { ConfigInput as Config } from './project/config.js';
 export type { Diagnostic, RuleName, Severity, Summary, Tally } from './model/diagnostics.js';

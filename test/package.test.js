@@ -1,8 +1,7 @@
 // The packed package, laid out as pnpm does it: it sees only the dependencies that it declares.
 import fs from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import * as z from 'zod';
-import { configSchema } from '../dist/project/config.js';
+import { editorSchema } from '../dist/compiler/editor-schema.js';
 import { listTools } from './support/client.js';
 import { installed, REPOSITORY, run, serverSource, TestProject } from './support/project.js';
 
@@ -76,5 +75,5 @@ test.each([
 
 test('config.schema.json is what scripts/config-schema.js writes', () => {
   const stored = JSON.parse(store.read('node_modules/mcp-aot/config.schema.json'));
-  expect(stored).toEqual(z.toJSONSchema(configSchema, { io: 'input', target: 'draft-7' }));
+  expect(stored).toEqual(editorSchema());
 });

@@ -1,5 +1,6 @@
 // Which import specifiers mean which library.
 import type { SdkLine } from '../model/catalog.js';
+import type { Replaced } from '../model/facts.js';
 
 /** The modules that the generated folder can stand in for. */
 export const REPLACED = {
@@ -7,9 +8,7 @@ export const REPLACED = {
   v2: '@modelcontextprotocol/server',
   'zod-to-json-schema': 'zod-to-json-schema',
   'json-schema-compat': '@modelcontextprotocol/sdk/server/zod-json-schema-compat.js',
-} as const;
-
-export type Replaced = keyof typeof REPLACED;
+} as const satisfies Record<Replaced, string>;
 
 /** The exports of each that convert schemas. */
 export const CONVERTING_EXPORTS: Record<Replaced, string[]> = {
@@ -44,8 +43,4 @@ export function isKnownExport(specifier: string, name: string): boolean {
 /** Packages that build a server and hand it to a callback. */
 export function isHandlerFramework(specifier: string): boolean {
   return ['mcp-handler', '@vercel/mcp-adapter'].includes(packageName(specifier));
-}
-
-export function isKnownLibrary(specifier: string): boolean {
-  return /^(@modelcontextprotocol\/|zod($|\/)|zod-to-json-schema$)/.test(specifier);
 }

@@ -1,38 +1,25 @@
 // Which generated module stands in for which library.
 import path from 'node:path';
 import type { SdkLine } from '../model/catalog.js';
-import { REPLACED, type Replaced, replacedBy, SDK_PACKAGES } from './index.js';
+import type { ModuleNames } from '../model/facts.js';
+import { standInName } from '../project/generated/names.js';
 import { installedPackage } from '../project/packages.js';
 import type { Project } from '../project/project.js';
 import { readTextFile } from '../project/text-file.js';
+import { REPLACED, replacedBy, SDK_PACKAGES } from './index.js';
 
 const LINES = ['v2', 'v1'] as const;
 
-/** `server` stands for one SDK line, and the other has its line in its name. */
-export class ModuleNames {
-  /** The line to assume where the code does not show which is meant. */
-  readonly mainLine: SdkLine;
-  private readonly lineOfServer: SdkLine;
-
-  constructor(project: Project) {
-    const specifiers = project.sources.flatMap(file => project.specifiers(file));
-    const generated = importedModules(project);
-    this.lineOfServer = findLineOfServer(project, specifiers, generated);
-    const used = LINES.filter(
-      line => generated.has(this.of(line)) || specifiers.some(specifier => replacedBy(specifier) === line),
-    );
-    this.mainLine = used.length === 1 ? used[0]! : this.lineOfServer;
-  }
-
-  of(replaced: Replaced): string {
-    if (replaced !== 'v1' && replaced !== 'v2') return replaced;
-    return replaced === this.lineOfServer ? 'server' : `server-${replaced}`;
-  }
-
-  replacedBy = (name: string): Replaced | undefined =>
-    name === 'server'
-      ? this.lineOfServer
-      : (Object.keys(REPLACED) as Replaced[]).find(key => key === name.replace('server-', ''));
+export function findModuleNames(project: Project): ModuleNames {
+  const specifiers = project.sources.flatMap(file => project.specifiers(file));
+  const generated = importedModules(project);
+  const lineOfServer = findLineOfServer(project, specifiers, generated);
+  const used = LINES.filter(
+    line =>
+      generated.has(standInName({ lineOfServer }, line)) ||
+      specifiers.some(specifier => replacedBy(specifier) === line),
+  );
+  return { lineOfServer, mainLine: used.length === 1 ? used[0]! : lineOfServer };
 }
 
 /** The names of the generated modules for an SDK that the sources import. */

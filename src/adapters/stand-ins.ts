@@ -1,11 +1,13 @@
 // The small typed modules that the project imports. Each passes a library's own exports on, and replaces one or two.
-import { REPLACED, type Replaced } from './index.js';
+import type { ModuleNames, Needs, Replaced } from '../model/facts.js';
 import type { ModuleSpec } from '../project/generated/module-text.js';
+import { MODULES, standInName } from '../project/generated/names.js';
+import { REPLACED } from './index.js';
 
-const RUNTIME = { name: 'aot', from: './schemas' };
+const RUNTIME = { name: 'aot', from: `./${MODULES.schemas}` };
 const PRECOMPILE = { name: 'precompile', type: '<Server>(server: Server) => Server', value: 'aot.precompile' };
 
-export const HELPERS: ModuleSpec = {
+const HELPERS: ModuleSpec = {
   imports: [RUNTIME],
   constants: [
     PRECOMPILE,
@@ -13,7 +15,7 @@ export const HELPERS: ModuleSpec = {
   ],
 };
 
-export function facade(replaced: Replaced, usesElicitation: boolean): ModuleSpec {
+function standIn(replaced: Replaced, usesElicitation: boolean): ModuleSpec {
   const from = REPLACED[replaced];
   const spec = {
     imports: [RUNTIME] as NonNullable<ModuleSpec['imports']>,
@@ -36,6 +38,23 @@ export function facade(replaced: Replaced, usesElicitation: boolean): ModuleSpec
   return spec;
 }
 
-export function limitsModule(limit: number): ModuleSpec {
+function limitsModule(limit: number): ModuleSpec {
   return { constants: [{ name: 'MAX_BATCH_OPERATIONS', type: 'number', value: String(limit) }] };
+}
+
+/** The modules that a project imports, by name. */
+export function importableModules(
+  batchLimit: number,
+  { names, replaced, usesElicitation, usesHelpers }: Needs,
+): Record<string, ModuleSpec> {
+  return {
+    [MODULES.limits]: limitsModule(batchLimit),
+    ...Object.fromEntries(replaced.map(library => [standInName(names, library), standIn(library, usesElicitation)])),
+    ...(usesHelpers && { [MODULES.helpers]: HELPERS }),
+  };
+}
+
+/** For a loader that serves modules from memory, and cannot know beforehand which will be asked for. */
+export function everyNeed(names: ModuleNames): Needs {
+  return { names, replaced: Object.keys(REPLACED) as Replaced[], usesElicitation: true, usesHelpers: true };
 }

@@ -1,67 +1,48 @@
-// The pipeline: discover, evaluate, check, emit. It writes nothing.
-import { CALL_PRECOMPILE, type Catalog, type Registration, RUN_INIT } from '../model/catalog.js';
-import { check, summarize } from './4-check/index.js';
-import { Discovery } from './1-discover/index.js';
-import { emit, type Needs } from './5-emit/index.js';
-import { adviceForEmpty, entryAdvice, withEntryAdvice } from './1-discover/entry-hint.js';
-import { evaluate } from './2-evaluate/index.js';
-import { dialectFor } from '../project/generated/dialect.js';
-import { overlayFor } from './2-evaluate/overlay.js';
-import type { Project } from '../project/project.js';
-import { findInText } from '../project/text-search.js';
+// The pipeline. Each phase takes plain data and returns more; none writes into the project.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Catalog } from '../model/catalog.js';
+import type { Facts } from '../model/facts.js';
+import type { Plan } from '../model/plan.js';
 import type { CompileResult, RunOptions } from '../model/result.js';
+import { dialectFor } from '../project/generated/dialect.js';
+import type { Project } from '../project/project.js';
+import { explainEmpty } from '../report/reasons.js';
+import { discover, openProgram } from './1-discover/index.js';
+import { evaluate } from './2-evaluate/index.js';
+import { planEdits } from './3-plan/index.js';
+import { check, refuseUnknownRules } from './4-check/index.js';
+import { summarize } from './4-check/summary.js';
+import { emit } from './5-emit/index.js';
 
 export interface Compilation extends CompileResult {
+  facts: Facts;
   catalog: Catalog;
-  discovery: Discovery;
-  /** See `Evaluation`. */
-  packages?: Record<string, string>;
+  plan: Plan;
 }
 
 export async function compileProject(project: Project, options: RunOptions = {}): Promise<Compilation> {
-  const { strict, assumeWired, onProgress, command = 'init' } = options;
-  onProgress?.('Reading the sources');
-  const discovery = new Discovery(project);
-  const surroundings = { project, sites: discovery.sites, whyUnwired: discovery.whyUnwired.bind(discovery) };
-  const evaluation = await evaluate(surroundings, discovery.slices(), () => overlayFor(project, discovery), onProgress);
+  refuseUnknownRules(project.config);
+  options.onProgress?.('Reading the sources');
+  const program = openProgram(project);
+  const facts = dumped('1-facts', discover(program));
+  const catalog = dumped('2-catalog', await evaluate(facts, project, options));
+  const plan = dumped('3-plan', planEdits(program, facts, options));
+  const diagnostics = dumped('4-diagnostics', check(program, facts, catalog, options));
+  const files = dumped('5-files', emit(project, catalog, facts.needs, dialectFor(project, facts.wiring)));
 
-  const advice = (): string => entryAdvice(project, command);
-  const catalog = withEntryAdvice(assumeWired ? asIfWired(evaluation.catalog) : evaluation.catalog, advice);
-  const diagnostics = check(project, catalog, {
-    strict,
-    locateField: ({ site, name }, role, fields) =>
-      site === undefined
-        ? findInText(project, [name ?? '', ...fields])
-        : discovery.locateField(site, role, name, fields),
-  });
   const summary = summarize(catalog, diagnostics);
-  const files = emit(project, catalog, needsOf(discovery), dialectFor(project, discovery.wiring));
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
-  const whyEmpty = isEmpty
-    ? `Not one tool could be checked in ${project.sources.length} source file${project.sources.length === 1 ? '' : 's'}. ${adviceForEmpty(evaluation.catalog, advice)}`
-    : undefined;
-  return {
-    diagnostics,
-    summary,
-    files,
-    whyEmpty,
-    outDir: project.outDir,
-    catalog,
-    discovery,
-    packages: evaluation.packages,
-  };
+  const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
+  return { facts, catalog, plan, diagnostics, files, summary, whyEmpty, outDir: project.outDir };
 }
 
-function asIfWired({ registrations }: Catalog): Catalog {
-  const isOnlyUnwired = ({ unwired }: Registration): boolean =>
-    unwired?.remedy === RUN_INIT || unwired?.remedy === CALL_PRECOMPILE;
-  return {
-    registrations: registrations.map(found => (isOnlyUnwired(found) ? { ...found, unwired: undefined } : found)),
-  };
-}
-
-function needsOf({ names, wiring, sites }: Discovery): Needs {
-  // Where a framework builds the server, `server` is still the place to get `precompile` from.
-  const lines = wiring.usesHelpers ? [] : sites.flatMap(({ line }) => line ?? []);
-  return { ...wiring, names, replaced: new Set([...wiring.replaced, ...lines]) };
+/** Where the variable MCP_AOT_DUMP names a folder, each phase's result is written there as JSON. */
+function dumped<Result>(name: string, result: Result): Result {
+  const folder = process.env.MCP_AOT_DUMP;
+  if (folder) {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, `${name}.json`), `${JSON.stringify(result, undefined, 2)}\n`);
+  }
+  return result;
 }

@@ -1,30 +1,18 @@
-// The plain data that passes between the phases.
-import type { JsonObject } from '../runtime/json.js';
-import type { ListedTool, SdkLine } from '../runtime/sdk/sdk.js';
+// What `evaluate` found: every registration, with its JSON or the reason why it has none.
+import type { SiteId } from './facts.js';
+import type { JsonObject } from './json.js';
+import type { Location } from './location.js';
+import type { EntryAdvice, Reason, Uncompiled, Unreached } from './reasons.js';
 
-export type { JsonObject, ListedTool, SdkLine };
+export type SdkLine = 'v1' | 'v2';
 
-export interface Location {
-  /** Relative to the project, with forward slashes. */
-  file: string;
-  line: number;
-  column: number;
+/** A tool's entry in `tools/list`. */
+export interface ListedTool extends JsonObject {
+  name: string;
+  description?: string;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
 }
-
-/** Why something is left to run time, and what the user can do about it. */
-export interface Reason {
-  cause: string;
-  remedy: string;
-}
-
-export const RUN_INIT = 'Run "mcp-aot init", or build with the esbuild plugin.';
-export const CALL_PRECOMPILE = 'Call precompile(server) from the generated folder where the server is handed to you.';
-
-/** The remedy that the summary turns into a command. */
-export const ADD_ENTRY = 'Name an entry, so that the server is run once to find it.';
-
-/** How the cause starts where evaluating a registration threw. */
-export const THREW = 'evaluating it apart from the server threw';
 
 export type SchemaRole = 'input' | 'output';
 
@@ -52,7 +40,7 @@ export interface SchemaRecord {
   varies?: boolean;
   /** Set for a Valibot schema that has no default function. */
   hasConstantDefaults?: boolean;
-  left?: Reason;
+  uncompiled?: Uncompiled;
   facts?: SchemaFacts;
 }
 
@@ -63,24 +51,28 @@ export interface Registration {
   name?: string;
   location: Location;
   /** The discovered call that this came from. */
-  site?: number;
+  site?: SiteId;
   /** Absent on a low-level server, which lists its tools itself. */
-  line?: SdkLine;
+  sdk?: SdkLine;
   schemas: SchemaRecord[];
   /** The entry in `tools/list`, before batch caps. */
   listing?: ListedTool;
   /** Set where the schemas could not be evaluated, and so were not checked either. */
-  unreached?: Reason;
+  unreached?: Unreached;
   /** Set where the JSON is ready but the server will not use it. */
   unwired?: Reason;
 }
 
 export interface Catalog {
   registrations: Registration[];
+  /** Set where an entry might find more. */
+  entryAdvice?: EntryAdvice;
+  /** The packages that the slices loaded, each with one of its files. Absent if anything else may have been read. */
+  packages?: Record<string, string>;
 }
 
 export function whyNotCompiled({ unreached, unwired, schemas }: Registration): Reason | undefined {
-  return unreached ?? schemas.find(schema => schema.left)?.left ?? unwired;
+  return unreached ?? schemas.find(schema => schema.uncompiled)?.uncompiled ?? unwired;
 }
 
 export function describeRegistration({ kind, name }: Pick<Registration, 'kind' | 'name'>): string {

@@ -1,4 +1,4 @@
-import type { Location } from './catalog.js';
+import type { Location } from './location.js';
 
 export type Severity = 'error' | 'warning' | 'info';
 

@@ -1,6 +1,25 @@
+import type { Location } from './location.js';
+
+/** A column is given only where it is known. */
+export type Place = Omit<Location, 'column'> & { column?: number };
+
 /** A problem with the user's input or setup. Its message is complete, so it is shown without a stack trace. */
 export class UserError extends Error {
   override name = 'UserError';
+  /** The message in parts, for a host that shows places in its own way. */
+  located?: { place: Place; text: string };
+
+  static at(place: Place | undefined, text: string): UserError {
+    if (!place) return new UserError(text);
+    const { file, line, column } = place;
+    const error = new UserError(`${file}:${line}${column === undefined ? '' : `:${column}`}: ${text}`);
+    error.located = { place, text };
+    return error;
+  }
+}
+
+export function placeOf({ file, line }: Location): Place {
+  return { file, line };
 }
 
 export function messageOf(error: unknown): string {

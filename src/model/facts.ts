@@ -1,29 +1,54 @@
 // What `discover` found, as plain data for the phases after it.
-import type { Location, Reason, RegistrationKind, SchemaRole, SdkLine } from './catalog.js';
-import type { Replaced } from '../adapters/index.js';
-import type { DirectKind } from '../runtime/drop-ins/direct.js';
+import type { RegistrationKind, SchemaRole, SdkLine } from './catalog.js';
+import type { Location, Span } from './location.js';
+import type { Unwired } from './reasons.js';
+import type { SliceSource } from './slices.js';
 
-export interface Span {
-  start: number;
-  end: number;
-}
+/** `file:line:column` of the call, so it is the same in every phase and on every machine. */
+export type SiteId = string;
+
+/** A module of a library that the generated folder can stand in for. */
+export type Replaced = SdkLine | 'zod-to-json-schema' | 'json-schema-compat';
+
+/** A converter that a project calls itself. */
+export type ConverterKind =
+  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit';
 
 export type ServerMethod = 'registerTool' | 'registerToolTask' | 'tool' | 'registerPrompt' | 'prompt' | 'update';
 
-export interface SiteInfo {
+export interface SchemaArgument {
+  role: SchemaRole;
+  argument: Span;
+  /** The property of the argument that holds the schema. Absent if the argument is the schema. */
+  key?: string;
+}
+
+/** A call that hands a schema to the SDK or to a converter, as far as its text shows. */
+export interface SiteCall {
+  id: SiteId;
   kind: RegistrationKind;
-  method: ServerMethod | DirectKind;
+  method: ServerMethod | ConverterKind;
   location: Location;
+  /** The absolute path of the file that the spans refer to. */
+  file: string;
+  call: Span;
+  /** The server. Absent for a converter. */
+  receiver?: Span;
+  /** A positional `tool()` call may give several candidates. */
+  schemas: SchemaArgument[];
+}
+
+export interface SiteInfo extends SiteCall {
   /** The first and last line of the call, to match it with a stack frame. */
   lines: Span;
-  line?: SdkLine;
+  sdk?: SdkLine;
   /** The SDK module that the call's file would load. */
   sdkFile?: string;
   /** Whether a converter call is the `inputSchema` of a tool that the project lists itself. */
   isListed?: boolean;
   /** Whether the project catches what a converter call throws. */
   isGuarded?: boolean;
-  unwired?: Reason;
+  unwired?: Unwired;
 }
 
 export type HelperName = 'precompile' | 'precompiled';
@@ -53,68 +78,35 @@ export interface FileWiring {
 export interface Wiring {
   files: FileWiring[];
   /** The libraries whose generated stand-ins are needed. */
-  replaced: Set<Replaced>;
+  replaced: Replaced[];
   usesElicitation: boolean;
   /** Whether anything imports, or will import, the `precompile` module. */
   usesHelpers: boolean;
 }
 
-/** An expression or declaration to move out of a function. */
-export interface Move {
-  /** The new constant's name. */
-  name: string;
-  /** The text that moves: an expression, or a whole `const` statement. */
-  code: Span;
-  isStatement: boolean;
-  /** The comments above it, which move too. */
-  comments?: Span;
-  /** Multi-line strings inside it, whose indentation is data. */
-  verbatim: Span[];
-  /** The offset before which the constant is declared. */
-  destination: number;
+/** The generated module `server` stands for one SDK line, and the other has its line in its name. */
+export interface ModuleNames {
+  lineOfServer: SdkLine;
+  /** The line to assume where the code does not show which is meant. */
+  mainLine: SdkLine;
 }
 
-export interface FileHoisting {
-  file: string;
-  /** In the order of their declarations. */
-  moves: Move[];
-  /** Mentions of moved constants that need another name at the top of the file. */
-  renames: (Span & { text: string })[];
+/** Which of the modules that a project can import are needed. Unused ones would trip a dead-code check. */
+export interface Needs extends Omit<Wiring, 'files'> {
+  names: ModuleNames;
 }
 
-export interface StayingSchema {
-  location: Location;
-  name?: string;
-  reason: string;
+/** What the text alone shows. It needs no installed library, so the codemod's edits can start from it. */
+export interface Outline {
+  calls: SiteCall[];
+  wiring: Wiring;
+  names: ModuleNames;
 }
 
-/** The tools and prompts whose evaluation threw. One whose name is not known stands as undefined. */
-export type Throwing = ReadonlySet<string | undefined>;
-
-export interface Hoisting {
-  files: FileHoisting[];
-  staying: StayingSchema[];
-}
-
-/** A module constant that a deferred schema reads, and that can be built on first use. */
-export interface LazyConstant {
-  file: string;
-  name: string;
-  initializer: Span;
-}
-
-/** A closed schema at a registration call. */
-export interface Deferrable {
-  site: number;
-  role: SchemaRole;
-  file: string;
-  receiver: string;
-  method: string;
-  expression: Span;
-  /** Set for `{ inputSchema }`, which needs its key spelt out. */
-  shorthand?: string;
-  mentions: (Span & { constant: LazyConstant; isShorthand: boolean; imported?: { name: string; specifier: string } })[];
-  /** Every file that the schema reads. */
-  reads: string[];
-  zod: { specifier: string; importer: string };
+export interface Facts extends Omit<Outline, 'calls'> {
+  sites: SiteInfo[];
+  slices: SliceSource;
+  needs: Needs;
+  /** For a tool that only an entry finds: why the project's servers of its SDK line are not wired, if they are not. */
+  unwired: Partial<Record<SdkLine, Unwired>>;
 }

@@ -5,6 +5,8 @@ export interface RunOptions {
   strict?: boolean;
   /** Leaves out findings that only say that a server does not use the generated folder yet. */
   assumeWired?: boolean;
+  /** Also plans the edits that let a bundle leave schemas unbuilt. */
+  defers?: boolean;
   /** The command to suggest with `--entry`. */
   command?: string;
   onProgress?: (step: string) => void;

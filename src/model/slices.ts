@@ -1,5 +1,5 @@
 // The program that `discover` cuts out of the sources and `evaluate` runs. Numbers are positions in `fragments`.
-import type { Location } from './catalog.js';
+import type { Location } from './location.js';
 
 export interface SliceSource {
   /** TypeScript expressions that read everything from outside through `__s`. */

@@ -1,20 +1,25 @@
-import { ts } from 'ts-morph';
 import { type Hazard, hazardsOf } from './flow.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
 import { accessedName, type FunctionNode, isAssignment, isFunction, keyText, unwrap, walkValues } from './syntax.js';
+import { ts } from './typescript.js';
 import { Values } from './values.js';
+
+/** Recognises a call that takes schemas and only reads them. `method` is set where the project could override it. */
+export type ConsumerOf = (call: ts.CallExpression) => { method?: string } | undefined;
 
 /** The questions that can be asked of a project's code, with their answers kept. */
 export class Analysis {
   readonly program: Program;
   readonly references: References;
   readonly values: Values;
+  readonly consumerOf: ConsumerOf;
   private readonly hazards = new Map<ts.Node, Hazard[]>();
   private readonly evals = new Map<ts.Node, boolean>();
   private readonly overrides = new Map<string, FunctionNode[]>();
 
-  constructor(program: Program) {
+  constructor(program: Program, consumerOf: ConsumerOf) {
+    this.consumerOf = consumerOf;
     this.program = program;
     this.references = new References(program);
     this.values = new Values(program, this.references);

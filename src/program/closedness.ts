@@ -1,7 +1,6 @@
 // Proves that building a schema, and running its callbacks, reads only literals, constants and zod.
-import { ts } from 'ts-morph';
-import { isKnownLibrary, isZodSpecifier } from '../adapters/index.js';
-import { installedPackage, isVersionAtLeast } from '../project/packages.js';
+import { isZodSpecifier } from '../adapters/index.js';
+import { installedPackage, isKnownLibrary, isVersionAtLeast } from '../project/packages.js';
 import type { Analysis } from './analysis.js';
 import { hazardsOf } from './flow.js';
 import { initializerOf, type Meaning, type PackageMeaning } from './program.js';
@@ -18,6 +17,7 @@ import {
   unwrap,
   walkValues,
 } from './syntax.js';
+import { ts } from './typescript.js';
 import { memberOf } from './values.js';
 import { ZOD_METHODS } from './zod-methods.js';
 

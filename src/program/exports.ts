@@ -1,4 +1,3 @@
-import { ts } from 'ts-morph';
 import { variablesOf } from './scopes.js';
 import {
   accessedName,
@@ -13,6 +12,7 @@ import {
   returnedExpressions,
   unwrap,
 } from './syntax.js';
+import { ts } from './typescript.js';
 
 export type Export =
   /** A declaration, or an `export default …` or `exports.name = …` that holds the value itself. */

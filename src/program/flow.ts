@@ -1,6 +1,4 @@
 // Follows an object through the code, to find whatever may change it.
-import { ts } from 'ts-morph';
-import { isServerSite, siteOf } from '../compiler/1-discover/sites.js';
 import type { Analysis } from './analysis.js';
 import { initializerOf } from './program.js';
 import { isModuleLevel, type Variable } from './scopes.js';
@@ -18,6 +16,7 @@ import {
   keyText,
   rewrap,
 } from './syntax.js';
+import { ts } from './typescript.js';
 import { containerOf, memberOf, methodResult, type Value } from './values.js';
 
 export interface Hazard {
@@ -134,8 +133,8 @@ class Flow {
       return this.follow(call, memberOf(value) === 'fixed' ? 'fixed' : holderOf(copyOf(value)));
     if (ts.isNewExpression(call)) return this.report(call, 'escapes');
 
-    const site = siteOf(program, call);
-    if (site && isServerSite(site)) {
+    const site = this.analysis.consumerOf(call);
+    if (site?.method !== undefined) {
       for (const override of this.analysis.overridesOf(site.method)) this.followParameter(override, index, value);
       // The registered tool exposes its schemas, but keeping it to call `disable` or `update` later is harmless.
       const kept = this.isNew(call, 'schema') ? hazardsOf(this.analysis, call, holderOf('schema')) : [];

@@ -1,5 +1,4 @@
 // Traces a schema back from its registration to the expressions that build it, through wrappers and tables.
-import { ts } from 'ts-morph';
 import type { Analysis } from './analysis.js';
 import { initializerOf } from './program.js';
 import { loopOf } from './scopes.js';
@@ -16,6 +15,7 @@ import {
   rewrap,
   unwrap,
 } from './syntax.js';
+import { ts } from './typescript.js';
 
 /** Stands in a path for any element of an array, or any value of an object. */
 const ANY = '*';

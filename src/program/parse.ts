@@ -1,6 +1,6 @@
-import { ts } from 'ts-morph';
 import { UserError } from '../model/errors.js';
 import { LIMITS, MEGABYTE } from '../model/limits.js';
+import { ts } from './typescript.js';
 
 /** The last tree of each file, since `init`, a watcher and a transform all read a project more than once. */
 const parsed = new Map<string, ts.SourceFile>();
@@ -25,7 +25,7 @@ function parse(file: string, text: string, label: string): ts.SourceFile {
   if (!error) return source;
   const { line, character } = source.getLineAndCharacterOfPosition(error.start);
   const cause = ts.flattenDiagnosticMessageText(error.messageText, ' ');
-  throw new UserError(`${label}:${line + 1}:${character + 1}: syntax error: ${cause}`);
+  throw UserError.at({ file: label, line: line + 1, column: character + 1 }, `syntax error: ${cause}`);
 }
 
 /** Turns a stack overflow on absurdly nested code into a refusal that names the file. */

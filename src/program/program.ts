@@ -1,12 +1,13 @@
-import { ts } from 'ts-morph';
-import type { Location } from '../model/catalog.js';
-import { isKnownExport, REPLACED, type Replaced } from '../adapters/index.js';
+import { isKnownExport, REPLACED } from '../adapters/index.js';
+import type { Replaced } from '../model/facts.js';
+import type { Location, Span } from '../model/location.js';
 import { isSourceFile } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { exportsOf, isExportsObject, WHOLE_EXPORT } from './exports.js';
 import { parseSource } from './parse.js';
 import { isVariable, lookUp } from './scopes.js';
 import { accessedName, isAccess, keyText, literalText, unwrap } from './syntax.js';
+import { ts } from './typescript.js';
 
 export interface PackageMeaning {
   kind: 'package';
@@ -56,6 +57,16 @@ export class Program {
 
   fileOf(node: ts.Node): string {
     return this.files.get(node.getSourceFile())!;
+  }
+
+  /** The expression that an earlier phase noted by its span. */
+  expressionAt(file: string, { start, end }: Span): ts.Expression {
+    const within = (node: ts.Node): ts.Node | undefined => (node.pos <= start && end <= node.end ? node : undefined);
+    let node: ts.Node = this.source(file);
+    while (!(ts.isExpression(node) && node.end === end && node.getStart() === start)) {
+      node = node.forEachChild(within, children => childAround(children, start, end))!;
+    }
+    return node;
   }
 
   locate(node: ts.Node): Location {
@@ -224,4 +235,16 @@ export function initializerOf(declaration: ts.Node): ts.Expression | undefined {
   if (ts.isVariableDeclaration(declaration) || ts.isPropertyAssignment(declaration)) return declaration.initializer;
   if (ts.isExportAssignment(declaration)) return declaration.expression;
   return ts.isBinaryExpression(declaration) ? declaration.right : undefined;
+}
+
+/** By bisection, since a function may hold thousands of registrations. */
+function childAround(children: readonly ts.Node[], start: number, end: number): ts.Node | undefined {
+  let [low, high] = [0, children.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (children[middle]!.end < end) low = middle + 1;
+    else high = middle;
+  }
+  const child = children[low];
+  return child && child.pos <= start ? child : undefined;
 }

@@ -1,4 +1,3 @@
-import { ts } from 'ts-morph';
 import { isSourceFile } from '../project/paths.js';
 import { exportsOf, isExportsObject, isPlaceholder } from './exports.js';
 import { initializerOf, type Program } from './program.js';
@@ -15,6 +14,7 @@ import {
   unwrap,
   walkValues,
 } from './syntax.js';
+import { ts } from './typescript.js';
 
 interface FileUses {
   references: Map<ts.Node, ts.Expression[]>;

@@ -1,6 +1,6 @@
 // Binds identifiers to declarations. The type checker could, but only after reading all of the project's typings.
-import { ts } from 'ts-morph';
 import { hasModifier, isFunction, walkValues } from './syntax.js';
+import { ts } from './typescript.js';
 
 type Scope = Map<string, ts.Node>;
 

@@ -1,4 +1,5 @@
-import { ts } from 'ts-morph';
+import type { Span } from '../model/location.js';
+import { ts } from './typescript.js';
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
 
@@ -155,4 +156,15 @@ export function calleeName(call: ts.CallExpression): ts.Node {
 export function excerpt(node: ts.Node): string {
   const text = node.getText().replace(/\s+/g, ' ');
   return `\`${text.length > 40 ? `${text.slice(0, 39)}…` : text}\``;
+}
+
+export function spanOf(node: ts.Node): Span {
+  return { start: node.getStart(), end: node.end };
+}
+
+/** After the shebang, the banner and any directive such as `'use strict'`. */
+export function startOfCode(source: ts.SourceFile): number {
+  const isDirective = (statement: ts.Statement): boolean =>
+    ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
+  return source.statements.find(statement => !isDirective(statement))?.getStart() ?? source.end;
 }

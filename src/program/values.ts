@@ -1,5 +1,4 @@
 // A rough type for an expression: enough to tell what code could change by holding it.
-import { ts } from 'ts-morph';
 import { isZodSpecifier } from '../adapters/index.js';
 import { initializerOf, type Program } from './program.js';
 import type { References } from './references.js';
@@ -14,6 +13,7 @@ import {
   returnedExpressions,
   unwrap,
 } from './syntax.js';
+import { ts } from './typescript.js';
 
 /** `fixed` is a primitive or a function. */
 export type Value = 'fixed' | 'schema' | 'unknown' | Container;

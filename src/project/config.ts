@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { closest, distance } from 'fastest-levenshtein';
 import * as z from 'zod';
-import { DEFAULT_LEVELS } from '../model/diagnostics.js';
 import { UserError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { readJsonFile } from './json-file.js';
@@ -15,6 +14,16 @@ const entrySchema = z.strictObject({
   env: z.record(z.string(), z.string()).default({}).describe('Variables to set. Only PATH is inherited.'),
 });
 
+const rewrite = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
+const portableSchema = z.strictObject({
+  dialect: rewrite('Turns draft-07 into 2020-12.'),
+  inlineRefs: rewrite('Replaces each $ref by what it refers to, except in a cycle.'),
+  plainKeywords: rewrite('Avoids lists of types, const, exclusive integer bounds and arrays without items.'),
+  compact: rewrite('Drops keywords that tell a model nothing.'),
+  flattenRoot: rewrite("Turns a union at an input's root into one object."),
+  openOutputs: rewrite('Lets output objects hold more fields.'),
+});
+
 const level = z.enum(['error', 'warning', 'off']).optional();
 const fieldName = z.string().min(1);
 
@@ -24,10 +33,8 @@ export const configSchema = z.strictObject({
   exclude: z.array(z.string().min(1)).default([]).describe('Folders, files or globs to leave out.'),
   outDir: z.string().min(1).optional().describe('The generated folder.'),
   entries: z.array(entrySchema).default([]).describe('Programs or exports to run, for schemas built at run time.'),
-  rules: z
-    .strictObject(Object.fromEntries(Object.keys(DEFAULT_LEVELS).map(name => [name, level])))
-    .default({})
-    .describe('The level of each rule.'),
+  // Each rule holds its own name, so the compiler checks these keys.
+  rules: z.record(z.string(), level).default({}).describe('The level of each rule.'),
   batch: z
     .strictObject({
       limit: z.int().positive().default(100).describe('The most items that a capped array may hold.'),
@@ -40,6 +47,17 @@ export const configSchema = z.strictObject({
         .describe('For each batch tool, the name of its array field, or a list of names.'),
     })
     .prefault({}),
+  budget: z
+    .strictObject({
+      tokens: z.int().positive().optional().describe('The most tokens that the whole list may cost a model.'),
+      toolTokens: z.int().positive().optional().describe('The most tokens that one tool may cost a model.'),
+    })
+    .default({}),
+  portable: z
+    .union([z.boolean(), portableSchema])
+    .default(false)
+    .describe('Rewrites listed schemas into forms that more clients accept. An object picks the rewrites.'),
+  toolsJson: z.boolean().default(true).describe('Whether the generated folder holds tools.json.'),
   onMiss: z.enum(['silent', 'warn', 'throw']).default('silent').describe('What a conversion at run time does.'),
   evaluationSeconds: z
     .number()
@@ -74,14 +92,20 @@ function validate(value: unknown, source: string): Config {
 function explain(issue: z.core.$ZodIssue): string {
   const where = z.core.toDotPath(issue.path);
   if (issue.code !== 'unrecognized_keys') return `"${where}": ${issue.message}.`;
-  const { rules, batch } = configSchema.shape;
-  const owners: Record<string, z.ZodObject> = { entries: entrySchema, rules: rules.unwrap(), batch: batch.unwrap() };
-  const known = Object.keys((owners[String(issue.path[0])] ?? configSchema).shape).filter(key => key !== '$schema');
-  const describe = (key: string): string => {
-    const nearest = closest(key, known);
-    const isNear = distance(key, nearest) <= Math.max(3, key.length / 2);
-    const hint = isNear ? `Did you mean "${nearest}"?` : `The keys are ${known.join(', ')}.`;
-    return `unknown key ${JSON.stringify(key)}${where && ` in "${where}"`}. ${hint}`;
+  const { batch, budget } = configSchema.shape;
+  const owners: Record<string, z.ZodObject> = {
+    entries: entrySchema,
+    batch: batch.unwrap(),
+    budget: budget.unwrap(),
+    portable: portableSchema,
   };
-  return issue.keys.map(describe).join(' ');
+  const known = Object.keys((owners[String(issue.path[0])] ?? configSchema).shape).filter(key => key !== '$schema');
+  return issue.keys.map(key => explainUnknownKey(key, known, where)).join(' ');
+}
+
+export function explainUnknownKey(key: string, known: string[], where: string): string {
+  const nearest = closest(key, known);
+  const isNear = distance(key, nearest) <= Math.max(3, key.length / 2);
+  const hint = isNear ? `Did you mean "${nearest}"?` : `The keys are ${known.join(', ')}.`;
+  return `unknown key ${JSON.stringify(key)}${where && ` in "${where}"`}. ${hint}`;
 }

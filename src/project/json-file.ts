@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { parseTree, getNodeValue, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { UserError } from '../model/errors.js';
-import { isJsonObject, type JsonObject } from '../runtime/json.js';
+import { isJsonObject, type JsonObject } from '../model/json.js';
 import { readTextFile } from './text-file.js';
 
 /** Reads a JSON object, which may have a byte-order mark. Node allows no comments or trailing commas in package.json. */
@@ -25,7 +25,10 @@ function parseJson(source: string, label: string, isStrict: boolean): JsonObject
   if (error) {
     const lines = text.slice(0, error.offset).split(/\r\n?|\n/);
     const cause = printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&');
-    throw new UserError(`${label}:${lines.length}:${lines.at(-1)!.length + 1}: invalid JSON: ${cause.toLowerCase()}.`);
+    throw UserError.at(
+      { file: label, line: lines.length, column: lines.at(-1)!.length + 1 },
+      `invalid JSON: ${cause.toLowerCase()}.`,
+    );
   }
   const value: unknown = tree ? getNodeValue(tree) : {};
   if (!isJsonObject(value)) throw new UserError(`${label}: must hold a JSON object.`);

@@ -4,9 +4,8 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
 import { UserError } from '../model/errors.js';
-import { SDK_PACKAGES } from '../adapters/index.js';
 import { readJsonFile } from './json-file.js';
-import { findUp, relativePath } from './paths.js';
+import { ancestors, findUp, relativePath } from './paths.js';
 
 export type ModuleFormat = 'esm' | 'cjs';
 
@@ -27,7 +26,8 @@ export function installedPackage(name: string, from: string): InstalledPackage |
 /** Packages are found, and loaded by the child processes, through node_modules. Plug'n'Play has none. */
 export function refusePlugAndPlay(root: string): void {
   const map = findUp(root, ['.pnp.cjs']);
-  if (!map || Object.values(SDK_PACKAGES).some(name => installedPackage(name, root))) return;
+  if (!map || ancestors(root).some(folder => fs.existsSync(path.join(folder, 'node_modules/@modelcontextprotocol'))))
+    return;
   throw new UserError(
     `${relativePath(root, map)}: Yarn Plug'n'Play is not supported. Set "nodeLinker: node-modules" in .yarnrc.yml, and run "yarn install".`,
   );
@@ -53,4 +53,9 @@ export function resolvePackage(specifier: string, importer: string, format: Modu
 
 export function isVersionAtLeast(version: string, least: string): boolean {
   return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+}
+
+/** The SDK and the schema libraries, which are never read as a project's own code, even where they are linked. */
+export function isKnownLibrary(specifier: string): boolean {
+  return /^(@modelcontextprotocol\/|zod($|\/)|zod-to-json-schema$)/.test(specifier);
 }

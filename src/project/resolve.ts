@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isKnownLibrary } from '../adapters/index.js';
-import { isJsonObject } from '../runtime/json.js';
+import { isJsonObject } from '../model/json.js';
+import { isImportableName } from './generated/names.js';
 import { readJsonFile } from './json-file.js';
-import { resolvePackage } from './packages.js';
+import { isKnownLibrary, resolvePackage } from './packages.js';
 import { findUp, isFile, isSourceFile, SOURCE_EXTENSION } from './paths.js';
 import type { Tsconfig } from './tsconfig.js';
 
@@ -20,7 +20,7 @@ export function resolveImport(specifier: string, importer: string, outDir: strin
     : [...(tsconfig?.candidates(specifier) ?? []), ...subpathImports(specifier, importer)];
   for (const base of bases.map(candidate => path.resolve(candidate))) {
     const name = path.basename(base).replace(SOURCE_EXTENSION, '');
-    if (path.dirname(base) === outDir && GENERATED_NAME.test(name)) return { kind: 'generated', name };
+    if (path.dirname(base) === outDir && isImportableName(name)) return { kind: 'generated', name };
     const file = findModule(base);
     if (file && (isRelative || !isDependency(file))) return { kind: 'source', file: fs.realpathSync(file) };
   }
@@ -30,8 +30,6 @@ export function resolveImport(specifier: string, importer: string, outDir: strin
   const isLinked = linked && path.isAbsolute(linked) && !isDependency(linked) && isSourceFile(linked);
   return isLinked ? { kind: 'source', file: linked } : { kind: 'package' };
 }
-
-const GENERATED_NAME = /^(server(-v[12])?|limits|precompile|zod-to-json-schema|json-schema-compat)$/;
 
 function isDependency(file: string): boolean {
   return file.split(path.sep).includes('node_modules');

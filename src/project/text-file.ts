@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, UserError } from '../model/errors.js';
 
@@ -38,4 +39,8 @@ export function systemCause(error: unknown): string {
 
 export function lineEnding(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? '\n';
+}
+
+export function hashOfText(text: string): string {
+  return createHash('sha256').update(text).digest('base64url');
 }

@@ -1,4 +1,4 @@
-import type { Location } from '../model/catalog.js';
+import type { Location } from '../model/location.js';
 import type { Project } from './project.js';
 
 const escape = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

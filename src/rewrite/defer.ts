@@ -1,6 +1,6 @@
 // The plugin's edits, which let a closed schema be built on first use. None of them adds a line.
 import type MagicString from 'magic-string';
-import type { Deferrable, LazyConstant } from '../model/facts.js';
+import type { Deferrable, LazyConstant } from '../model/plan.js';
 
 /** Modules that the plugin serves for each edited file. They look relative, so that nothing marks them external. */
 export const SITES_MODULE = './mcp-aot-deferred-sites';

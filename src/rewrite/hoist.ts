@@ -1,6 +1,7 @@
 // Moves schemas, and the constants that they need, to the top level of their file.
 import MagicString from 'magic-string';
-import type { FileHoisting, Move, Span } from '../model/facts.js';
+import type { FileHoisting, Move } from '../model/hoisting.js';
+import type { Span } from '../model/location.js';
 import { lineEnding } from '../project/text-file.js';
 import { afterTrailingComment, continuesStatement, indentAt, semicolonOf, wholeLines } from './text-style.js';
 

@@ -1,5 +1,5 @@
 // Reads how a file is written, so that an edit looks like the code around it.
-import type { Span } from '../model/facts.js';
+import type { Span } from '../model/location.js';
 
 function lineStart(text: string, position: number): number {
   return position === 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;

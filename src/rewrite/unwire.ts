@@ -1,7 +1,8 @@
 // The reverse of wire.ts.
 import type MagicString from 'magic-string';
-import type { FileWiring, Span } from '../model/facts.js';
 import { REPLACED } from '../adapters/index.js';
+import type { FileWiring } from '../model/facts.js';
+import type { Span } from '../model/location.js';
 import { wholeLines } from './text-style.js';
 
 export function unwire(code: MagicString, { connections, helperImports }: FileWiring): void {

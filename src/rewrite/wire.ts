@@ -1,7 +1,9 @@
 // Connects a file to the generated folder.
 import type MagicString from 'magic-string';
-import type { Connection, FileWiring, HelperName } from '../model/facts.js';
-import type { Replaced } from '../adapters/index.js';
+import type { Connection, FileWiring, HelperName, ModuleNames, Replaced } from '../model/facts.js';
+import { specifierFor } from '../project/generated/dialect.js';
+import { MODULES, standInName } from '../project/generated/names.js';
+import type { Project } from '../project/project.js';
 import { lineEnding } from '../project/text-file.js';
 import { afterTrailingComment, continuesStatement, indentAt, quoteOf, semicolonOf } from './text-style.js';
 
@@ -10,6 +12,21 @@ export interface WireOptions {
   specifier(module: Replaced | 'helpers'): string;
   /** Adds no line, so that stack traces of the edited text fit the file on disk. */
   keepsLines?: boolean;
+}
+
+/** Options that point a file at the generated modules. */
+export function wireOptions(
+  project: Project,
+  names: ModuleNames,
+  { file }: FileWiring,
+  suffix: string,
+  keepsLines = false,
+): WireOptions {
+  return {
+    keepsLines,
+    specifier: module =>
+      specifierFor(project, suffix, file, module === 'helpers' ? MODULES.helpers : standInName(names, module)),
+  };
 }
 
 export function needsWiring({ connections }: FileWiring): boolean {

@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import * as z from 'zod';
 
 /** Sends each `[method, params]`, and gives the text of every message that the server sent. */
-export async function converse(transport, requests) {
+export async function converse(transport, requests, { mayFailToList } = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: { elicitation: { form: {} } } });
   client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { confirm: true } }));
   await client.connect(transport);
@@ -15,16 +15,26 @@ export async function converse(transport, requests) {
     received.push(JSON.stringify(message));
     deliver(message, extra);
   };
-  // An error response is in `received` too.
-  for (const [method, params] of requests) await client.request({ method, params }, z.unknown()).catch(() => {});
+  for (const [method, params] of requests) {
+    const before = received.length;
+    await client.request({ method, params }, z.unknown()).catch(error => {
+      // An error that the server sent is an answer to compare. Any other would let two broken servers agree.
+      const answer = received
+        .slice(before)
+        .map(text => JSON.parse(text))
+        .findLast(message => !message.method);
+      if (!answer?.error) throw error;
+      if (method === 'tools/list' && !mayFailToList) throw error;
+    });
+  }
   await client.close();
   return received;
 }
 
-export async function converseInMemory(server, requests) {
+export async function converseInMemory(server, requests, options) {
   const [near, far] = InMemoryTransport.createLinkedPair();
   await server.connect(far);
-  return converse(near, requests);
+  return converse(near, requests, options);
 }
 
 /** The very objects that the server sent as its tools. */

@@ -1,75 +1,59 @@
-// The phase that reads the sources. It alone loads ts-morph.
-import type { Location, Reason, SchemaRole, SdkLine } from '../../model/catalog.js';
-import type { Deferrable, Hoisting, SiteInfo, Throwing, Wiring } from '../../model/facts.js';
-import { ModuleNames } from '../../adapters/module-names.js';
-import type { Project } from '../../project/project.js';
-import type { SliceSource } from '../../model/slices.js';
+// The phase that reads the sources: where schemas are registered, what evaluates them, and how servers are built.
+import { findModuleNames } from '../../adapters/module-names.js';
+import type { Facts, ModuleNames, Needs, Outline, SiteInfo, Wiring } from '../../model/facts.js';
 import { Analysis } from '../../program/analysis.js';
-import { withinStack } from '../../program/parse.js';
 import { Program } from '../../program/program.js';
-import { findDeferrables } from '../3-plan/deferrable.js';
-import { planHoisting } from '../3-plan/hoist/plan.js';
-import { locateField } from '../4-check/locate-field.js';
-import { type Scan, scan } from './scan.js';
+import { libraryBehind } from '../../project/generated/names.js';
+import type { Project } from '../../project/project.js';
+import { scan } from './scan.js';
 import { SiteDescriber } from './site-info.js';
-import type { Site } from './sites.js';
+import { describeCall, isServerSite, siteOf } from './sites.js';
 import { Slicer } from './slice/slicer.js';
-import { findWiring, startOfCode } from './wiring.js';
+import { findWiring } from './wiring.js';
 
-export { parseSource } from '../../program/parse.js';
+/** The project's code, as every phase that reads it sees it. */
+export function openProgram(project: Project): Analysis {
+  const names = findModuleNames(project);
+  const program = new Program(project, name => libraryBehind(names, name));
+  return new Analysis(program, call => {
+    const site = siteOf(program, call);
+    return site && { method: isServerSite(site) ? site.method : undefined };
+  });
+}
 
-export class Discovery {
-  readonly names: ModuleNames;
-  readonly wiring: Wiring;
-  private readonly analysis: Analysis;
-  private readonly scan: Scan;
-  private readonly describer: SiteDescriber;
-  private described: { site: Site; info: SiteInfo }[] | undefined;
+export function outline(analysis: Analysis, files = analysis.program.project.sources): Outline {
+  const { program } = analysis;
+  const found = scan(program, files);
+  return {
+    calls: found.sites.map(site => describeCall(program, site)),
+    wiring: findWiring(analysis, found),
+    names: findModuleNames(program.project),
+  };
+}
 
-  constructor(project: Project, files = project.sources) {
-    this.names = new ModuleNames(project);
-    this.analysis = new Analysis(new Program(project, this.names.replacedBy));
-    this.scan = scan(this.analysis.program, files);
-    this.wiring = findWiring(this.analysis, this.scan);
-    this.describer = new SiteDescriber(this.analysis, this.scan, this.names.mainLine);
-  }
+export function discover(analysis: Analysis): Facts {
+  const { program } = analysis;
+  const found = scan(program, program.project.sources);
+  const names = findModuleNames(program.project);
+  const wiring = findWiring(analysis, found);
+  const describer = new SiteDescriber(analysis, found, names.mainLine);
+  const described = found.sites.flatMap(site => {
+    const info = describer.describe(site);
+    return info ? [{ site, info }] : [];
+  });
+  const sites = described.map(({ info }) => info);
+  return {
+    sites,
+    slices: new Slicer(analysis).slice(described.map(({ site }) => site)),
+    wiring,
+    names,
+    needs: needsOf(wiring, names, sites),
+    unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },
+  };
+}
 
-  get sites(): SiteInfo[] {
-    return this.found().map(({ info }) => info);
-  }
-
-  slices(): SliceSource {
-    return new Slicer(this.analysis).slice(this.found().map(({ site }) => site));
-  }
-
-  hoisting(throwing: Throwing = new Set()): Hoisting {
-    return withinStack('A schema', () => planHoisting(this.analysis, this.scan.sites, throwing));
-  }
-
-  deferrables(): Deferrable[] {
-    return findDeferrables(
-      this.analysis,
-      this.found().map(({ site }) => site),
-    );
-  }
-
-  /** Where an import can go, on the line of the file's first statement. */
-  startOfCode(file: string): number {
-    return startOfCode(this.analysis.program.source(file));
-  }
-
-  whyUnwired(line: SdkLine): Reason | undefined {
-    return this.describer.whyUnwired(undefined, line);
-  }
-
-  locateField(site: number, role: SchemaRole, tool: string | undefined, path: string[]): Location | undefined {
-    return locateField(this.analysis, this.found()[site]!.site, role, tool, path);
-  }
-
-  private found(): { site: Site; info: SiteInfo }[] {
-    return (this.described ??= this.scan.sites.flatMap(site => {
-      const info = this.describer.describe(site);
-      return info ? [{ site, info }] : [];
-    }));
-  }
+function needsOf({ replaced, usesElicitation, usesHelpers }: Wiring, names: ModuleNames, sites: SiteInfo[]): Needs {
+  // Where a framework builds the server, `server` is still the place to get `precompile` from.
+  const lines = usesHelpers ? [] : sites.flatMap(({ sdk }) => sdk ?? []);
+  return { names, usesElicitation, usesHelpers, replaced: [...new Set([...replaced, ...lines])] };
 }

@@ -1,8 +1,8 @@
 // Two `export *` that give one name must lead to the same declaration, so a library's re-exports move together.
-import { ts } from 'ts-morph';
 import { isKnownExport, replacedBy } from '../../adapters/index.js';
 import { exportsOf } from '../../program/exports.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
+import { ts } from '../../program/typescript.js';
 
 /** The file's imports through which it passes on an export that the generated folder replaces. */
 export function reExportsIn(program: Program, source: ts.SourceFile): PackageMeaning[] {

@@ -1,10 +1,11 @@
 // One pass over the sources, for the registrations and for whatever builds a server.
-import { ts } from 'ts-morph';
+import { CONVERTING_EXPORTS, isHandlerFramework, replacedBy } from '../../adapters/index.js';
 import type { SdkLine } from '../../model/catalog.js';
-import { CONVERTING_EXPORTS, isHandlerFramework, type Replaced, replacedBy } from '../../adapters/index.js';
+import type { Replaced } from '../../model/facts.js';
 import { withinStack } from '../../program/parse.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
 import { isAccess, isOperator, isReference, rewrap, walkValues } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
 import { reExportsIn } from './re-exports.js';
 import { type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
 

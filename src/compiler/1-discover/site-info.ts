@@ -1,15 +1,16 @@
 // Describes each site for the later phases: its SDK line, and whether its server uses the generated code.
-import { ts } from 'ts-morph';
-import { CALL_PRECOMPILE, type Reason, RUN_INIT, type SdkLine } from '../../model/catalog.js';
-import type { SiteInfo } from '../../model/facts.js';
-import { UserError } from '../../model/errors.js';
 import { REPLACED, SDK_PACKAGES } from '../../adapters/index.js';
-import { installedPackage, resolvePackage } from '../../project/packages.js';
+import type { SdkLine } from '../../model/catalog.js';
+import { placeOf, UserError } from '../../model/errors.js';
+import type { SiteInfo } from '../../model/facts.js';
+import type { Unwired } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
-import { calleeName, keyText, rewrap } from '../../program/syntax.js';
+import { keyText, rewrap } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
+import { installedPackage, resolvePackage } from '../../project/packages.js';
 import type { Scan } from './scan.js';
-import { isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
+import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
 
 /** A place that builds servers. Without a line, it builds whichever the project has. */
@@ -47,14 +48,11 @@ export class SiteDescriber {
   describe(site: Site): SiteInfo | undefined {
     const source = site.call.getSourceFile();
     const lineAt = (position: number): number => source.getLineAndCharacterOfPosition(position).line + 1;
-    const location = this.program.locate(calleeName(site.call));
     const lines = { start: lineAt(site.call.getStart()), end: lineAt(site.call.arguments.pos) };
-    const common = { kind: site.kind, method: site.method, location, lines };
+    const common = { ...describeCall(this.program, site), lines };
     if (!isServerSite(site)) {
       const library = site.method.endsWith('toJSONSchema') ? undefined : this.program.packageOf(site.subject);
-      const unwired = site.isWired
-        ? undefined
-        : (this.whyOutOfReach(library) ?? { cause: 'it does not go through the generated folder', remedy: RUN_INIT });
+      const unwired = site.isWired ? undefined : (this.whyOutOfReach(library) ?? { code: 'call-unwired' as const });
       return {
         ...common,
         unwired,
@@ -64,27 +62,23 @@ export class SiteDescriber {
     }
     const line = this.lineOf(site);
     if (line === 'v2' && (site.method === 'tool' || site.method === 'prompt')) return undefined;
-    return { ...common, line, sdkFile: this.sdkFile(site, line), unwired: this.whyUnwired(site.call, line) };
+    return { ...common, sdk: line, sdkFile: this.sdkFile(site, line), unwired: this.whyUnwired(site.call, line) };
   }
 
   /** Judged by the servers in the call's own file, or else by all of the project's. */
-  whyUnwired(call: ts.Node | undefined, line: SdkLine): Reason | undefined {
+  whyUnwired(call: ts.Node | undefined, line: SdkLine): Unwired | undefined {
     const ofLine = this.servers.filter(server => (server.line ?? line) === line);
     const nearby = ofLine.filter(server => server.node.getSourceFile() === call?.getSourceFile());
     const servers = nearby.length > 0 ? nearby : ofLine;
-    if (servers.length === 0) return { cause: 'no McpServer is built in the sources', remedy: CALL_PRECOMPILE };
+    if (servers.length === 0) return { code: 'no-server' };
     const unwired = servers.find(server => !server.isWired);
     if (!unwired) return undefined;
-    const cause = `the server built at ${this.program.where(unwired.node)} does not use the generated folder`;
-    return this.whyOutOfReach(unwired.meaning) ?? { cause, remedy: RUN_INIT };
+    return this.whyOutOfReach(unwired.meaning) ?? { code: 'server-unwired', at: this.program.where(unwired.node) };
   }
 
-  private whyOutOfReach(library: PackageMeaning | undefined): Reason | undefined {
+  private whyOutOfReach(library: PackageMeaning | undefined): Unwired | undefined {
     if (!library || !isOutOfReach(library)) return undefined;
-    return {
-      cause: `${library.specifier} is loaded at ${this.program.where(library.source)} by the file's own \`require\``,
-      remedy: 'Load it with an import declaration.',
-    };
+    return { code: 'own-require', specifier: library.specifier, at: this.program.where(library.source) };
   }
 
   private lineOf({ call }: ServerSite): SdkLine {
@@ -108,7 +102,7 @@ export class SiteDescriber {
     const cause = version
       ? `${version} has no McpServer`
       : "is not installed. Install the project's dependencies first";
-    throw new UserError(`${this.program.where(call)}: ${SDK_PACKAGES[line]} ${cause}.`);
+    throw UserError.at(placeOf(this.program.locate(call)), `${SDK_PACKAGES[line]} ${cause}.`);
   }
 }
 

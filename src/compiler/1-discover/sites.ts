@@ -1,11 +1,20 @@
 // Recognises the calls that hand a schema to the SDK or to a converter.
-import { ts } from 'ts-morph';
+import { isHandlerFramework, isZodSpecifier, REPLACED, replacedBy } from '../../adapters/index.js';
 import type { RegistrationKind, SdkLine } from '../../model/catalog.js';
-import type { HelperName, ServerMethod } from '../../model/facts.js';
-import { isHandlerFramework, isKnownLibrary, isZodSpecifier, REPLACED, replacedBy } from '../../adapters/index.js';
-import type { DirectKind } from '../../runtime/drop-ins/direct.js';
+import type { ConverterKind, HelperName, ServerMethod, SiteCall } from '../../model/facts.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
-import { accessedName, findProperty, isAccess, isFunction, keyText, unwrap } from '../../program/syntax.js';
+import {
+  accessedName,
+  calleeName,
+  findProperty,
+  isAccess,
+  isFunction,
+  keyText,
+  spanOf,
+  unwrap,
+} from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
+import { isKnownLibrary } from '../../project/packages.js';
 
 export interface ServerSite {
   kind: 'tool' | 'prompt';
@@ -16,7 +25,7 @@ export interface ServerSite {
 
 export interface ConverterSite {
   kind: Exclude<RegistrationKind, 'tool' | 'prompt'>;
-  method: DirectKind;
+  method: ConverterKind;
   call: ts.CallExpression;
   /** The converter function, or the schema whose method is called, without a `precompiled(…)` around it. */
   subject: ts.Expression;
@@ -67,7 +76,7 @@ function converterSite(program: Program, call: ts.CallExpression): ConverterSite
   return { kind: 'conversion', method: 'schema.toJSONSchema', call, subject: schema ?? callee.expression, isWired };
 }
 
-function libraryConverter({ specifier, path }: PackageMeaning): DirectKind | undefined {
+function libraryConverter({ specifier, path }: PackageMeaning): ConverterKind | undefined {
   const name = path.at(-1);
   if (isZodSpecifier(specifier)) return name === 'toJSONSchema' ? name : undefined;
   switch (replacedBy(specifier)) {
@@ -141,7 +150,21 @@ export function lineOfSpecifier(specifier: string): SdkLine | undefined {
   return `${specifier}/`.startsWith(`${REPLACED.v2}/`) ? 'v2' : undefined;
 }
 
-export interface SchemaArgument {
+export function describeCall(program: Program, site: Site): SiteCall {
+  const location = program.locate(calleeName(site.call));
+  return {
+    id: `${location.file}:${location.line}:${location.column}`,
+    kind: site.kind,
+    method: site.method,
+    location,
+    file: program.fileOf(site.call),
+    call: spanOf(site.call),
+    receiver: isServerSite(site) ? spanOf(site.receiver) : undefined,
+    schemas: schemaArguments(site).map(({ role, node, key }) => ({ role, argument: spanOf(node), key })),
+  };
+}
+
+interface SchemaNode {
   role: 'input' | 'output';
   node: ts.Expression;
   /** The property of `node` that holds the schema. Absent if `node` is the schema. */
@@ -149,9 +172,9 @@ export interface SchemaArgument {
 }
 
 /** Where a site's schemas are among its arguments. A positional `tool()` call may give several candidates. */
-export function schemaArguments(site: Site): SchemaArgument[] {
+function schemaArguments(site: Site): SchemaNode[] {
   const [first, second] = site.call.arguments;
-  const keyed = (node: ts.Expression | undefined, inputKey: string): SchemaArgument[] => {
+  const keyed = (node: ts.Expression | undefined, inputKey: string): SchemaNode[] => {
     const output = site.kind === 'tool' && node ? [{ role: 'output' as const, node, key: 'outputSchema' }] : [];
     return node ? [{ role: 'input', node, key: inputKey }, ...output] : [];
   };

@@ -1,17 +1,21 @@
 // Which places connect, or could connect, the project to the generated folder.
-import { ts } from 'ts-morph';
-import type { Connection, FileWiring, HelperName, Span, Wiring } from '../../model/facts.js';
 import { replacedBy } from '../../adapters/index.js';
+import type { Connection, FileWiring, HelperName, Wiring } from '../../model/facts.js';
 import type { Analysis } from '../../program/analysis.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
 import { lookUp, scopeOf } from '../../program/scopes.js';
-import { contains, type FunctionNode, isFunction, topLevelStatement, unwrap } from '../../program/syntax.js';
+import {
+  contains,
+  type FunctionNode,
+  isFunction,
+  spanOf,
+  startOfCode,
+  topLevelStatement,
+  unwrap,
+} from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
 import type { Scan } from './scan.js';
 import { isServerSite, wrappedBy } from './sites.js';
-
-export function spanOf(node: ts.Node): Span {
-  return { start: node.getStart(), end: node.end };
-}
 
 export function findWiring(analysis: Analysis, scan: Scan): Wiring {
   const { program } = analysis;
@@ -52,7 +56,7 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
         scan,
       );
     }),
-    replaced: new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? [])),
+    replaced: [...new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? []))],
     usesElicitation: scan.uses.some(({ meaning }) => meaning.path.includes('inputRequired')),
     usesHelpers:
       [...connections.values()].some(({ kind, isWired }) => kind !== 'import' && !isWired) ||
@@ -142,13 +146,6 @@ function describeFile(program: Program, file: string, connections: Connection[],
       precompiled: helperIn(program, source, scan, 'precompiled'),
     },
   };
-}
-
-/** After the shebang, the banner and any directive such as `'use strict'`. */
-export function startOfCode(source: ts.SourceFile): number {
-  const isDirective = (statement: ts.Statement): boolean =>
-    ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
-  return source.statements.find(statement => !isDirective(statement))?.getStart() ?? source.end;
 }
 
 function helperIn(

@@ -9,7 +9,7 @@ import { firstLine, UserError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { ownFile } from '../../project/paths.js';
 import { readTextFile } from '../../project/text-file.js';
-import { type EntryJob, JOB_FILES, JOB_VARIABLE, type Outcome, type SliceJob } from './job.js';
+import { type EntryJob, JOB_FILES, JOB_VARIABLE, type Label, type Outcome, type SliceJob } from './job.js';
 
 export interface ChildOptions {
   job: SliceJob | EntryJob;
@@ -57,12 +57,14 @@ export async function runChild<Result extends object>(options: ChildOptions): Pr
     const problem = await supervise(child, options, () => read(JOB_FILES.progress));
     const text = read(JOB_FILES.result);
     const outcome = text === undefined ? undefined : (JSON.parse(text) as Outcome<Result>);
-    if (outcome && 'refusal' in outcome) throw new UserError(outcome.refusal);
+    if (outcome && 'refusal' in outcome) throw UserError.at(outcome.place, outcome.refusal);
     if (outcome) return outcome;
     const isOutOfMemory =
       read(JOB_FILES.outOfMemory) !== undefined || /out of memory|invalid (array|size)/i.test(problem);
     const cause = isOutOfMemory ? `went over the memory limit of ${LIMITS.evaluationMegabytes} MB` : problem;
-    throw new UserError(`${read(JOB_FILES.progress) || options.label} ${cause}`.replace(/\.?$/, '.'));
+    const progress = read(JOB_FILES.progress);
+    const step = progress ? (JSON.parse(progress) as Label) : { text: options.label };
+    throw UserError.at(step.place, `${step.text} ${cause}`.replace(/\.?$/, '.'));
   } finally {
     forget();
     cleanUp();

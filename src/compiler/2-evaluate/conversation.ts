@@ -1,5 +1,5 @@
 // The few requests that make a server show its lists, over any channel.
-import { isJsonObject, type JsonObject } from '../../runtime/json.js';
+import { isJsonObject, type JsonObject } from '../../model/json.js';
 
 /** Sends a message. For a request, it resolves to the whole response. */
 export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;

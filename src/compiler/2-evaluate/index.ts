@@ -1,32 +1,33 @@
-import type { Catalog } from '../../model/catalog.js';
-import type { SliceSource } from '../../model/slices.js';
+// The phase that runs code: the slices, and any entries, each in a child process.
+import type { Catalog, Registration } from '../../model/catalog.js';
+import type { Facts } from '../../model/facts.js';
+import { isCuredByWiring, needsPrecompile } from '../../model/reasons.js';
+import type { RunOptions } from '../../model/result.js';
+import type { Project } from '../../project/project.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
-import type { Overlay } from './job.js';
-import { merge, type Surroundings } from './merge.js';
+import { adviseEntry } from './entry-hint.js';
+import { merge } from './merge.js';
+import { overlayFor } from './overlay.js';
 import { evaluateSlices } from './slices.js';
 
-export { RECORDER_KEY, type Overlay } from './job.js';
-
-export interface Evaluation {
-  catalog: Catalog;
-  /** The packages that the slices loaded, each with one of its files. Absent if anything else may have been read. */
-  packages?: Record<string, string>;
-}
-
-export async function evaluate(
-  surroundings: Surroundings,
-  slices: SliceSource,
-  overlay: () => Overlay,
-  onProgress?: (step: string) => void,
-): Promise<Evaluation> {
-  const { project, sites } = surroundings;
+export async function evaluate(facts: Facts, project: Project, options: RunOptions): Promise<Catalog> {
+  const { onProgress, assumeWired, command = 'init' } = options;
   onProgress?.('Evaluating schemas');
-  const { registrations, packages, readsOutside } = await evaluateSlices(project, sites, slices);
+  const sliced = await evaluateSlices(project, facts.sites, facts.slices);
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {
     onProgress?.(`Running ${entryLabel(entry)}`);
-    runs.push(await evaluateEntry(project, entry, overlay()));
+    runs.push(await evaluateEntry(project, entry, overlayFor(project, facts)));
   }
-  const catalog = { registrations: merge(registrations, runs, surroundings) };
-  return { catalog, packages: runs.length > 0 || readsOutside ? undefined : packages };
+  const registrations = merge(sliced.registrations, runs, facts, project);
+  return {
+    registrations: assumeWired ? registrations.map(asIfWired) : registrations,
+    entryAdvice: adviseEntry(project, registrations, command),
+    packages: runs.length > 0 || sliced.readsOutside ? undefined : sliced.packages,
+  };
+}
+
+function asIfWired(found: Registration): Registration {
+  const { unwired } = found;
+  return unwired && (isCuredByWiring(unwired) || needsPrecompile(unwired)) ? { ...found, unwired: undefined } : found;
 }

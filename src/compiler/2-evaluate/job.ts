@@ -1,9 +1,11 @@
 // What the parent and the child process tell each other, through files in a folder of their own.
-import type { Location, Registration, SdkLine } from '../../model/catalog.js';
-import type { Entry } from '../../project/config.js';
+import type { Registration, SdkLine } from '../../model/catalog.js';
+import type { Place } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
-import type { ModuleFormat } from '../../project/packages.js';
+import type { Location } from '../../model/location.js';
 import type { SliceSource } from '../../model/slices.js';
+import type { Entry } from '../../project/config.js';
+import type { ModuleFormat } from '../../project/packages.js';
 
 /** The variable that names that folder. */
 export const JOB_VARIABLE = 'MCP_AOT_JOB';
@@ -67,4 +69,10 @@ export interface EntryResult {
   listed?: unknown[];
 }
 
-export type Outcome<Result> = Result | { refusal: string };
+/** Names what is being evaluated, in an error. */
+export interface Label {
+  text: string;
+  place?: Place;
+}
+
+export type Outcome<Result> = Result | { refusal: string; place?: Place };

@@ -1,31 +1,17 @@
 // Joins what the slices and the entries found into one catalog. An entry saw the real thing, so it wins.
-import {
-  CALL_PRECOMPILE,
-  type ListedTool,
-  type Location,
-  type Reason,
-  type Registration,
-  type SdkLine,
-  whyNotCompiled,
-} from '../../model/catalog.js';
-import type { SiteInfo } from '../../model/facts.js';
+import { type ListedTool, type Registration, whyNotCompiled } from '../../model/catalog.js';
+import type { Facts, SiteInfo } from '../../model/facts.js';
+import type { Location } from '../../model/location.js';
 import type { Project } from '../../project/project.js';
 import { findInText } from '../../project/text-search.js';
 import type { EntryRun } from './entries.js';
 import type { Recorded } from './job.js';
-import { CONVERTED_ELSEWHERE } from './reasons.js';
 
-export interface Surroundings {
-  project: Project;
-  sites: SiteInfo[];
-  whyUnwired(line: SdkLine): Reason | undefined;
-}
-
-export function merge(sliced: Registration[], runs: EntryRun[], surroundings: Surroundings): Registration[] {
+export function merge(sliced: Registration[], runs: EntryRun[], facts: Facts, project: Project): Registration[] {
   const slicedAt = new Map(sliced.map(found => [`${found.site} ${found.name}`, found.location]));
   const observed = runs.flatMap(run => {
-    const recorded = run.recorded.map(found => place(found, run, slicedAt, surroundings));
-    return [...recorded, ...lowLevelTools(run, recorded, sliced, surroundings.project)];
+    const recorded = run.recorded.map(found => place(found, run, slicedAt, facts, project));
+    return [...recorded, ...lowLevelTools(run, recorded, sliced, project)];
   });
   const seenSites = new Set(observed.map(({ site }) => site));
   const seenNames = new Set(observed.map(({ kind, name, site }) => `${kind} ${name} ${site}`));
@@ -33,7 +19,7 @@ export function merge(sliced: Registration[], runs: EntryRun[], surroundings: Su
     seenNames.has(`${kind} ${name} ${site}`) || (name !== undefined && seenNames.has(`${kind} ${name} undefined`));
 
   const remaining = sliced.flatMap(found => {
-    if (found.unreached ? seenSites.has(found.site) : found.kind !== 'conversion' && found.line && isSeen(found))
+    if (found.unreached ? seenSites.has(found.site) : found.kind !== 'conversion' && found.sdk && isSeen(found))
       return [];
     // The entry has listed this tool, but its converter call is still worth compiling.
     return found.kind === 'tool' && isSeen(found)
@@ -47,15 +33,16 @@ function place(
   { frames, isOnWiredServer, ...found }: Recorded,
   run: EntryRun,
   slicedAt: Map<string, Location>,
-  { sites, project, whyUnwired }: Surroundings,
+  { sites, unwired }: Facts,
+  project: Project,
 ): Registration {
-  const siteAt = ({ file, line }: Location): number =>
-    sites.findIndex(
+  const siteAt = ({ file, line }: Location): SiteInfo | undefined =>
+    sites.find(
       ({ kind, location, lines }) =>
         kind === found.kind && location.file === file && lines.start <= line && line <= lines.end,
     );
-  const site = frames.map(siteAt).find(index => index !== -1);
-  const info = site === undefined ? undefined : sites[site];
+  const info = frames.map(siteAt).find(Boolean);
+  const site = info?.id;
   const entryFile = { file: run.entry.file, line: 1, column: 1 };
   const location = slicedAt.get(`${site} ${found.name}`) ?? info?.location ?? frames[0] ?? entryFile;
   const listing = run.listed.find(({ name }) => found.listing && name === found.name) ?? found.listing;
@@ -63,14 +50,13 @@ function place(
   // Where the entry is build output, only the sources can tell whether it is wired.
   const ranSources =
     frames.length === 0 || frames.some(({ file }) => project.sources.some(source => project.relative(source) === file));
-  const byFramework = { cause: 'its server is built by a dependency', remedy: CALL_PRECOMPILE };
-  const bySources = info ? info.unwired : found.line && whyUnwired(found.line);
+  const bySources = info ? info.unwired : found.sdk && unwired[found.sdk];
   return {
     ...found,
     site,
     location,
     listing,
-    unwired: isOnWiredServer === false && ranSources ? byFramework : bySources,
+    unwired: isOnWiredServer === false && ranSources ? { code: 'server-of-dependency' } : bySources,
   };
 }
 
@@ -82,14 +68,14 @@ function lowLevelTools(
   project: Project,
 ): Registration[] {
   const registered = new Set(recorded.filter(({ kind }) => kind === 'tool').map(({ name }) => name));
-  const conversions = [...recorded, ...sliced].filter(({ line, kind }) => !line && kind !== 'elicitation');
+  const conversions = [...recorded, ...sliced].filter(({ sdk, kind }) => !sdk && kind !== 'elicitation');
   const unwired = conversions.map(found => found.unwired).find(Boolean);
   const unnamed = conversions
     .filter(found => recorded.includes(found))
     .map(whyNotCompiled)
     .find(Boolean);
   const describe = (listing: ListedTool): Registration => {
-    const twin = sliced.find(({ kind, name, line }) => kind === 'tool' && !line && name === listing.name);
+    const twin = sliced.find(({ kind, name, sdk }) => kind === 'tool' && !sdk && name === listing.name);
     const isGenerated =
       conversions.length === 0 && listing.inputSchema?.$schema !== undefined && !findInText(project, ['$schema']);
     return {
@@ -100,7 +86,7 @@ function lowLevelTools(
       schemas: [],
       listing,
       unwired: isGenerated
-        ? CONVERTED_ELSEWHERE
+        ? { code: 'converted-by-dependency' }
         : twin && !twin.unreached
           ? whyNotCompiled(twin)
           : (unwired ?? unnamed),

@@ -1,7 +1,7 @@
 import { transform } from 'esbuild';
 import type { SiteInfo } from '../../model/facts.js';
-import type { Project } from '../../project/project.js';
 import type { SliceSource } from '../../model/slices.js';
+import type { Project } from '../../project/project.js';
 import { childScript, runChild } from './child-process.js';
 import type { SliceResult } from './job.js';
 import { markVariation } from './variation.js';

@@ -1,7 +1,6 @@
 // Compares two runs. What differs between them must not reach a generated file, which has to be the same each time.
 import type { ListedTool, Registration, SchemaRecord } from '../../model/catalog.js';
-import { isJsonObject } from '../../runtime/json.js';
-import { VARIES } from './reasons.js';
+import { isJsonObject } from '../../model/json.js';
 
 const MASK = '(varies)';
 
@@ -18,7 +17,7 @@ export function markVariation<Found extends Comparable>(first: Found[], second: 
       const { json, fingerprint } = other.schemas[index] ?? schema;
       const isSteady =
         json === schema.json && fingerprint === schema.fingerprint && !namesRoot(json) && !namesRoot(fingerprint);
-      return isSteady ? schema : { ...schema, varies: true, left: VARIES };
+      return isSteady ? schema : { ...schema, varies: true, uncompiled: { code: 'varies' } };
     });
     return { ...found, schemas, listing: mask(found.listing, other.listing, root) as ListedTool | undefined };
   });

@@ -1,31 +1,32 @@
 // Finds the schemas that the plugin may leave unbuilt: closed, unchanged by anyone, and passed straight to the SDK.
-import { ts } from 'ts-morph';
-import type { Deferrable, LazyConstant } from '../../model/facts.js';
+import type { SchemaArgument, SiteCall } from '../../model/facts.js';
+import type { Deferrable, LazyConstant } from '../../model/plan.js';
 import type { Analysis } from '../../program/analysis.js';
 import { prove } from '../../program/closedness.js';
 import { hazardsOf } from '../../program/flow.js';
 import { isModuleLevel, lookUp } from '../../program/scopes.js';
-import { findProperty, isReference, keyText, literalText, unwrap, walkValues } from '../../program/syntax.js';
+import { findProperty, isReference, keyText, literalText, spanOf, unwrap, walkValues } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
 import { isSchemaLike } from '../../program/values.js';
 import { isIgnored } from './directives.js';
-import { isServerSite, type SchemaArgument, schemaArguments, type ServerSite, type Site } from '../1-discover/sites.js';
-import { spanOf } from '../1-discover/wiring.js';
 
-export function findDeferrables(analysis: Analysis, sites: Site[]): Deferrable[] {
+export function findDeferrables(analysis: Analysis, sites: SiteCall[]): Deferrable[] {
   const constants = new Map<ts.Node, LazyConstant>();
-  return sites.flatMap((site, index) => {
-    const isDirect = isServerSite(site) && (site.method === 'registerTool' || site.method === 'tool');
+  return sites.flatMap(site => {
+    if (site.method !== 'registerTool' && site.method !== 'tool') return [];
+    const call = analysis.program.expressionAt(site.file, site.call) as ts.CallExpression;
+    const receiver = analysis.program.expressionAt(site.file, site.receiver!).getText();
     // The receiver is read a second time, so it must be a plain name.
-    if (!isDirect || !/^[\w$]+(\.#?[\w$]+)*$/.test(site.receiver.getText()) || isIgnored(site.call)) return [];
-    if (site.call.arguments.some(ts.isSpreadElement)) return [];
-    return schemaArguments(site).flatMap(argument => {
+    if (!/^[\w$]+(\.#?[\w$]+)*$/.test(receiver) || isIgnored(call) || call.arguments.some(ts.isSpreadElement))
+      return [];
+    return site.schemas.flatMap(argument => {
       const found = deferrable(analysis, site, argument, constants);
-      return found ? [{ ...found, site: index }] : [];
+      return found ? [{ ...found, site: site.id, receiver }] : [];
     });
   });
 }
 
-function schemaExpression({ node, key }: SchemaArgument): ts.Expression | undefined {
+function schemaExpression(node: ts.Expression, key: string | undefined): ts.Expression | undefined {
   if (key === undefined) return node;
   const config = unwrap(node);
   if (!ts.isObjectLiteralExpression(config)) return undefined;
@@ -39,12 +40,12 @@ function schemaExpression({ node, key }: SchemaArgument): ts.Expression | undefi
 
 function deferrable(
   analysis: Analysis,
-  site: ServerSite,
+  site: SiteCall,
   argument: SchemaArgument,
   constants: Map<ts.Node, LazyConstant>,
-): Omit<Deferrable, 'site'> | undefined {
+): Omit<Deferrable, 'site' | 'receiver'> | undefined {
   const { program, values } = analysis;
-  const expression = schemaExpression(argument);
+  const expression = schemaExpression(program.expressionAt(site.file, argument.argument), argument.key);
   if (!expression || !isSchemaLike(values.of(expression))) return undefined;
   const { obstacle, reads, zod } = prove(analysis, expression);
   if (obstacle || !zod[0] || hazardsOf(analysis, unwrap(expression), values.of(expression)).length > 0)
@@ -66,7 +67,6 @@ function deferrable(
   return {
     role: argument.role,
     file,
-    receiver: site.receiver.getText(),
     method: site.method,
     expression: spanOf(expression),
     shorthand: isShorthand(expression) ? argument.key : undefined,

@@ -1,5 +1,5 @@
-import { ts } from 'ts-morph';
 import { isFunction } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
 
 /** Whether `// mcp-aot-ignore` stands above the node, or above anything around it up to its statement. */
 export function isIgnored(start: ts.Node): boolean {

@@ -1,15 +1,16 @@
 import path from 'node:path';
-import {
-  type Catalog,
-  describeRegistration,
-  type Location,
-  type Registration,
-  type SchemaRole,
-} from '../../model/catalog.js';
-import { CONFIG_FILE } from '../../project/config.js';
+import { type Catalog, describeRegistration, type Registration, type SchemaRole } from '../../model/catalog.js';
 import { DEFAULT_LEVELS, type Diagnostic, type RuleName, type Severity } from '../../model/diagnostics.js';
+import { UserError } from '../../model/errors.js';
+import type { Facts } from '../../model/facts.js';
+import type { Location } from '../../model/location.js';
+import type { RunOptions } from '../../model/result.js';
+import type { Analysis } from '../../program/analysis.js';
+import { type Config, CONFIG_FILE, explainUnknownKey } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
+import { findInText } from '../../project/text-search.js';
+import { locateField } from './locate-field.js';
 import { type Finding, quote, type Rule, Subject } from './rule.js';
 import { missingBatchTools } from './rules/batch-config.js';
 import { RULES } from './rules/index.js';
@@ -17,14 +18,22 @@ import { suppression } from './suppression.js';
 
 export { summarize } from './summary.js';
 
-export interface CheckOptions {
-  /** Makes `not-compiled` an error. */
-  strict?: boolean;
-  locateField(registration: Registration, role: SchemaRole, fields: string[]): Location | undefined;
+/** Throws if the config sets the level of a rule that does not exist. */
+export function refuseUnknownRules({ rules }: Config): void {
+  const known = Object.keys(RULES);
+  const unknown = Object.keys(rules).filter(name => !known.includes(name));
+  if (unknown.length > 0)
+    throw new UserError(`${CONFIG_FILE}: ${unknown.map(name => explainUnknownKey(name, known, 'rules')).join(' ')}`);
 }
 
-export function check(project: Project, catalog: Catalog, options: CheckOptions): Diagnostic[] {
+export function check(analysis: Analysis, facts: Facts, catalog: Catalog, options: RunOptions): Diagnostic[] {
+  const { project } = analysis.program;
   const { config } = project;
+  const sites = new Map(facts.sites.map(site => [site.id, site]));
+  const locate = ({ site, name }: Registration, role: SchemaRole, fields: string[]): Location | undefined =>
+    site === undefined
+      ? findInText(project, [name ?? '', ...fields])
+      : locateField(analysis, sites.get(site)!, role, name, fields);
   const isSuppressed = suppression(project);
   const diagnostics = new Map<string, Diagnostic>();
 
@@ -54,7 +63,7 @@ export function check(project: Project, catalog: Catalog, options: CheckOptions)
   }
 
   for (const registration of catalog.registrations) {
-    const subject = new Subject(registration);
+    const subject = new Subject(registration, catalog.entryAdvice);
     for (const [rule, run] of Object.entries(RULES) as [RuleName, Rule][]) {
       for (const finding of run(subject, config)) {
         const fields = finding.at?.fields ?? [];
@@ -62,7 +71,7 @@ export function check(project: Project, catalog: Catalog, options: CheckOptions)
           rule,
           finding,
           registration,
-          finding.role && fields.length > 0 ? options.locateField(registration, finding.role, fields) : undefined,
+          finding.role && fields.length > 0 ? locate(registration, finding.role, fields) : undefined,
         );
       }
     }

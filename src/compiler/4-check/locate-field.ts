@@ -1,22 +1,25 @@
 // Finds where a field of a schema is written, so that a finding can point at it.
-import { ts } from 'ts-morph';
-import type { Location, SchemaRole } from '../../model/catalog.js';
+import type { SchemaRole } from '../../model/catalog.js';
+import type { SiteCall } from '../../model/facts.js';
+import type { Location } from '../../model/location.js';
 import type { Analysis } from '../../program/analysis.js';
 import { nameBeside, originsOf } from '../../program/origins.js';
 import { initializerOf } from '../../program/program.js';
 import { isAccess, isFunction, keyText, propertyValue, returnedExpressions, unwrap } from '../../program/syntax.js';
-import { schemaArguments, type Site } from '../1-discover/sites.js';
+import { ts } from '../../program/typescript.js';
 
 /** The deepest field of `path` that can be found. */
 export function locateField(
   analysis: Analysis,
-  site: Site,
+  site: SiteCall,
   role: SchemaRole,
   tool: string | undefined,
   path: string[],
 ): Location | undefined {
-  const given = schemaArguments(site).filter(argument => argument.role === role || site.kind === 'conversion');
-  const origins = given.flatMap(({ node, key }) => originsOf(analysis, node, key));
+  const given = site.schemas.filter(argument => argument.role === role || site.kind === 'conversion');
+  const origins = given.flatMap(({ argument, key }) =>
+    originsOf(analysis, analysis.program.expressionAt(site.file, argument), key),
+  );
   const search = new FieldSearch(analysis, tool);
   let candidates: ts.Node[] = search.narrow(origins);
   let found: ts.Node | undefined;

@@ -1,5 +1,8 @@
-import type { JsonObject, Registration, SchemaRecord, SchemaRole } from '../../model/catalog.js';
+import type { Registration, SchemaRecord, SchemaRole } from '../../model/catalog.js';
+import type { JsonObject } from '../../model/json.js';
+import type { EntryAdvice, Reason } from '../../model/reasons.js';
 import type { Config } from '../../project/config.js';
+import { explain, type Explanation } from '../../report/reasons.js';
 import { type SchemaNode, schemaNodes } from './schema-nodes.js';
 
 export interface Finding {
@@ -15,10 +18,16 @@ export interface Finding {
 /** A registration as the rules see it. Only a tool has listed JSON. */
 export class Subject {
   readonly registration: Registration;
+  private readonly entryAdvice: EntryAdvice | undefined;
   private readonly walked = new Map<SchemaRole, SchemaNode[]>();
 
-  constructor(registration: Registration) {
+  constructor(registration: Registration, entryAdvice?: EntryAdvice) {
     this.registration = registration;
+    this.entryAdvice = entryAdvice;
+  }
+
+  explain(reason: Reason): Explanation {
+    return explain(reason, this.entryAdvice);
   }
 
   json(role: SchemaRole): JsonObject | undefined {

@@ -1,5 +1,6 @@
 // Lists every schema inside a JSON Schema. Values under `default`, `const`, `enum` and the like are data, and left out.
-import { isJsonObject, type JsonObject, resolveRef } from '../../runtime/json.js';
+import { isJsonObject, type JsonObject } from '../../model/json.js';
+import { resolveRef } from '../../runtime/build-time.js';
 
 export interface SchemaNode {
   schema: JsonObject;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Location } from '../../model/catalog.js';
+import type { Location } from '../../model/location.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 

@@ -1,7 +1,7 @@
 import type { Catalog } from '../../model/catalog.js';
 import { cappedFields, type Config } from '../../project/config.js';
-import type { GeneratedSchema } from '../../runtime/settings.js';
 import { literal, type ModuleSpec } from '../../project/generated/module-text.js';
+import type { GeneratedSchema } from '../../runtime/build-time.js';
 
 /** The schemas that can be found by fingerprint, in an order that does not depend on the sources. */
 export function schemaTable({ registrations }: Catalog): GeneratedSchema[] {

@@ -1,7 +1,7 @@
 import type { Catalog } from '../../model/catalog.js';
 import { cappedFields, type Config } from '../../project/config.js';
-import { GENERATED_MARK } from '../../project/project.js';
-import { advertiseCaps } from '../../runtime/batch/listing.js';
+import { GENERATED_MARK } from '../../project/generated/names.js';
+import { advertiseCaps } from '../../runtime/build-time.js';
 
 /** Every tool as clients see it. A tool that differs between configurations appears once for each. */
 export function toolsJson({ registrations }: Catalog, config: Config): string {

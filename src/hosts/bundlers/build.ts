@@ -2,15 +2,17 @@
 import path from 'node:path';
 import remapping from '@jridgewell/remapping';
 import MagicString from 'magic-string';
-import { type Compilation, compileProject } from '../../compiler/index.js';
-import { emitInMemory } from '../../compiler/5-emit/index.js';
 import { replacedBy } from '../../adapters/index.js';
-import { wireOptions } from '../../compiler/2-evaluate/overlay.js';
+import { everyNeed } from '../../adapters/stand-ins.js';
+import { compiledModules } from '../../compiler/5-emit/index.js';
+import { type Compilation, compileProject } from '../../compiler/index.js';
+import { inMemoryTexts } from '../../project/generated/module-text.js';
+import { isGeneratedText, standInName } from '../../project/generated/names.js';
 import type { ModuleFormat } from '../../project/packages.js';
 import { isFile } from '../../project/paths.js';
-import { isGeneratedText, type Project } from '../../project/project.js';
+import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
-import { wire } from '../../rewrite/wire.js';
+import { wire, wireOptions } from '../../rewrite/wire.js';
 import { Deferral } from './deferral.js';
 
 export class PluginBuild {
@@ -26,7 +28,11 @@ export class PluginBuild {
   }
 
   static async start(project: Project, entryPoints: string[], strict?: boolean): Promise<PluginBuild> {
-    return new PluginBuild(project, await compileProject(project, { strict, assumeWired: true }), entryPoints);
+    return new PluginBuild(
+      project,
+      await compileProject(project, { strict, assumeWired: true, defers: true }),
+      entryPoints,
+    );
   }
 
   /** The generated module that should answer an import, whether of the generated folder or of the SDK itself. */
@@ -38,7 +44,7 @@ export class PluginBuild {
     if (replaced)
       return isDependency && replaced !== 'v1' && replaced !== 'v2'
         ? undefined
-        : this.compilation.discovery.names.of(replaced);
+        : standInName(this.compilation.facts.names, replaced);
     const target = isDependency ? undefined : project.resolve(specifier, importer);
     if (target?.kind !== 'generated') return undefined;
     const onDisk = ['.ts', '.js']
@@ -48,14 +54,17 @@ export class PluginBuild {
   }
 
   moduleText(name: string, syntax: ModuleFormat): string {
-    const { discovery, catalog } = this.compilation;
-    return (this.modules[syntax] ??= emitInMemory(this.project, discovery.names, syntax, catalog))[name]!;
+    const { facts, catalog } = this.compilation;
+    return (this.modules[syntax] ??= inMemoryTexts(
+      compiledModules(this.project, catalog, everyNeed(facts.names)),
+      syntax,
+    ))[name]!;
   }
 
   /** The file with the plugin's edits and a source map, or undefined if it needs none. */
   transform(file: string): string | undefined {
     const { project } = this;
-    const { wiring, names } = this.compilation.discovery;
+    const { wiring, names } = this.compilation.facts;
     const stored = project.stored.get(file);
     if (stored?.encoding !== 'utf8') return undefined;
     const code = new MagicString(stored.text);

@@ -1,9 +1,9 @@
 // Decides which closed schemas stay unbuilt, and writes the two small modules that each edited file imports.
 import path from 'node:path';
 import type MagicString from 'magic-string';
+import { schemaTable } from '../../compiler/5-emit/table.js';
 import type { Compilation } from '../../compiler/index.js';
-import type { Deferrable, LazyConstant } from '../../model/facts.js';
-import { schemaTable } from '../../compiler/5-emit/index.js';
+import type { Deferrable, LazyConstant } from '../../model/plan.js';
 import { installedPackage } from '../../project/packages.js';
 import type { Project } from '../../project/project.js';
 import {
@@ -39,13 +39,13 @@ export class Deferral {
       if (!zodFolders.has(file)) zodFolders.set(file, installedPackage('zod', path.dirname(file))?.folder);
       return zodFolders.get(file);
     };
-    for (const found of compilation.discovery.deferrables()) {
+    for (const found of compilation.plan.deferrables) {
       const records = compilation.catalog.registrations
         .filter(({ site }) => site === found.site)
         .flatMap(({ schemas }) => schemas.filter(({ role }) => role === found.role));
       const candidates = new Set(
-        records.map(({ converter, fingerprint, left }) =>
-          left ? undefined : positions.get(`${converter}\n${fingerprint}`),
+        records.map(({ converter, fingerprint, uncompiled }) =>
+          uncompiled ? undefined : positions.get(`${converter}\n${fingerprint}`),
         ),
       );
       const [position] = candidates;
@@ -69,7 +69,8 @@ export class Deferral {
 
   edit(code: MagicString, file: string): void {
     const deferred = this.byFile.get(file);
-    if (deferred) deferSchemas(code, deferred, this.compilation.discovery.startOfCode(file));
+    if (deferred)
+      deferSchemas(code, deferred, this.compilation.plan.files.find(plan => plan.file === file)!.startOfCode);
     for (const [constant, isExported] of this.constants.get(file) ?? []) buildOnFirstUse(code, constant, isExported);
   }
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { OnStartResult, PartialMessage } from 'esbuild';
 import type { Diagnostic } from '../../model/diagnostics.js';
-import { messageOf } from '../../model/errors.js';
+import type { UserError } from '../../model/errors.js';
+import type { CompileResult } from '../../model/result.js';
 import { relativePath } from '../../project/paths.js';
 import { readTextFile } from '../../project/text-file.js';
-import type { CompileResult } from '../../model/result.js';
 
 export interface Folders {
   root: string;
@@ -39,8 +39,8 @@ export function messagesOf({ diagnostics, whyEmpty }: CompileResult, folders: Fo
   };
 }
 
-export function failureMessage(error: unknown, folders: Folders): PartialMessage {
-  const text = messageOf(error);
-  const [, file, line, column = '1', cause] = /^([^:\n]+):(\d+)(?::(\d+))?: (.*)$/s.exec(text) ?? [];
-  return file ? { text: cause, location: located(folders, file, Number(line), Number(column)) } : { text };
+export function failureMessage(error: UserError, folders: Folders): PartialMessage {
+  if (!error.located) return { text: error.message };
+  const { file, line, column = 1 } = error.located.place;
+  return { text: error.located.text, location: located(folders, file, line, column) };
 }

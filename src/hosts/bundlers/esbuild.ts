@@ -11,9 +11,10 @@ import type {
   Plugin,
   PluginBuild as Esbuild,
 } from 'esbuild';
-import { CONFIG_FILE } from '../../project/config.js';
-import { UserError } from '../../model/errors.js';
 import { packageName, REPLACED } from '../../adapters/index.js';
+import { UserError } from '../../model/errors.js';
+import { CONFIG_FILE } from '../../project/config.js';
+import { libraryBehind } from '../../project/generated/names.js';
 import { installedPackage } from '../../project/packages.js';
 import { isFile, isSourceFile } from '../../project/paths.js';
 import { Project, type ProjectOptions } from '../../project/project.js';
@@ -135,7 +136,7 @@ class Hooks {
     if (name === undefined) return undefined;
 
     // A stand-in must wrap the very copy and build of the library that its importer would have loaded.
-    const replaced = build.compilation.discovery.names.replacedBy(name);
+    const replaced = libraryBehind(build.compilation.facts.names, name);
     const syntax = replaced && kind === 'require-call' ? 'cjs' : 'esm';
     const copy = replaced && installedPackage(packageName(REPLACED[replaced]), resolveDir)?.folder;
     const id = copy ? `${build.project.relative(copy)}/${name}.${syntax}` : name;

@@ -3,12 +3,13 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { isKnownLibrary, SDK_PACKAGES } from '../../adapters/index.js';
-import { installedPackage } from '../../project/packages.js';
-import { findUp, ownFile } from '../../project/paths.js';
-import { isGeneratedText, type Project } from '../../project/project.js';
-import { readTextFile } from '../../project/text-file.js';
+import { SDK_PACKAGES } from '../../adapters/index.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
+import { isGeneratedText } from '../../project/generated/names.js';
+import { installedPackage, isKnownLibrary } from '../../project/packages.js';
+import { findUp, ownFile } from '../../project/paths.js';
+import type { Project } from '../../project/project.js';
+import { readTextFile } from '../../project/text-file.js';
 
 interface Stored {
   digest: string;
@@ -27,13 +28,14 @@ export async function compileCached(project: Project, options: RunOptions): Prom
   if (stored && stored.digest === digestOf(project, options, stored)) return stored.result;
 
   const { compileProject } = await import('../../compiler/index.js');
-  const { packages, discovery, ...result } = await compileProject(project, options);
+  const result = await compileProject(project, options);
+  const { packages } = result.catalog;
   if (
     file &&
     packages &&
     Object.keys(packages).every(name => isKnownLibrary(name) || name === 'node:path' || name === 'path')
   ) {
-    const importers = discovery.sites.map(({ location }) => path.dirname(path.resolve(project.root, location.file)));
+    const importers = result.facts.sites.map(site => path.dirname(site.file));
     const loaded = Object.values(packages)
       .filter(name => path.isAbsolute(name))
       .map(name => path.dirname(name));

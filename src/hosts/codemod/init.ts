@@ -1,21 +1,20 @@
 // Works out everything that `init` would write, and writes nothing.
 import path from 'node:path';
-import { THREW } from '../../model/catalog.js';
-import { compileProject } from '../../compiler/index.js';
+import { type Compilation, compileProject } from '../../compiler/index.js';
+import type { StayingSchema, Throwing } from '../../model/hoisting.js';
+import { type CompileResult, hasFailed, type RunOptions } from '../../model/result.js';
 import { CONFIG_FILE, type Entry } from '../../project/config.js';
-import type { StayingSchema, Throwing } from '../../model/facts.js';
 import { outDirChanges } from '../../project/generated/out-dir.js';
 import { readJsonFile } from '../../project/json-file.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import type { FileChange } from '../../project/write-files.js';
-import { type CompileResult, hasFailed, type RunOptions } from '../../model/result.js';
 import { appendMember, nodeAt } from '../../rewrite/json-edits.js';
 import { addStep, scriptWithStep } from '../../rewrite/scripts.js';
 import { jsonChange, sourceChanges } from './changes.js';
 import { Formatters } from './formatters.js';
 import { nextSteps } from './next-steps.js';
-import { hoistSources, servesHttp, wireSources } from './source-edits.js';
+import { hoistingOf, hoistSources, servesHttp, wireSources } from './source-edits.js';
 
 export interface InitOptions extends Pick<RunOptions, 'onProgress'> {
   /** Unset, schemas are hoisted in a project that serves HTTP. */
@@ -26,6 +25,8 @@ export interface InitOptions extends Pick<RunOptions, 'onProgress'> {
 
 export interface InitPlan {
   result: CompileResult;
+  /** The text that the result's places refer to. */
+  source: Project;
   /** The generated files come first, so that no source ever imports a file that is not there. */
   changes: FileChange[];
   hoisted: number;
@@ -35,45 +36,59 @@ export interface InitPlan {
 
 const SCHEMA_PATH = './node_modules/mcp-aot/config.schema.json';
 
-/** `throwing` is known only once the schemas have been evaluated, so where any throw, the plan is made again. */
-export async function planInit(project: Project, options: InitOptions, throwing?: Throwing): Promise<InitPlan> {
+/** The project with the codemod's edits laid over it. */
+interface Draft {
+  edited: Project;
+  edits: FileChange[];
+  hoisted: number;
+  incompatible: string[];
+}
+
+async function draftEdits(
+  project: Project,
+  shouldHoist: boolean,
+  formatters: Formatters,
+  throwing?: Throwing,
+): Promise<Draft> {
+  const edited = project.draft();
+  const hoisted = shouldHoist ? hoistSources(edited, edited.sources, throwing) : 0;
+  const incompatible = wireSources(edited);
+  return { edited, hoisted, incompatible, edits: await sourceChanges(edited, formatters) };
+}
+
+/** After a failure nothing is written, so its report must have the line numbers of the files as they are. */
+async function compileDraft(
+  project: Project,
+  { edited, edits }: Draft,
+  { onProgress }: InitOptions,
+): Promise<Compilation> {
+  const movesLines = edits.some(({ before, after }) => before?.text.split('\n').length !== after?.split('\n').length);
+  const attempt = compileProject(edited, { onProgress });
+  if (!movesLines || !(await attempt.then(hasFailed, () => true))) return attempt;
+  const original = await compileProject(project, { onProgress, assumeWired: true });
+  return hasFailed(original) ? original : attempt;
+}
+
+export async function planInit(project: Project, options: InitOptions): Promise<InitPlan> {
   const { hoist, newEntries, onProgress } = options;
   const manifestFile = path.join(project.root, 'package.json');
   readJsonFile(manifestFile, 'package.json');
   onProgress?.('Editing the sources');
   const shouldHoist = hoist ?? servesHttp(project);
-  const hoisted = shouldHoist ? hoistSources(project, project.sources, throwing) : 0;
-  const incompatible = wireSources(project);
   const formatters = new Formatters(project.root);
-  const edits = await sourceChanges(project, formatters);
+  let draft = await draftEdits(project, shouldHoist, formatters);
+  let result = await compileDraft(project, draft, options);
 
-  // After a failure nothing is written, so its report must have the line numbers of the files as they are.
-  const movesLines = edits.some(({ before, after }) => before?.text.split('\n').length !== after?.split('\n').length);
-  const recheck = async <Failure>(otherwise: () => Failure): Promise<Failure | CompileResult> => {
-    project.edited.clear();
-    const original = movesLines ? await compileProject(project, { onProgress, assumeWired: true }) : undefined;
-    return original && hasFailed(original) ? original : otherwise();
-  };
-  const failed = (result: CompileResult): InitPlan => ({ result, changes: [], hoisted: 0, staying: [], nextSteps: [] });
-  let result;
-  try {
-    result = await compileProject(project, { onProgress });
-  } catch (error) {
-    return failed(
-      await recheck(() => {
-        throw error;
-      }),
-    );
+  // Which schemas throw is known only once they have been evaluated. At module level one would stop the server.
+  const threw = result.catalog.registrations.filter(({ unreached }) => unreached?.code === 'threw');
+  const throwing = new Set(threw.map(({ name }) => name));
+  if (!hasFailed(result) && draft.hoisted > 0 && throwing.size > 0) {
+    draft = await draftEdits(project, shouldHoist, formatters, throwing);
+    result = await compileDraft(project, draft, options);
   }
-  const compiled = result;
-  if (hasFailed(compiled)) return failed(await recheck(() => compiled));
+  if (hasFailed(result)) return { result, source: project, changes: [], hoisted: 0, staying: [], nextSteps: [] };
 
-  const threw = result.catalog.registrations.filter(({ unreached }) => unreached?.cause.startsWith(THREW));
-  if (!throwing && hoisted > 0 && threw.length > 0) {
-    project.edited.clear();
-    return planInit(project, options, new Set(threw.map(({ name }) => name)));
-  }
-
+  const { edited, edits, hoisted, incompatible } = draft;
   let script: string | undefined;
   const manifest = await jsonChange(manifestFile, formatters, text => {
     const edited = text && addStep(text);
@@ -85,9 +100,10 @@ export async function planInit(project: Project, options: InitOptions, throwing?
   );
   return {
     result,
+    source: edited,
     changes: [...outDirChanges(project, result.files), ...config, ...edits, ...manifest],
     hoisted,
-    staying: shouldHoist ? result.discovery.hoisting(throwing).staying : [],
+    staying: shouldHoist ? hoistingOf(edited, throwing).staying : [],
     nextSteps: nextSteps(project, script, Object.keys(result.files), incompatible),
   };
 }

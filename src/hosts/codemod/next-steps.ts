@@ -1,10 +1,10 @@
 // What `init` leaves for the user to do.
 import path from 'node:path';
+import { isJsonObject } from '../../model/json.js';
 import { readJsonFile } from '../../project/json-file.js';
 import { pathMatcher } from '../../project/list-sources.js';
 import { ancestors, findUp, isFile, isTypeScript, ownFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { isJsonObject } from '../../runtime/json.js';
 
 const LOCKFILES = {
   'pnpm-lock.yaml': 'pnpm',

@@ -1,8 +1,8 @@
 // Works out everything that `remove` would change, and writes nothing.
 import path from 'node:path';
+import { UserError } from '../../model/errors.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { outDirChanges } from '../../project/generated/out-dir.js';
-import { UserError } from '../../model/errors.js';
 import { readJsonFile } from '../../project/json-file.js';
 import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';

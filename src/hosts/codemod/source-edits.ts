@@ -1,14 +1,15 @@
 // The codemod's edits of source files, laid over the project in memory. `init` and the transforms share them.
 import MagicString from 'magic-string';
-import { Discovery, parseSource } from '../../compiler/1-discover/index.js';
-import type { Throwing } from '../../model/facts.js';
+import { openProgram, outline } from '../../compiler/1-discover/index.js';
+import { planHoisting } from '../../compiler/3-plan/hoist/plan.js';
 import { messageOf, UserError } from '../../model/errors.js';
+import type { Hoisting, Throwing } from '../../model/hoisting.js';
+import { parseSource } from '../../program/parse.js';
 import { canImport, dialectFor } from '../../project/generated/dialect.js';
-import { wireOptions } from '../../compiler/2-evaluate/overlay.js';
 import type { Project } from '../../project/project.js';
 import { hoist } from '../../rewrite/hoist.js';
 import { unwire } from '../../rewrite/unwire.js';
-import { needsWiring, wire } from '../../rewrite/wire.js';
+import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
 
 const SERVES_HTTP =
   /(StreamableHTTP|SSE)\w*Transport|createMcpHandler|McpAgent|mcp-handler|@hono\/mcp|@modelcontextprotocol\/(node|express|hono|fastify)/;
@@ -20,7 +21,7 @@ export function servesHttp(project: Project): boolean {
 
 /** Returns the files that cannot import the generated folder, being in another module format or language. */
 export function wireSources(project: Project, files = project.sources): string[] {
-  const { wiring, names } = new Discovery(project, files);
+  const { wiring, names } = outline(openProgram(project), files);
   const dialect = dialectFor(project, wiring);
   const pending = wiring.files.filter(file => needsWiring(file) && files.includes(file.file));
   for (const file of pending.filter(candidate => canImport(project, dialect, candidate))) {
@@ -32,7 +33,7 @@ export function wireSources(project: Project, files = project.sources): string[]
 }
 
 export function unwireSources(project: Project): void {
-  for (const file of new Discovery(project).wiring.files) {
+  for (const file of outline(openProgram(project)).wiring.files) {
     const code = new MagicString(project.read(file.file));
     unwire(code, file);
     applyEdit(project, file.file, code.toString());
@@ -41,9 +42,14 @@ export function unwireSources(project: Project): void {
 
 /** Returns how many schemas and constants moved. */
 export function hoistSources(project: Project, files = project.sources, throwing?: Throwing): number {
-  const plans = new Discovery(project).hoisting(throwing).files.filter(({ file }) => files.includes(file));
+  const plans = hoistingOf(project, throwing).files.filter(({ file }) => files.includes(file));
   for (const plan of plans) applyEdit(project, plan.file, hoist(project.read(plan.file), plan));
   return plans.flatMap(({ moves }) => moves).length;
+}
+
+export function hoistingOf(project: Project, throwing?: Throwing): Hoisting {
+  const program = openProgram(project);
+  return planHoisting(program, outline(program).calls, throwing);
 }
 
 export function applyEdit(project: Project, file: string, text: string): void {

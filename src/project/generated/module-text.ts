@@ -1,6 +1,7 @@
 // Prints a small module in the project's dialect.
+import type { ModuleFormat } from '../packages.js';
 import type { Dialect } from './dialect.js';
-import { GENERATED_MARK } from '../project.js';
+import { GENERATED_MARK } from './names.js';
 
 interface Constant {
   name: string;
@@ -72,4 +73,10 @@ export function literal(text: string): string {
       return match === "'" ? "\\'" : `\\u${match.charCodeAt(0).toString(16)}`;
     });
   return `'${body}'`;
+}
+
+/** Modules as JavaScript, for a loader that serves them from memory. */
+export function inMemoryTexts(modules: Record<string, ModuleSpec>, syntax: ModuleFormat): Record<string, string> {
+  const dialect = { extension: '.js', suffix: '.js', isTypeScript: false, syntax };
+  return Object.fromEntries(Object.entries(modules).map(([name, spec]) => [name, moduleText(spec, dialect)]));
 }

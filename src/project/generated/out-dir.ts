@@ -2,9 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/errors.js';
-import { isGeneratedText, type Project } from '../project.js';
+import type { Project } from '../project.js';
 import { readTextFile, systemCause, type TextFile } from '../text-file.js';
 import type { FileChange } from '../write-files.js';
+import { isGeneratedText } from './names.js';
 
 /** `wanted` holds each file's text by its name in the folder. */
 export function outDirChanges(project: Project, wanted: Record<string, string>): FileChange[] {

@@ -1,8 +1,9 @@
 // Small config files that keep the project's formatter out of the generated folder.
 import { installedPackage } from '../packages.js';
 import { findUp } from '../paths.js';
-import { GENERATED_MARK, type Project } from '../project.js';
+import type { Project } from '../project.js';
 import { readTextFile } from '../text-file.js';
+import { GENERATED_MARK } from './names.js';
 
 // With the JavaScript parser, `requirePragma` skips JSON files too.
 const PRETTIER = `# ${GENERATED_MARK}. It makes Prettier skip this folder.

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import type { CompileResult } from '../../model/result.js';
 import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import type { CompileResult } from '../../model/result.js';
 import { plain } from '../terminal.js';
 import { summaryLine } from './pretty.js';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { codeFrameColumns } from '@babel/code-frame';
 import type { Diagnostic, Summary } from '../../model/diagnostics.js';
+import type { CompileResult } from '../../model/result.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import type { CompileResult } from '../../model/result.js';
 import { colors, plain, plural } from '../terminal.js';
 
 const FRAME_WIDTH = 160;

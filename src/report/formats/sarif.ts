@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url';
-import type { Project } from '../../project/project.js';
 import type { CompileResult } from '../../model/result.js';
+import type { Project } from '../../project/project.js';
 import { toJson } from './json.js';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };

@@ -1,5 +1,4 @@
 // Copies a piece of source so that it runs on its own: each name from outside it becomes a cell, read on demand.
-import { ts } from 'ts-morph';
 import type { Analysis } from '../../../program/analysis.js';
 import type { Meaning } from '../../../program/program.js';
 import {
@@ -15,6 +14,7 @@ import {
   rewrap,
   walkValues,
 } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
 
 /** Gives the code that reads a name from outside the fragment, or undefined to leave the name as it is. */
 export type Linker = (meaning: Meaning, node: ts.Expression) => string | undefined;

@@ -1,9 +1,7 @@
 // Builds the program that evaluates every site. evaluate/child/scope.ts runs it, and is the `__s` in this code.
 import path from 'node:path';
-import { ts } from 'ts-morph';
-import { isKnownLibrary, packageName } from '../../../adapters/index.js';
-import { resolvePackage } from '../../../project/packages.js';
-import { isSourceFile } from '../../../project/paths.js';
+import { packageName } from '../../../adapters/index.js';
+import { placeOf } from '../../../model/errors.js';
 import type { SliceSource } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { isSteadyGlobal, prove } from '../../../program/closedness.js';
@@ -24,6 +22,9 @@ import {
   rewrap,
   unwrap,
 } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { isKnownLibrary, resolvePackage } from '../../../project/packages.js';
+import { isSourceFile } from '../../../project/paths.js';
 import { isServerSite, type Site } from '../sites.js';
 import { copyFragment, failure } from './fragment.js';
 
@@ -133,7 +134,7 @@ export class Slicer {
     if (!/^(@[\w.-]+\/)?[\w.-]+(\/[\w./-]+)?$/.test(specifier))
       return failure(`it needs ${quote(specifier)}, which Node cannot load`);
     const advice = "Install the project's dependencies first.";
-    return `__s.refuse(${quote(`${program.where(source)}: cannot find ${quote(specifier)}. ${advice}`)})`;
+    return `__s.refuse(${quote(`cannot find ${quote(specifier)}. ${advice}`)}, ${quote(placeOf(program.locate(source)))})`;
   }
 
   private ofModule(file: string, mention: ts.Expression): string {

@@ -2,10 +2,9 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { REPLACED } from '../../../adapters/index.js';
+import type { JsonObject } from '../../../model/json.js';
 import { resolvePackage } from '../../../project/packages.js';
-import { isObjectLike } from '../../../runtime/drop-ins/direct.js';
-import type { JsonObject } from '../../../runtime/json.js';
-import type { SdkClass } from '../../../runtime/sdk/sdk.js';
+import { isObjectLike, type SdkClass } from '../../../runtime/build-time.js';
 import { askForLists, channel, type Send } from '../conversation.js';
 import type { EntryResult } from '../job.js';
 import { job, recorder, refuseEntry, refuseThrown } from './entry-state.js';

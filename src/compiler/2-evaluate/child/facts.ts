@@ -1,8 +1,7 @@
 import type { SchemaFacts } from '../../../model/catalog.js';
+import type { JsonObject } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
-import { fieldSchema } from '../../../runtime/batch/listing.js';
-import { isZod4, zodVersion } from '../../../runtime/fingerprint/zod4.js';
-import type { JsonObject } from '../../../runtime/json.js';
+import { fieldSchema, isZod4, zodVersion } from '../../../runtime/build-time.js';
 import { type Child, childrenOf, hasMaxLength, isZod, kindOf, metadataOf, patternsOf } from './zod-tree.js';
 
 const COLLECTIONS = new Set(['object', 'array', 'record', 'tuple', 'map', 'set']);

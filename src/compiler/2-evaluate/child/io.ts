@@ -1,7 +1,8 @@
 // The child's side of the job folder.
 import fs from 'node:fs';
 import path from 'node:path';
-import { JOB_FILES, JOB_VARIABLE, type Outcome } from '../job.js';
+import type { Place } from '../../../model/errors.js';
+import { JOB_FILES, JOB_VARIABLE, type Label, type Outcome } from '../job.js';
 
 export const jobFolder = process.env[JOB_VARIABLE]!;
 
@@ -20,8 +21,8 @@ function write(name: string, text: string): void {
   renameSync(draft, path.join(jobFolder, name));
 }
 
-export function reportProgress(step: string): void {
-  write(JOB_FILES.progress, step);
+export function reportProgress(step: Label): void {
+  write(JOB_FILES.progress, JSON.stringify(step));
 }
 
 export function finish<Result>(outcome: Outcome<Result>): never {
@@ -31,6 +32,6 @@ export function finish<Result>(outcome: Outcome<Result>): never {
 }
 
 /** Ends the whole build with this message. */
-export function refuse(refusal: string): never {
-  return finish({ refusal });
+export function refuse(refusal: string, place?: Place): never {
+  return finish({ refusal, place });
 }

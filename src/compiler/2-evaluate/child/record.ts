@@ -1,27 +1,32 @@
 // Turns live schemas into catalog records, with the project's own converters and the runtime's own fingerprint.
 import type { ListedTool, Registration, SchemaRecord, SchemaRole } from '../../../model/catalog.js';
 import { firstLine, messageOf } from '../../../model/errors.js';
+import type { JsonObject } from '../../../model/json.js';
 import { LIMITS, MEGABYTE } from '../../../model/limits.js';
-import type { Converter } from '../../../runtime/store/converted.js';
-import { type ConvertFunction, directConverter, type DirectKind } from '../../../runtime/drop-ins/direct.js';
-import { fingerprint } from '../../../runtime/fingerprint/index.js';
-import type { JsonObject } from '../../../runtime/json.js';
-import { withoutSchemas } from '../../../runtime/sdk/list.js';
-import { type RegisteredTool, SCHEMA_KEYS, type Sdk } from '../../../runtime/sdk/sdk.js';
-import { storableText } from '../../../runtime/store/store.js';
-import { noFingerprint, NOT_PLAIN_JSON, OPAQUE_OPTIONS, VARIES } from '../reasons.js';
+import {
+  type Converter,
+  type ConvertFunction,
+  directConverter,
+  type DirectKind,
+  fingerprint,
+  type RegisteredPrompt,
+  type RegisteredTool,
+  SCHEMA_KEYS,
+  type Sdk,
+  storableText,
+  withoutSchemas,
+} from '../../../runtime/build-time.js';
+import type { Label } from '../job.js';
 import { factsOf } from './facts.js';
 import { refuse } from './io.js';
 import { hasConstantDefaults } from './valibot.js';
 import { childrenOf, isZod } from './zod-tree.js';
 
+/** What evaluation adds to a registration. */
+export type Found = Pick<Registration, 'schemas' | 'listing' | 'unreached'> & Partial<Pick<Registration, 'kind'>>;
+
 /** `label` names the schema's owner in a refusal. */
-export function recordTool(
-  sdk: Sdk,
-  name: string | undefined,
-  tool: RegisteredTool,
-  label: string,
-): Pick<Registration, 'schemas' | 'listing'> {
+export function recordTool(sdk: Sdk, name: string | undefined, tool: RegisteredTool, label: Label): Found {
   const listing = JSON.parse(JSON.stringify(sdk.describe(name ?? '', withoutSchemas(tool)))) as ListedTool;
   const schemas = (['input', 'output'] as const).flatMap(role => {
     const schema = tool[SCHEMA_KEYS[role]];
@@ -34,7 +39,13 @@ export function recordTool(
   return { schemas, listing };
 }
 
-export function recordSdkSchema(sdk: Sdk, schema: object, role: SchemaRole, label: string): SchemaRecord {
+/** Undefined on v1, which lists a prompt's arguments without converting them. */
+export function recordPrompt(sdk: Sdk, { argsSchema }: RegisteredPrompt, label: Label): Found | undefined {
+  if (sdk.line === 'v1') return undefined;
+  return { schemas: argsSchema ? [recordSdkSchema(sdk, argsSchema, 'input', label)] : [] };
+}
+
+function recordSdkSchema(sdk: Sdk, schema: object, role: SchemaRole, label: Label): SchemaRecord {
   return recordSchema(schema, sdk[role], role, label, field => sdk[role].convert(sdk.normalize({ field })!));
 }
 
@@ -43,12 +54,12 @@ export function recordDirect(
   convert: ConvertFunction,
   schema: object,
   options: unknown,
-  label: string,
+  label: Label,
 ): SchemaRecord {
   const converter = '_idmap' in schema ? undefined : directConverter(kind, convert, options);
   const used = converter ?? { id: kind, convert: (target: object) => convert(target, options) };
   const record = recordSchema(schema, used, 'input', label, field => kind === 'elicit' || convert(field, options));
-  return converter ? record : { ...record, fingerprint: undefined, left: OPAQUE_OPTIONS };
+  return converter ? record : { ...record, fingerprint: undefined, uncompiled: { code: 'opaque-options' } };
 }
 
 export function recordFailure(role: SchemaRole, error: unknown, path: string[] = []): SchemaRecord {
@@ -59,10 +70,11 @@ function recordSchema(
   schema: object,
   converter: Converter,
   role: SchemaRole,
-  label: string,
+  label: Label,
   convertAlone: (field: object) => unknown,
 ): SchemaRecord {
-  const tooDeep = `${label} is over the limit on schema depth, ${LIMITS.schemaDepth} levels of JSON.`;
+  const refuseOver = (limit: string): never => refuse(`${label.text} is over the limit ${limit}.`, label.place);
+  const tooDeep = `on schema depth, ${LIMITS.schemaDepth} levels of JSON`;
   const print = fingerprint(schema)?.text;
   let result: JsonObject | null;
   let json: string;
@@ -70,25 +82,24 @@ function recordSchema(
     result = converter.convert(schema);
     json = JSON.stringify(result);
   } catch (error) {
-    if (error instanceof RangeError && /stack/.test(error.message)) refuse(tooDeep);
+    if (error instanceof RangeError && /stack/.test(error.message)) refuseOver(tooDeep);
     return recordFailure(role, error, pathToFailure(schema, convertAlone));
   }
-  if (json.length > LIMITS.jsonMegabytes * MEGABYTE)
-    refuse(`${label} is over the limit of ${LIMITS.jsonMegabytes} MB of JSON for one schema.`);
-  if (isDeeperThan(result, LIMITS.schemaDepth)) refuse(tooDeep);
+  if (json.length > LIMITS.jsonMegabytes * MEGABYTE) refuseOver(`of ${LIMITS.jsonMegabytes} MB of JSON for one schema`);
+  if (isDeeperThan(result, LIMITS.schemaDepth)) refuseOver(tooDeep);
 
   const record = { role, converter: converter.id, json, facts: factsOf(schema, result) };
   const isSteady =
     print === undefined ? JSON.stringify(converter.convert(schema)) === json : fingerprint(schema)?.text === print;
-  if (!isSteady) return { ...record, varies: true, left: VARIES };
+  if (!isSteady) return { ...record, varies: true, uncompiled: { code: 'varies' } };
   if (print === undefined)
     return {
       ...record,
       hasConstantDefaults: hasConstantDefaults(schema),
-      left: isReadyJson(schema) ? undefined : noFingerprint(isZod(schema)),
+      uncompiled: isReadyJson(schema) ? undefined : { code: isZod(schema) ? 'not-comparable' : 'not-zod' },
     };
   return storableText(result, converter) === undefined
-    ? { ...record, left: NOT_PLAIN_JSON }
+    ? { ...record, uncompiled: { code: 'not-plain-json' } }
     : { ...record, fingerprint: print };
 }
 

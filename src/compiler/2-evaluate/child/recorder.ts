@@ -1,22 +1,25 @@
 // Stands behind the generated modules while an entry runs, and notes each schema with the line that passed it.
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describeRegistration, type Location } from '../../../model/catalog.js';
+import { describeRegistration } from '../../../model/catalog.js';
+import { placeOf } from '../../../model/errors.js';
+import type { Location } from '../../../model/location.js';
 import { isInside, relativePath } from '../../../project/paths.js';
-import { createDropIns, type DropIns } from '../../../runtime/drop-ins/index.js';
-import { markWithoutMetadata } from '../../../runtime/fingerprint/zod4.js';
 import {
+  createDropIns,
+  type DropIns,
   hasExpectedMethods,
   INPUT_ARGUMENT,
+  markWithoutMetadata,
   OUTPUT_ARGUMENT,
   type RegisteredPrompt,
   type RegisteredTool,
   type SdkClass,
   sdkOf,
   type SdkServer,
-} from '../../../runtime/sdk/sdk.js';
-import type { EntryJob, Recorded } from '../job.js';
-import { recordDirect, recordSdkSchema, recordTool } from './record.js';
+} from '../../../runtime/build-time.js';
+import type { EntryJob, Label, Recorded } from '../job.js';
+import { recordDirect, recordPrompt, recordTool } from './record.js';
 
 interface Noted<Item> {
   server: SdkServer;
@@ -79,7 +82,7 @@ export class Recorder {
       if (outputSchema && outputSchema !== args[OUTPUT_ARGUMENT]) markWithoutMetadata(outputSchema);
       this.tools.push({ ...noted, original: { inputSchema, outputSchema } });
     });
-    if (sdkOf(prototype).line === 'v2') after('_createRegisteredPrompt', noted => this.prompts.push(noted));
+    after('_createRegisteredPrompt', noted => this.prompts.push(noted));
   }
 
   report(): Recorded[] {
@@ -91,7 +94,7 @@ export class Recorder {
       kind,
       name,
       frames,
-      line: sdkOf(server).line,
+      sdk: sdkOf(server).line,
       isOnWiredServer: this.wired.has(server),
     });
     const tools = this.tools.flatMap(noted => {
@@ -103,13 +106,10 @@ export class Recorder {
       const states = wasUpdated ? [item, Object.assign(Object.create(item) as RegisteredTool, original)] : [item];
       return states.map(state => ({ ...found, ...recordTool(sdkOf(server), name, state, labelOf(found)) }));
     });
-    const prompts = this.prompts.map(noted => {
+    const prompts = this.prompts.flatMap(noted => {
       const found = common('prompt', noted);
-      const { argsSchema } = noted.item;
-      return {
-        ...found,
-        schemas: argsSchema ? [recordSdkSchema(sdkOf(noted.server), argsSchema, 'input', labelOf(found))] : [],
-      };
+      const recorded = recordPrompt(sdkOf(noted.server), noted.item, labelOf(found));
+      return recorded ? [{ ...found, ...recorded }] : [];
     });
     return [...tools, ...prompts, ...this.conversions];
   }
@@ -135,7 +135,7 @@ export function projectFrames(stack: string, { root, overlay }: EntryJob): Locat
   );
 }
 
-function labelOf(found: Pick<Recorded, 'kind' | 'name' | 'frames'>): string {
+function labelOf(found: Pick<Recorded, 'kind' | 'name' | 'frames'>): Label {
   const [frame] = found.frames;
-  return `${frame ? `${frame.file}:${frame.line}: ` : ''}${describeRegistration(found)}`;
+  return { text: describeRegistration(found), place: frame && placeOf(frame) };
 }

@@ -1,9 +1,10 @@
 // The program that evaluates the slices. A site in a wrapper or a loop is run once for each caller or element.
-import { type Location, type Registration, THREW } from '../../../model/catalog.js';
-import { firstLine, messageOf } from '../../../model/errors.js';
+import type { Registration } from '../../../model/catalog.js';
+import { firstLine, messageOf, placeOf } from '../../../model/errors.js';
 import { LIMITS } from '../../../model/limits.js';
+import type { Location } from '../../../model/location.js';
+import type { Unreached } from '../../../model/reasons.js';
 import type { SliceJob, SliceResult } from '../job.js';
-import { notEvaluated, readsEnvironment } from '../reasons.js';
 import { finish, readJob, refuse, reportProgress } from './io.js';
 import { isolate } from './isolate.js';
 import { type Arguments, Machine, Scope, Unbound, Unresolved } from './scope.js';
@@ -21,10 +22,10 @@ job.infos.forEach(({ location }, site) => {
   const before = registrations.length;
   const pending = [{ scope: new Scope(machine), location }];
   for (const { scope, location: place } of pending) {
-    reportProgress(`${place.file}:${place.line}: evaluating the schema`);
+    reportProgress({ text: 'evaluating the schema', place: placeOf(place) });
     pending.push(...attempt(site, scope, place));
     if (pending.length + registrations.length - before > 2 * LIMITS.toolsPerCall) {
-      refuse(`${location.file}:${location.line}: this call is over the limit of ${LIMITS.toolsPerCall} tools.`);
+      refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));
     }
   }
 });
@@ -37,11 +38,10 @@ interface Attempt {
 
 /** Records the site, or gives the attempts that must be made in its place. */
 function attempt(site: number, scope: Scope, location: Location): Attempt[] {
-  const { kind, line, unwired, isGuarded } = job.infos[site]!;
+  const { id, kind, sdk, unwired, isGuarded } = job.infos[site]!;
   const run = new SiteRun(machine, scope, site, location);
-  const common = (): Omit<Registration, 'schemas'> => ({ kind, name: run.name, line, site, location, unwired });
-  const giveUp = (cause: string): void =>
-    void registrations.push({ ...common(), schemas: [], unreached: notEvaluated(cause) });
+  const common = (): Omit<Registration, 'schemas'> => ({ kind, name: run.name, sdk, site: id, location, unwired });
+  const giveUp = (unreached: Unreached): void => void registrations.push({ ...common(), schemas: [], unreached });
   let work = (): Attempt[] => {
     const found = run.evaluate();
     const failure = found?.schemas.find(schema => schema.failure)?.failure;
@@ -50,7 +50,9 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
     if (failure && isGuarded) throw new Unresolved(`the converter throws (${failure.message})`);
     const [read] = machine.outsideReads;
     const schemas = found?.schemas.map(schema =>
-      read ? { ...schema, left: schema.left ?? readsEnvironment(read) } : schema,
+      read
+        ? { ...schema, uncompiled: schema.uncompiled ?? { code: 'reads-environment' as const, expression: read } }
+        : schema,
     );
     if (found && schemas) registrations.push({ ...common(), ...found, schemas });
     return [];
@@ -70,23 +72,28 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
           expand(error.owner, { scope, location }, giveUp).map(next => (isNamed ? { ...next, location } : next));
         continue;
       }
-      giveUp(error instanceof Unresolved ? error.message : `${THREW}: ${firstLine(messageOf(error))}`);
+      giveUp(
+        error instanceof Unresolved
+          ? { code: 'unresolved', cause: error.message }
+          : { code: 'threw', message: firstLine(messageOf(error)) },
+      );
       return [];
     }
   }
 }
 
-function expand(owner: number, { scope, location }: Attempt, giveUp: (cause: string) => void): Attempt[] {
+function expand(owner: number, { scope, location }: Attempt, giveUp: (reason: Unreached) => void): Attempt[] {
   const { calls, collection, isCallback, unknownCallers } = job.owners[owner]!;
   if (collection === undefined) {
-    if (unknownCallers) giveUp(unknownCallers);
+    if (unknownCallers) giveUp({ code: 'unresolved', cause: unknownCallers });
     return calls.map(call => ({
       location: call.location,
       scope: scope.with(owner, (inner, index) => inner.run(call.args[index]!)),
     }));
   }
   const rounds = roundsOf(scope.run(collection), isCallback);
-  if (rounds.length === 0) giveUp('it is in a loop over something that is empty at build time');
+  if (rounds.length === 0)
+    giveUp({ code: 'unresolved', cause: 'it is in a loop over something that is empty at build time' });
   return rounds.map(args => ({ location, scope: scope.with(owner, ((_, index) => args[index]) satisfies Arguments) }));
 }
 

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import vm from 'node:vm';
-import type { JsonObject } from '../../../runtime/json.js';
+import type { Place } from '../../../model/errors.js';
+import type { JsonObject } from '../../../model/json.js';
 import type { SliceJob } from '../job.js';
 import { refuse } from './io.js';
 import { watchValibot } from './valibot.js';
@@ -153,8 +154,8 @@ export class Scope {
     return this.machine.raise(new Unresolved(cause));
   }
 
-  refuse(message: string): never {
-    return refuse(message);
+  refuse(message: string, place: Place): never {
+    return refuse(message, place);
   }
 
   private cell(id: number): unknown {

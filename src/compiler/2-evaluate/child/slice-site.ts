@@ -1,43 +1,29 @@
 // Evaluates one site for one set of arguments, and registers the result with the project's real SDK.
-import {
-  describeRegistration,
-  type ListedTool,
-  type Location,
-  type Registration,
-  type SchemaRecord,
-} from '../../../model/catalog.js';
-import type { SiteInfo } from '../../../model/facts.js';
 import { SDK_PACKAGES } from '../../../adapters/index.js';
+import { describeRegistration, type ListedTool, type SchemaRecord } from '../../../model/catalog.js';
+import { placeOf } from '../../../model/errors.js';
+import type { SiteInfo } from '../../../model/facts.js';
+import { isJsonObject, type JsonObject } from '../../../model/json.js';
+import type { Location } from '../../../model/location.js';
+import type { SlicedSite } from '../../../model/slices.js';
 import {
   convertByElicit,
   convertByMethod,
   type ConvertFunction,
   type DirectKind,
   type ElicitFunction,
+  hasExpectedMethods,
   isObjectLike,
   isStandardSchema,
-} from '../../../runtime/drop-ins/direct.js';
-import { markWithoutMetadata } from '../../../runtime/fingerprint/zod4.js';
-import { isJsonObject, type JsonObject } from '../../../runtime/json.js';
-import {
-  hasExpectedMethods,
-  type RegisteredTool,
   type SdkClass,
-  sdkOf,
-  type SdkServer,
-} from '../../../runtime/sdk/sdk.js';
-import type { SlicedSite } from '../../../model/slices.js';
-import { UNSUPPORTED_SDK } from '../reasons.js';
-import { recordDirect, recordFailure, recordSdkSchema, recordTool } from './record.js';
+} from '../../../runtime/build-time.js';
+import type { Label } from '../job.js';
+import { type Found, recordDirect } from './record.js';
+import { privateServer, registerPrompt, registerTool } from './register.js';
 import { type Machine, type Scope, Unbound } from './scope.js';
 import { isZod } from './zod-tree.js';
 
-type Found = Pick<Registration, 'schemas' | 'listing' | 'unreached'> & Partial<Pick<Registration, 'kind'>>;
-type Register = (...args: unknown[]) => RegisteredTool;
-
 const LISTED_KEYS = ['title', 'description', 'annotations', 'icons', 'execution', '_meta'];
-const servers = new Map<SdkClass, SdkServer>();
-const noop = (): void => {};
 
 export class SiteRun {
   name: string | undefined;
@@ -57,20 +43,19 @@ export class SiteRun {
 
   /** Undefined where the call turns out to convert nothing. */
   evaluate(): Found | undefined {
-    const { kind, method, line, sdkFile } = this.info;
-    if (!line) return this.ofConverterCall(method as DirectKind);
-    // v1 lists a prompt's arguments without converting them.
-    if (kind === 'prompt' && line === 'v1') return undefined;
+    const { kind, method, sdk, sdkFile } = this.info;
+    if (!sdk) return this.ofConverterCall(method as DirectKind);
     if (method !== 'update') this.name = this.readName(() => this.argument(0));
-    const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[line]) as SdkClass;
-    if (!hasExpectedMethods(Server.prototype)) return { schemas: [], unreached: UNSUPPORTED_SDK };
-    if (!servers.has(Server)) servers.set(Server, new Server({ name: 'mcp-aot', version: '0' }, { logger: {} }));
-    return kind === 'prompt' ? this.ofPrompt(servers.get(Server)!) : this.ofTool(servers.get(Server)!);
+    const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk]) as SdkClass;
+    if (!hasExpectedMethods(Server.prototype)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
+    const server = privateServer(Server);
+    if (kind === 'prompt') return registerPrompt(server, () => this.promptSchema(), this.label);
+    const args = method === 'tool' ? this.positionalArguments() : [this.toolConfig()];
+    return registerTool(server, method, this.name, args, this.label);
   }
 
-  private get label(): string {
-    const owner = describeRegistration({ kind: this.info.kind, name: this.name });
-    return `${this.location.file}:${this.location.line}: ${owner}`;
+  private get label(): Label {
+    return { text: describeRegistration({ kind: this.info.kind, name: this.name }), place: placeOf(this.location) };
   }
 
   private argument(index: number): unknown {
@@ -103,24 +88,6 @@ export class SiteRun {
     }
   }
 
-  private ofTool(server: SdkServer): Found {
-    const { method } = this.info;
-    const args = method === 'tool' ? this.positionalArguments() : [this.toolConfig()];
-    const tasks = (server as { experimental?: { tasks?: object } }).experimental?.tasks;
-    const receiver = (method === 'registerToolTask' ? tasks : server) as unknown as Record<string, Register>;
-    let tool: RegisteredTool;
-    try {
-      tool = receiver[method === 'update' ? 'registerTool' : method]!('scratch', ...args, noop);
-    } catch (error) {
-      return { schemas: [recordFailure('input', error)] };
-    }
-    tool.remove();
-    const given = args.flatMap(value => (isJsonObject(value) ? [value.inputSchema, value.outputSchema] : []));
-    for (const schema of [tool.inputSchema, tool.outputSchema])
-      if (schema && !given.includes(schema)) markWithoutMetadata(schema);
-    return recordTool(sdkOf(server), this.name, tool, this.label);
-  }
-
   private toolConfig(): JsonObject {
     const isUpdate = this.info.method === 'update';
     const given = this.argument(isUpdate ? 0 : 1) as JsonObject;
@@ -146,17 +113,12 @@ export class SiteRun {
     return isShape(last) && Object.keys(last as object).length > 0 ? [...describe(), last] : [this.argument(1), last];
   }
 
-  private ofPrompt(server: SdkServer): Found {
-    const { argsSchema } = this.argument(this.info.method === 'update' ? 0 : 1) as JsonObject;
-    if (!argsSchema) return { schemas: [] };
-    const sdk = sdkOf(server);
-    let schema: object;
-    try {
-      schema = sdk.normalize(argsSchema)!;
-    } catch (error) {
-      return { schemas: [recordFailure('input', error)] };
-    }
-    return { schemas: [recordSdkSchema(sdk, schema, 'input', this.label)] };
+  private promptSchema(): unknown {
+    const { method } = this.info;
+    if (method !== 'prompt') return (this.argument(method === 'update' ? 0 : 1) as JsonObject).argsSchema;
+    // `prompt()` takes an optional description and an optional shape.
+    const last = this.argument(this.site.args.length - 1);
+    return typeof last === 'string' ? undefined : last;
   }
 
   private ofConverterCall(kind: DirectKind): Found | undefined {

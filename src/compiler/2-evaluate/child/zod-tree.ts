@@ -1,7 +1,6 @@
 // The private fields of zod 3 and zod 4 that the build reads to learn facts about a schema.
-import { isZod3 } from '../../../runtime/fingerprint/zod3.js';
-import { isZod4, sharedRegistry } from '../../../runtime/fingerprint/zod4.js';
-import { isJsonObject, type JsonObject } from '../../../runtime/json.js';
+import { isJsonObject, type JsonObject } from '../../../model/json.js';
+import { isZod3, isZod4, sharedRegistry } from '../../../runtime/build-time.js';
 
 export interface Child {
   schema: object;

@@ -1,12 +1,12 @@
 // The schemas that are built inside a function and then registered.
-import { ts } from 'ts-morph';
+import type { SiteCall } from '../../../model/facts.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { patternOwner } from '../../../program/scopes.js';
 import { enclosingFunction, isAccess, isFunction, unwrap, walkValues } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
 import { isSchemaLike } from '../../../program/values.js';
 import { isIgnored } from '../directives.js';
-import { isServerSite, schemaArguments, type Site } from '../../1-discover/sites.js';
 
 export interface Candidate {
   node: ts.Expression;
@@ -15,7 +15,7 @@ export interface Candidate {
   suffix: 'Input' | 'Output' | 'Args';
 }
 
-export function findCandidates(analysis: Analysis, sites: Site[]): Candidate[] {
+export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate[] {
   const { values, program } = analysis;
   const editable = new Set(program.project.sources);
   const candidates = new Map<ts.Node, Candidate>();
@@ -30,8 +30,11 @@ export function findCandidates(analysis: Analysis, sites: Site[]): Candidate[] {
     for (const origin of handedIn.flatMap(mention => originsOf(analysis, mention))) add(origin, suffix);
   }
 
-  for (const site of sites.filter(isServerSite).filter(({ call }) => !isIgnored(call))) {
-    for (const { node, key, role } of schemaArguments(site)) {
+  for (const site of sites.filter(
+    ({ receiver, file, call }) => receiver && !isIgnored(program.expressionAt(file, call)),
+  )) {
+    for (const { argument, key, role } of site.schemas) {
+      const node = program.expressionAt(site.file, argument);
       const suffix = site.kind === 'prompt' ? 'Args' : role === 'input' ? 'Input' : 'Output';
       for (const origin of originsOf(analysis, node, key)) add(origin, suffix);
     }

@@ -1,5 +1,4 @@
 // Why a schema must stay where it is.
-import { ts } from 'ts-morph';
 import type { Analysis } from '../../../program/analysis.js';
 import { prove } from '../../../program/closedness.js';
 import { hazardsOf } from '../../../program/flow.js';
@@ -17,6 +16,7 @@ import {
   rewrap,
   walkValues,
 } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
 import { isIgnored } from '../directives.js';
 
 export type Verdict = { reason: string } | { locals: ts.VariableDeclaration[]; reads: ts.Node[] };

@@ -1,10 +1,10 @@
 // Where a new constant can stand: after all that it reads, and before anything can call the function that needs it.
-import { ts } from 'ts-morph';
-import { isSourceFile } from '../../../project/paths.js';
 import type { Analysis } from '../../../program/analysis.js';
+import { exportsOf, isExportsObject } from '../../../program/exports.js';
 import { lookUp } from '../../../program/scopes.js';
 import { isFunction, isReference, topLevelStatement, unwrap, walkValues } from '../../../program/syntax.js';
-import { exportsOf, isExportsObject } from '../../../program/exports.js';
+import { ts } from '../../../program/typescript.js';
+import { isSourceFile } from '../../../project/paths.js';
 
 export class Placement {
   private readonly analysis: Analysis;

@@ -1,15 +1,20 @@
-import { ts } from 'ts-morph';
-import type { FileHoisting, Hoisting, Move, Span, Throwing } from '../../../model/facts.js';
+import type { SiteCall } from '../../../model/facts.js';
+import type { FileHoisting, Hoisting, Move, Throwing } from '../../../model/hoisting.js';
+import type { Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
+import { withinStack } from '../../../program/parse.js';
 import { lookUp } from '../../../program/scopes.js';
-import { contains, rewrap, walkValues } from '../../../program/syntax.js';
-import type { Site } from '../../1-discover/sites.js';
-import { spanOf } from '../../1-discover/wiring.js';
+import { contains, rewrap, spanOf, walkValues } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
 import { type Candidate, findCandidates } from './candidates.js';
 import { judge } from './obstacles.js';
 import { Placement } from './placement.js';
 
-export function planHoisting(analysis: Analysis, sites: Site[], throwing: Throwing): Hoisting {
+export function planHoisting(analysis: Analysis, sites: SiteCall[], throwing: Throwing = new Set()): Hoisting {
+  return withinStack('A schema', () => plan(analysis, sites, throwing));
+}
+
+function plan(analysis: Analysis, sites: SiteCall[], throwing: Throwing): Hoisting {
   const { program } = analysis;
   const placement = new Placement(analysis);
   const plans = new Map<string, FilePlan>();

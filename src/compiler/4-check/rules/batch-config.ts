@@ -1,15 +1,15 @@
 import { closest } from 'fastest-levenshtein';
-import { type Registration, RUN_INIT } from '../../../model/catalog.js';
+import type { Registration } from '../../../model/catalog.js';
+import { isCuredByWiring } from '../../../model/reasons.js';
 import { cappedFields, type Config } from '../../../project/config.js';
-import { arrayForms, fieldSchema } from '../../../runtime/batch/listing.js';
-import { inlineRef } from '../../../runtime/json.js';
+import { arrayForms, fieldSchema, inlineRef } from '../../../runtime/build-time.js';
 import { atFields, type Finding, quote, type Rule } from '../rule.js';
 
 export const batchConfig: Rule = (subject, config) => {
-  const { kind, name, line, unwired, unreached } = subject.registration;
+  const { kind, name, sdk, unwired, unreached } = subject.registration;
   const fields = kind === 'tool' ? cappedFields(config).find(([tool]) => tool === name)?.[1] : undefined;
   if (!fields) return [];
-  if (!line) {
+  if (!sdk) {
     return [
       {
         message:
@@ -19,14 +19,15 @@ export const batchConfig: Rule = (subject, config) => {
   }
   const findings: Finding[] = [];
   if (unwired) {
+    const { cause, remedy } = subject.explain(unwired);
     // The plugin may yet wire it.
     findings.push({
-      message: `Its batch cap is not enforced, since ${unwired.cause}. ${unwired.remedy}`,
-      isDoubtful: unwired.remedy === RUN_INIT,
+      message: `Its batch cap is not enforced, since ${cause}. ${remedy}`,
+      isDoubtful: isCuredByWiring(unwired),
     });
   }
   if (unreached) {
-    const message = `Its schema is unknown at build time, so the capped field ${fields.map(quote).join(', ')} could not be confirmed. ${unreached.remedy}`;
+    const message = `Its schema is unknown at build time, so the capped field ${fields.map(quote).join(', ')} could not be confirmed. ${subject.explain(unreached).remedy}`;
     return [...findings, { message, isDoubtful: true }];
   }
   const json = subject.json('input');

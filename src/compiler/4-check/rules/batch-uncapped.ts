@@ -1,12 +1,12 @@
+import { isJsonObject, type JsonObject } from '../../../model/json.js';
 import { cappedFields } from '../../../project/config.js';
-import { arrayForms, fieldSchema } from '../../../runtime/batch/listing.js';
-import { inlineRef, isJsonObject, type JsonObject } from '../../../runtime/json.js';
+import { arrayForms, fieldSchema, inlineRef } from '../../../runtime/build-time.js';
 import { atFields, quote, type Rule, words } from '../rule.js';
 
 const BATCH_WORD = /\b(batch(es|ed)?|bulk|calls|operations)\b/;
 
 export const batchUncapped: Rule = (subject, config) => {
-  const { name = '', line } = subject.registration;
+  const { name = '', sdk } = subject.registration;
   const json = subject.json('input') ?? {};
   const configured = cappedFields(config).find(([tool]) => tool === name)?.[1] ?? [];
   return Object.keys(inlineRef(json, json).properties ?? {}).flatMap(field => {
@@ -16,7 +16,7 @@ export const batchUncapped: Rule = (subject, config) => {
     const isAdvertised = batches.every(({ maxItems }) => (maxItems ?? schema?.maxItems) !== undefined);
     const isEnforced = !subject.record('input')?.facts?.unboundedArrays.includes(field);
     if (batches.length === 0 || (isAdvertised && isEnforced)) return [];
-    const setting = line ? `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config` : '';
+    const setting = sdk ? `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config` : '';
     const message = `This batch has no enforced limit, so one request can occupy the server for as long as the caller likes. Add .max()${setting}.`;
     return [{ message, role: 'input' as const, at: atFields([field]) }];
   });

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../../runtime/json.js';
+import { isJsonObject } from '../../../model/json.js';
 import type { Rule } from '../rule.js';
 
 const MESSAGE =

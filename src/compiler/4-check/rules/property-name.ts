@@ -1,4 +1,4 @@
-import { inlineRef } from '../../../runtime/json.js';
+import { inlineRef } from '../../../runtime/build-time.js';
 import { atFields, quote, type Rule } from '../rule.js';
 
 export const propertyName: Rule = subject => {

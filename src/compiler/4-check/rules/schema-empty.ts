@@ -9,7 +9,7 @@ export const schemaEmpty: Rule = subject =>
   ROLES.flatMap(role => {
     const record = subject.record(role);
     const listed = subject.json(role);
-    if (subject.registration.line !== 'v1' || !record?.json) return [];
+    if (subject.registration.sdk !== 'v1' || !record?.json) return [];
     // SDK v1 converts only an object schema. For any other input it lists a constant, the only JSON without `$schema`.
     const isEmpty =
       role === 'output'

@@ -3,9 +3,9 @@ import { type Finding, quote, ROLES, type Rule, type Subject } from '../rule.js'
 export const schemaInvalid: Rule = subject => [...untypedRoots(subject), ...badPatterns(subject)];
 
 function untypedRoots(subject: Subject): Finding[] {
-  const { line } = subject.registration;
+  const { sdk } = subject.registration;
   // v2 adds the type to an input itself, and allows any output. A low-level server may be on either line.
-  const roles = line === 'v1' ? ROLES : line === undefined ? (['input'] as const) : [];
+  const roles = sdk === 'v1' ? ROLES : sdk === undefined ? (['input'] as const) : [];
   return roles.flatMap(role => {
     const json = subject.json(role);
     if (!json || json.type === 'object') return [];

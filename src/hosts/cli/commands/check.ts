@@ -1,11 +1,11 @@
 import { compileProject } from '../../../compiler/index.js';
-import { EXIT, exitCodeOf } from '../exit.js';
 import { github } from '../../../report/formats/github.js';
 import { json } from '../../../report/formats/json.js';
 import { printResult } from '../../../report/formats/pretty.js';
 import { sarif } from '../../../report/formats/sarif.js';
-import { type EntryFlags, openProject } from '../open-project.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
+import { EXIT, exitCodeOf } from '../exit.js';
+import { type EntryFlags, openProject } from '../open-project.js';
 
 export interface CheckFlags extends EntryFlags {
   format: 'pretty' | 'json' | 'github' | 'sarif';

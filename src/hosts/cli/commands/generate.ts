@@ -1,12 +1,12 @@
-import { compileCached } from '../cache.js';
+import { hasFailed } from '../../../model/result.js';
 import { outDirChanges } from '../../../project/generated/out-dir.js';
 import type { Project } from '../../../project/project.js';
 import { writeFiles } from '../../../project/write-files.js';
-import { hasFailed } from '../../../model/result.js';
-import { EXIT, exitCodeOf } from '../exit.js';
 import { printResult } from '../../../report/formats/pretty.js';
-import { type EntryFlags, openProject } from '../open-project.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
+import { compileCached } from '../cache.js';
+import { EXIT, exitCodeOf } from '../exit.js';
+import { type EntryFlags, openProject } from '../open-project.js';
 
 export interface GenerateFlags extends EntryFlags {
   check?: boolean;

@@ -1,11 +1,11 @@
-import { planInit } from '../../codemod/init.js';
-import { writeFiles } from '../../../project/write-files.js';
 import { hasFailed } from '../../../model/result.js';
-import { listChanges, printDiff } from '../print-changes.js';
-import { exitCodeOf, reportingInterrupts } from '../exit.js';
+import { writeFiles } from '../../../project/write-files.js';
 import { printResult } from '../../../report/formats/pretty.js';
-import { type EntryFlags, openProject } from '../open-project.js';
 import { plural, printList, withProgress } from '../../../report/terminal.js';
+import { planInit } from '../../codemod/init.js';
+import { exitCodeOf, reportingInterrupts } from '../exit.js';
+import { type EntryFlags, openProject } from '../open-project.js';
+import { listChanges, printDiff } from '../print-changes.js';
 
 export interface InitFlags extends EntryFlags {
   dryRun?: boolean;
@@ -21,7 +21,7 @@ export async function init(dir: string, flags: InitFlags): Promise<number> {
   if (flags.dryRun) printDiff(project, changes);
   else writeFiles(project.root, changes);
 
-  printResult(project, result, 'compiled');
+  printResult(plan.source, result, 'compiled');
   if (hoisted > 0) console.log(`Hoisted ${plural(hoisted, 'constant')} to module level.`);
   if (changes.length === 0) console.log(hasFailed(result) ? 'Nothing was written.' : 'Nothing to change.');
   printList(flags.dryRun ? 'Would change (nothing was written):' : 'Changed:', listChanges(project, changes));

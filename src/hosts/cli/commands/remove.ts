@@ -1,9 +1,9 @@
-import { planRemove } from '../../codemod/remove.js';
 import { Project } from '../../../project/project.js';
 import { removeIfEmpty, writeFiles } from '../../../project/write-files.js';
-import { listChanges, printDiff } from '../print-changes.js';
-import { EXIT, reportingInterrupts } from '../exit.js';
 import { printList } from '../../../report/terminal.js';
+import { planRemove } from '../../codemod/remove.js';
+import { EXIT, reportingInterrupts } from '../exit.js';
+import { listChanges, printDiff } from '../print-changes.js';
 
 export async function remove(dir: string, { dryRun }: { dryRun?: boolean }): Promise<number> {
   const project = new Project({ root: dir });

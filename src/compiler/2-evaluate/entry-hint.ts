@@ -1,5 +1,6 @@
 // Guesses which entry would reach the schemas that the walk cannot.
-import { type Catalog, ADD_ENTRY } from '../../model/catalog.js';
+import type { Registration } from '../../model/catalog.js';
+import { type EntryAdvice, needsEntry } from '../../model/reasons.js';
 import type { Project } from '../../project/project.js';
 
 const STDIO = /new [\w.]*StdioServerTransport\b|\bserveStdio\)?\(/;
@@ -38,28 +39,12 @@ function guessEntry(project: Project): string | undefined {
   return undefined;
 }
 
-export function entryAdvice(project: Project, command: string): string {
-  if (project.config.entries.length > 0) return 'No entry reached it: add one for the configuration that does.';
-  const entry = guessEntry(project) ?? '<file>[#export]';
-  const argument =
-    /^[\w./#<>[\]-]+$/.test(entry) && (!entry.includes('[') || entry.startsWith('<')) ? entry : `"${entry}"`;
-  return `To run the server once and find it: mcp-aot ${command} --entry ${argument}`;
-}
-
-/** What to do when nothing could be checked. No entry helps where every registration has another remedy. */
-export function adviceForEmpty({ registrations }: Catalog, advice: () => string): string {
-  const remedies = registrations.flatMap(({ unreached }) => unreached?.remedy ?? []);
-  return remedies.length === 0 || remedies.includes(ADD_ENTRY) ? advice() : remedies[0]!;
-}
-
-/** Replaces the general advice to name an entry with a command. */
-export function withEntryAdvice({ registrations }: Catalog, advice: () => string): Catalog {
-  let remedy: string | undefined;
-  return {
-    registrations: registrations.map(found =>
-      found.unreached?.remedy === ADD_ENTRY
-        ? { ...found, unreached: { ...found.unreached, remedy: (remedy ??= advice()) } }
-        : found,
-    ),
-  };
+/** Undefined where the slices found tools, and reached every registration that an entry could. */
+export function adviseEntry(project: Project, registrations: Registration[], command: string): EntryAdvice | undefined {
+  const isComplete =
+    registrations.length > 0 && !registrations.some(({ unreached }) => unreached && needsEntry(unreached));
+  if (isComplete) return undefined;
+  return project.config.entries.length > 0
+    ? { code: 'add-another-entry' }
+    : { code: 'name-an-entry', command, entry: guessEntry(project) };
 }
