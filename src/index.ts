@@ -2,7 +2,8 @@ import { type CompileResult, publicPart, type RunOptions } from './model/result.
 import { Project, type ProjectOptions } from './project/project.js';
 
 export type { ConfigInput as Config } from './project/config.js';
-export type { Diagnostic, RuleName, Severity, Summary, Tally } from './model/diagnostics.js';
+export type { Diagnostic, RuleName, Severity } from './model/diagnostics.js';
+export type { Summary, Tally } from './model/summary.js';
 export { UserError } from './model/errors.js';
 export type { CompileResult };
 

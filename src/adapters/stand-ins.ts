@@ -1,5 +1,6 @@
 // The small typed modules that the project imports. Each passes a library's own exports on, and replaces one or two.
-import type { ModuleNames, Needs, Replaced } from '../model/facts.js';
+import type { ModuleNames, Replaced } from '../model/facts.js';
+import type { Needs } from '../model/wiring.js';
 import type { ModuleSpec } from '../project/generated/module-text.js';
 import { MODULES, standInName } from '../project/generated/names.js';
 import { REPLACED } from './index.js';

@@ -1,5 +1,6 @@
 // What `evaluate` found: every registration, with its JSON or the reason why it has none.
 import type { SiteId } from './facts.js';
+import type { Inspection, SchemaFacts } from './inspection.js';
 import type { JsonObject } from './json.js';
 import type { Location } from './location.js';
 import type { EntryAdvice, Reason, Uncompiled, Unreached } from './reasons.js';
@@ -15,19 +16,6 @@ export interface ListedTool extends JsonObject {
 }
 
 export type SchemaRole = 'input' | 'output';
-
-/** What rules need to know about a live schema, since its JSON does not show it. */
-export interface SchemaFacts {
-  library: 'zod3' | 'zod4' | 'other';
-  /** `4.6.7`, or `3` for zod 3. */
-  zodVersion?: string;
-  hasFields: boolean;
-  droppedRegexFlags: { path: string[]; flags: string }[];
-  /** Top-level arrays that validation lets grow without bound. */
-  unboundedArrays: string[];
-  /** The version of a zod copy whose metadata the converter cannot see. */
-  lostMetadata?: { path: string[]; version: string };
-}
 
 export interface SchemaRecord {
   role: SchemaRole;
@@ -57,6 +45,7 @@ export interface Registration {
   schemas: SchemaRecord[];
   /** The entry in `tools/list`, before batch caps. */
   listing?: ListedTool;
+  inspection?: Inspection;
   /** Set where the schemas could not be evaluated, and so were not checked either. */
   unreached?: Unreached;
   /** Set where the JSON is ready but the server will not use it. */

@@ -37,19 +37,3 @@ export interface Diagnostic extends Location {
   /** A JSON Pointer into the tool's entry in `tools/list`, such as `/inputSchema/properties/limit`. */
   pointer: string | null;
 }
-
-export interface Tally {
-  total: number;
-  /** Evaluated at build time, so the rules have seen them. */
-  checked: number;
-  /** Served with no conversion at run time. */
-  compiled: number;
-}
-
-export interface Summary {
-  tools: Tally;
-  /** Prompts, elicitations and direct converter calls. */
-  others: Tally;
-  errors: number;
-  warnings: number;
-}

@@ -3,6 +3,7 @@ import type { RegistrationKind, SchemaRole, SdkLine } from './catalog.js';
 import type { Location, Span } from './location.js';
 import type { Unwired } from './reasons.js';
 import type { SliceSource } from './slices.js';
+import type { Needs, Wiring } from './wiring.js';
 
 /** `file:line:column` of the call, so it is the same in every phase and on every machine. */
 export type SiteId = string;
@@ -51,49 +52,11 @@ export interface SiteInfo extends SiteCall {
   unwired?: Unwired;
 }
 
-export type HelperName = 'precompile' | 'precompiled';
-
-/** One thing that connects a file to the generated folder. `isWired` says whether it does so already. */
-export type Connection = { isWired: boolean } & (
-  | { kind: 'import'; replaced: Replaced; specifier: Span }
-  /** `call` is the span of the helper's call around `target`, once there is one. */
-  | { kind: 'wrap'; helper: HelperName; target: Span; call?: Span }
-  /** `precompile(server);` as the first statement of the block that opens at `blockStart`. */
-  | { kind: 'statement'; server: string; blockStart: number; statement?: Span }
-);
-
-export interface FileWiring {
-  file: string;
-  connections: Connection[];
-  usesRequire: boolean;
-  /** The end of the last import, or else the place for a first one. */
-  importsEnd: number;
-  hasImports: boolean;
-  /** The import statements that bring in only helpers. */
-  helperImports: Span[];
-  /** The local name of each helper, and whether the file imports it yet. */
-  helpers: Record<HelperName, { name: string; isImported: boolean }>;
-}
-
-export interface Wiring {
-  files: FileWiring[];
-  /** The libraries whose generated stand-ins are needed. */
-  replaced: Replaced[];
-  usesElicitation: boolean;
-  /** Whether anything imports, or will import, the `precompile` module. */
-  usesHelpers: boolean;
-}
-
 /** The generated module `server` stands for one SDK line, and the other has its line in its name. */
 export interface ModuleNames {
   lineOfServer: SdkLine;
   /** The line to assume where the code does not show which is meant. */
   mainLine: SdkLine;
-}
-
-/** Which of the modules that a project can import are needed. Unused ones would trip a dead-code check. */
-export interface Needs extends Omit<Wiring, 'files'> {
-  names: ModuleNames;
 }
 
 /** What the text alone shows. It needs no installed library, so the codemod's edits can start from it. */

@@ -1,7 +1,8 @@
 // What `planEdits` decided: the edits of each file, for a host to apply in memory or on disk.
 import type { SchemaRole } from './catalog.js';
-import type { FileWiring, SiteId } from './facts.js';
+import type { SiteId } from './facts.js';
 import type { Span } from './location.js';
+import type { FileWiring } from './wiring.js';
 
 export interface FilePlan {
   file: string;

@@ -1,4 +1,5 @@
-import type { Diagnostic, Summary } from './diagnostics.js';
+import type { Diagnostic } from './diagnostics.js';
+import type { Summary } from './summary.js';
 
 export interface RunOptions {
   /** Makes it an error to leave anything to run time. */

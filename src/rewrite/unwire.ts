@@ -1,8 +1,8 @@
 // The reverse of wire.ts.
 import type MagicString from 'magic-string';
 import { REPLACED } from '../adapters/index.js';
-import type { FileWiring } from '../model/facts.js';
 import type { Span } from '../model/location.js';
+import type { FileWiring } from '../model/wiring.js';
 import { wholeLines } from './text-style.js';
 
 export function unwire(code: MagicString, { connections, helperImports }: FileWiring): void {

@@ -1,6 +1,7 @@
 // Connects a file to the generated folder.
 import type MagicString from 'magic-string';
-import type { Connection, FileWiring, HelperName, ModuleNames, Replaced } from '../model/facts.js';
+import type { ModuleNames, Replaced } from '../model/facts.js';
+import type { Connection, FileWiring, HelperName } from '../model/wiring.js';
 import { specifierFor } from '../project/generated/dialect.js';
 import { MODULES, standInName } from '../project/generated/names.js';
 import type { Project } from '../project/project.js';

@@ -1,10 +1,11 @@
 // The phase that reads the sources: where schemas are registered, what evaluates them, and how servers are built.
 import { findModuleNames } from '../../adapters/module-names.js';
-import type { Facts, ModuleNames, Needs, Outline, SiteInfo, Wiring } from '../../model/facts.js';
+import type { Facts, Outline } from '../../model/facts.js';
 import { Analysis } from '../../program/analysis.js';
 import { Program } from '../../program/program.js';
 import { libraryBehind } from '../../project/generated/names.js';
 import type { Project } from '../../project/project.js';
+import { needsOf } from './needs.js';
 import { scan } from './scan.js';
 import { SiteDescriber } from './site-info.js';
 import { describeCall, isServerSite, siteOf } from './sites.js';
@@ -50,10 +51,4 @@ export function discover(analysis: Analysis): Facts {
     needs: needsOf(wiring, names, sites),
     unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },
   };
-}
-
-function needsOf({ replaced, usesElicitation, usesHelpers }: Wiring, names: ModuleNames, sites: SiteInfo[]): Needs {
-  // Where a framework builds the server, `server` is still the place to get `precompile` from.
-  const lines = usesHelpers ? [] : sites.flatMap(({ sdk }) => sdk ?? []);
-  return { names, usesElicitation, usesHelpers, replaced: [...new Set([...replaced, ...lines])] };
 }

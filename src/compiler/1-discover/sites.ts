@@ -1,7 +1,8 @@
 // Recognises the calls that hand a schema to the SDK or to a converter.
 import { isHandlerFramework, isZodSpecifier, REPLACED, replacedBy } from '../../adapters/index.js';
 import type { RegistrationKind, SdkLine } from '../../model/catalog.js';
-import type { ConverterKind, HelperName, ServerMethod, SiteCall } from '../../model/facts.js';
+import type { ConverterKind, ServerMethod, SiteCall } from '../../model/facts.js';
+import type { HelperName } from '../../model/wiring.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
 import {
   accessedName,

@@ -1,6 +1,6 @@
 // Which places connect, or could connect, the project to the generated folder.
 import { replacedBy } from '../../adapters/index.js';
-import type { Connection, FileWiring, HelperName, Wiring } from '../../model/facts.js';
+import type { Connection, FileWiring, HelperName, Wiring } from '../../model/wiring.js';
 import type { Analysis } from '../../program/analysis.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
 import { lookUp, scopeOf } from '../../program/scopes.js';

@@ -1,5 +1,6 @@
 import { type Catalog, type Registration, whyNotCompiled } from '../../model/catalog.js';
-import type { Diagnostic, Summary, Tally } from '../../model/diagnostics.js';
+import type { Diagnostic } from '../../model/diagnostics.js';
+import type { Summary, Tally } from '../../model/summary.js';
 
 export function summarize({ registrations }: Catalog, diagnostics: Diagnostic[]): Summary {
   const count = (severity: string): number => diagnostics.filter(diagnostic => diagnostic.severity === severity).length;

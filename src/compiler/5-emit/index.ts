@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { importableModules } from '../../adapters/stand-ins.js';
 import type { Catalog } from '../../model/catalog.js';
-import type { Needs } from '../../model/facts.js';
+import type { Needs } from '../../model/wiring.js';
 import type { Dialect } from '../../project/generated/dialect.js';
 import { type ModuleSpec, moduleText } from '../../project/generated/module-text.js';
 import { MODULES, TOOLS_FILE } from '../../project/generated/names.js';

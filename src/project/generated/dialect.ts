@@ -1,6 +1,6 @@
 // The dialect of the generated modules, which must suit the files that import them.
 import path from 'node:path';
-import type { FileWiring, Wiring } from '../../model/facts.js';
+import type { FileWiring, Wiring } from '../../model/wiring.js';
 import type { ModuleFormat } from '../packages.js';
 import { findUp, isTypeScript, relativePath } from '../paths.js';
 import type { Project } from '../project.js';

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { CompileResult } from '../../model/result.js';
 import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
+import { summaryLine } from '../summary.js';
 import { plain } from '../terminal.js';
-import { summaryLine } from './pretty.js';
 
 const COMMANDS = { error: 'error', warning: 'warning', info: 'notice' };
 

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { codeFrameColumns } from '@babel/code-frame';
-import type { Diagnostic, Summary } from '../../model/diagnostics.js';
+import type { Diagnostic } from '../../model/diagnostics.js';
 import type { CompileResult } from '../../model/result.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { colors, plain, plural } from '../terminal.js';
+import { summaryLine } from '../summary.js';
+import { colors, plain } from '../terminal.js';
 
 const FRAME_WIDTH = 160;
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
@@ -28,19 +29,6 @@ function codeFrame(project: Project, { file, line, column }: Diagnostic): string
   const lines = project.read(absolute).split(/\r\n|[\n\r\u2028\u2029]/, line + 2);
   const shown = lines.map((text, index) => (index < line - 3 ? '' : plain(text.slice(shift, shift + FRAME_WIDTH))));
   return `${codeFrameColumns(shown.join('\n'), { start: { line, column: column - shift } }, { linesAbove: 1, linesBelow: 1 })}\n`;
-}
-
-export function summaryLine({ tools, others, errors, warnings }: Summary, verb: 'compiled' | 'checked'): string {
-  const missed = tools.total - tools[verb];
-  const parts = [
-    tools.total > 0 || others.total === 0 ? `${tools[verb]} of ${plural(tools.total, 'tool')}` : undefined,
-    others.total > 0
-      ? `${others[verb]} of ${plural(others.total, 'other schema')} (prompts, elicitations, converter calls)`
-      : undefined,
-  ];
-  const rest = missed > 0 && verb === 'checked' ? `; ${plural(missed, 'tool')} could not be reached` : '';
-  const counts = `${plural(errors, 'error')}, ${plural(warnings, 'warning')}`;
-  return `${verb === 'compiled' ? 'Compiled' : 'Checked'} ${parts.filter(Boolean).join(' and ')}${rest}. ${counts}.`;
 }
 
 /** The findings and the summary, as each command prints them. */

@@ -1,4 +1,4 @@
-import type { SchemaFacts } from '../../../model/catalog.js';
+import type { SchemaFacts } from '../../../model/inspection.js';
 import type { JsonObject } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import { fieldSchema, isZod4, zodVersion } from '../../../runtime/build-time.js';

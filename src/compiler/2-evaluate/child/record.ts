@@ -23,7 +23,8 @@ import { hasConstantDefaults } from './valibot.js';
 import { childrenOf, isZod } from './zod-tree.js';
 
 /** What evaluation adds to a registration. */
-export type Found = Pick<Registration, 'schemas' | 'listing' | 'unreached'> & Partial<Pick<Registration, 'kind'>>;
+export type Found = Pick<Registration, 'schemas' | 'listing' | 'inspection' | 'unreached'> &
+  Partial<Pick<Registration, 'kind'>>;
 
 /** `label` names the schema's owner in a refusal. */
 export function recordTool(sdk: Sdk, name: string | undefined, tool: RegisteredTool, label: Label): Found {
