@@ -38,4 +38,8 @@ export interface Wiring {
 /** Which of the modules that a project can import are needed. Unused ones would trip a dead-code check. */
 export interface Needs extends Omit<Wiring, 'files'> {
   names: ModuleNames;
+  /** Set for a package whose servers another package builds. It only hands its table to that package's runtime. */
+  isGuest?: boolean;
+  /** Set for a package that builds the servers of others, whose schemas may be of either zod. */
+  hasGuests?: boolean;
 }

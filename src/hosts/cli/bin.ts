@@ -7,6 +7,7 @@ import type { CheckFlags } from './commands/check.js';
 import type { GenerateFlags } from './commands/generate.js';
 import type { InitFlags } from './commands/init.js';
 import { EXIT, reportFailure } from './exit.js';
+import { withEntryOptions } from './usage/entries.js';
 
 const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
 const program = new Command('mcp-aot')
@@ -19,21 +20,12 @@ function command(name: string, description: string): Command {
   return program.command(name).description(description).argument('[dir]', "the project's folder", '.');
 }
 
-function entryOption(): Option {
-  const description = 'also run this stdio program, or call this export, to find schemas; may be repeated';
-  return new Option('--entry <file[#export]>', description).argParser((value, earlier: string[] | undefined) => [
-    ...(earlier ?? []),
-    value,
-  ]);
-}
-
 function count(value: string): number {
   if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(value);
 }
 
-command('init', 'hoist schemas, rewrite imports, add the generate step, and generate')
-  .addOption(entryOption())
+withEntryOptions(command('init', 'hoist schemas, rewrite imports, add the generate step, and generate'))
   .option('--dry-run', 'print the changes as a diff, and write nothing')
   .option('--hoist', 'move schemas out of functions (default: only if the project serves HTTP)')
   .option('--no-hoist', 'leave schemas where they are')
@@ -41,8 +33,7 @@ command('init', 'hoist schemas, rewrite imports, add the generate step, and gene
     process.exitCode = await (await import('./commands/init.js')).init(dir, flags);
   });
 
-command('generate', 'write the generated folder')
-  .addOption(entryOption())
+withEntryOptions(command('generate', 'write the generated folder'))
   .addOption(new Option('--check', 'write nothing, and fail if the folder is stale').conflicts('watch'))
   .option('--strict', 'fail if anything is left to run time')
   .option('--watch', 'generate again whenever a file changes')
@@ -53,8 +44,7 @@ command('generate', 'write the generated folder')
     process.exitCode = await run(dir, flags);
   });
 
-command('check', 'report bad tool definitions; needs no init and writes nothing')
-  .addOption(entryOption())
+withEntryOptions(command('check', 'report bad tool definitions; needs no init and writes nothing'))
   .addOption(
     new Option('--format <format>', 'how to print findings')
       .choices(['pretty', 'json', 'github', 'sarif'])

@@ -1,26 +1,45 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { UserError } from '../../model/errors.js';
 import { type Entry, loadConfig } from '../../project/config.js';
 import { isFile, relativePath } from '../../project/paths.js';
 import { Project } from '../../project/project.js';
+import type { EntryFlags } from './usage/entries.js';
 
-export interface EntryFlags {
-  entry?: string[];
+export type { EntryFlags };
+
+/** The projects that a command covers: the one in `dir`, or the packages of the workspace whose root it is. */
+export function openProjects(dir: string, flags: EntryFlags): Project[] {
+  return [openProject(dir, flags).project];
 }
 
 /** The project, with the entries of `--entry` added to those of its config. */
-export function openProject(dir: string, { entry: given = [] }: EntryFlags): { project: Project; newEntries: Entry[] } {
+export function openProject(dir: string, flags: EntryFlags): { project: Project; newEntries: Entry[] } {
+  const given = entriesOf(dir, flags);
   if (given.length === 0 || !fs.existsSync(dir)) return { project: new Project({ root: dir }), newEntries: [] };
   const { entries } = loadConfig(dir);
-  const isKnown = (entry: Entry): boolean =>
-    entries.some(known => path.normalize(known.file) === path.normalize(entry.file) && known.export === entry.export);
-  const newEntries = [...new Set(given)].map(text => parseEntry(dir, text)).filter(entry => !isKnown(entry));
+  const newEntries = given.filter(entry => !entries.some(known => covers(known, entry)));
   return { project: new Project({ root: dir, entries: [...entries, ...newEntries] }), newEntries };
 }
 
+/** The entries of the command line, with their files relative to `dir`. */
+export function entriesOf(dir: string, { entry: given = [], env, arg }: EntryFlags): Entry[] {
+  if (given.length === 0 && (env || arg))
+    throw new UserError(`${env ? '--env' : '--arg'} sets up an entry, so it needs --entry <file>.`);
+  return [...new Set(given)].map(text => ({ ...parseEntry(dir, text), args: arg ?? [], env: env ?? {} }));
+}
+
+/** A file named with no settings means the entry that the config has for it. With others, it is one more run. */
+function covers(known: Entry, { file, export: name, args, env }: Entry): boolean {
+  if (path.normalize(known.file) !== path.normalize(file) || known.export !== name) return false;
+  const isBare = args.length === 0 && Object.keys(env).length === 0;
+  return isBare || isDeepStrictEqual([[...known.args], { ...known.env }], [args, env]);
+}
+
 /** The file is relative to the project, or failing that to the working folder, where a shell completes it. */
-function parseEntry(dir: string, text: string): Entry {
+function parseEntry(dir: string, text: string): Pick<Entry, 'file' | 'export'> {
   const [, name = text, exported] = /^(.+)#([\w$]+)$/.exec(text) ?? [];
   const file = [path.resolve(dir, name), path.resolve(name)].find(isFile) ?? path.resolve(dir, name);
-  return { file: relativePath(path.resolve(dir), file), export: exported, args: [], env: {} };
+  return { file: relativePath(path.resolve(dir), file), export: exported };
 }

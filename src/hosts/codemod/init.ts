@@ -109,7 +109,12 @@ export async function planInit(project: Project, options: InitOptions): Promise<
 }
 
 function configText(project: Project, existing: string | undefined, newEntries: Entry[]): string {
-  const entries = newEntries.map(({ file, export: name }) => ({ file, export: name }));
+  const entries = newEntries.map(({ file, export: name, args, env }) => ({
+    file,
+    export: name,
+    args: args.length > 0 ? args : undefined,
+    env: Object.keys(env).length > 0 ? env : undefined,
+  }));
   if (existing !== undefined && nodeAt(existing, [])) {
     return entries.reduce(
       (text, entry) =>
