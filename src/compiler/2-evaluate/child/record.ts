@@ -67,7 +67,7 @@ export function recordFailure(role: SchemaRole, error: unknown, path: string[] =
   return { role, converter: '', failure: { message: firstLine(messageOf(error)), path } };
 }
 
-function recordSchema(
+export function recordSchema(
   schema: object,
   converter: Converter,
   role: SchemaRole,
