@@ -3,7 +3,7 @@ import type { ModuleNames, Replaced } from '../model/facts.js';
 import type { Needs } from '../model/wiring.js';
 import type { ModuleSpec } from '../project/generated/module-text.js';
 import { MODULES, standInName } from '../project/generated/names.js';
-import { REPLACED } from './index.js';
+import { REPLACED, STAND_INS } from './index.js';
 
 const RUNTIME = { name: 'aot', from: `./${MODULES.schemas}` };
 const PRECOMPILE = { name: 'precompile', type: '<Server>(server: Server) => Server', value: 'aot.precompile' };
@@ -17,26 +17,22 @@ const HELPERS: ModuleSpec = {
 };
 
 function standIn(replaced: Replaced, usesElicitation: boolean): ModuleSpec {
-  const from = REPLACED[replaced];
-  const spec = {
-    imports: [RUNTIME] as NonNullable<ModuleSpec['imports']>,
+  const { specifier: from, replacements, offersPrecompile } = STAND_INS[replaced];
+  const used = replacements.filter(({ isForElicitation }) => usesElicitation || !isForElicitation);
+  const localOf = (name: string): string => `plain${name[0]!.toUpperCase()}${name.slice(1)}`;
+  const constants = used.map(({ name, wrap, isServerClass, isAlsoDefault, typeParameters }) => ({
+    name,
+    type: `typeof ${localOf(name)}`,
+    value: wrap(localOf(name)),
+    instanceOf: isServerClass ? localOf(name) : undefined,
+    isAlsoDefault,
+    typeParameters,
+  }));
+  return {
+    imports: [...used.toReversed().map(({ name }) => ({ name, local: localOf(name), from })), RUNTIME],
     passesOn: from,
-    constants: [] as ModuleSpec['constants'],
+    constants: offersPrecompile ? [...constants, PRECOMPILE] : constants,
   };
-  const replace = (name: string, wrap: (original: string) => string, traits = {}): void => {
-    const local = `plain${name[0]!.toUpperCase()}${name.slice(1)}`;
-    spec.imports.unshift({ name, local, from });
-    spec.constants.push({ name, type: `typeof ${local}`, value: wrap(local), ...traits });
-  };
-  if (replaced === 'v1' || replaced === 'v2') {
-    replace('McpServer', original => `aot.serverClass(${original})`, { instanceOf: 'plainMcpServer' });
-    if (replaced === 'v2' && usesElicitation) replace('inputRequired', original => `aot.inputRequired(${original})`);
-    spec.constants.push(PRECOMPILE);
-  } else {
-    const name = replaced === 'zod-to-json-schema' ? 'zodToJsonSchema' : 'toJsonSchemaCompat';
-    replace(name, original => `aot.converter('${name}', ${original})`, { isAlsoDefault: name === 'zodToJsonSchema' });
-  }
-  return spec;
 }
 
 function limitsModule(limit: number): ModuleSpec {

@@ -3,9 +3,12 @@ import type { SiteId } from './facts.js';
 import type { Inspection, SchemaFacts } from './inspection.js';
 import type { JsonObject } from './json.js';
 import type { Location } from './location.js';
-import type { EntryAdvice, Reason, Uncompiled, Unreached } from './reasons.js';
+import type { EntryAdvice, Gap, Reason, Uncompiled, Unreached } from './reasons.js';
 
 export type SdkLine = 'v1' | 'v2';
+
+/** A library that lists tools without the project's own McpServer. */
+export type Framework = 'fastmcp' | 'claude-agent-sdk';
 
 /** A tool's entry in `tools/list`. */
 export interface ListedTool extends JsonObject {
@@ -42,6 +45,15 @@ export interface Registration {
   site?: SiteId;
   /** Absent on a low-level server, which lists its tools itself. */
   sdk?: SdkLine;
+  framework?: Framework;
+  /** Set where it is only one possible form: under a condition that the build cannot decide, or found by its shape. */
+  isAlternative?: true;
+  /** Set where it gives an existing tool another schema. */
+  isUpdate?: true;
+  /** Set where it may stand for any number of tools, since its loop or its callers could not be followed. */
+  isUncounted?: true;
+  /** The members of `listing` that the server sets, but that the build could not evaluate. */
+  unknownKeys?: string[];
   schemas: SchemaRecord[];
   /** The entry in `tools/list`, before batch caps. */
   listing?: ListedTool;
@@ -54,6 +66,8 @@ export interface Registration {
 
 export interface Catalog {
   registrations: Registration[];
+  /** Why the server may list more, or otherwise, than `registrations` say. */
+  gaps?: Gap[];
   /** Set where an entry might find more. */
   entryAdvice?: EntryAdvice;
   /** The packages that the slices loaded, each with one of its files. Absent if anything else may have been read. */
@@ -62,6 +76,11 @@ export interface Catalog {
 
 export function whyNotCompiled({ unreached, unwired, schemas }: Registration): Reason | undefined {
   return unreached ?? schemas.find(schema => schema.uncompiled)?.uncompiled ?? unwired;
+}
+
+/** A v1 prompt and an `elicitInput` form are checked, but nothing converts them. */
+export function hasNothingToCompile({ kind, sdk, schemas, unreached }: Registration): boolean {
+  return (kind === 'prompt' && sdk === 'v1') || (kind === 'elicitation' && schemas.length === 0 && !unreached);
 }
 
 export function describeRegistration({ kind, name }: Pick<Registration, 'kind' | 'name'>): string {

@@ -1,7 +1,7 @@
 // What `discover` found, as plain data for the phases after it.
-import type { RegistrationKind, SchemaRole, SdkLine } from './catalog.js';
+import type { Framework, RegistrationKind, SchemaRole, SdkLine } from './catalog.js';
 import type { Location, Span } from './location.js';
-import type { Unwired } from './reasons.js';
+import type { Gap, Unwired } from './reasons.js';
 import type { SliceSource } from './slices.js';
 import type { Needs, Wiring } from './wiring.js';
 
@@ -9,13 +9,23 @@ import type { Needs, Wiring } from './wiring.js';
 export type SiteId = string;
 
 /** A module of a library that the generated folder can stand in for. */
-export type Replaced = SdkLine | 'zod-to-json-schema' | 'json-schema-compat';
+export type Replaced = SdkLine | 'zod-to-json-schema' | 'json-schema-compat' | 'fastmcp';
 
 /** A converter that a project calls itself. */
 export type ConverterKind =
-  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit';
+  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'elicitInput';
 
-export type ServerMethod = 'registerTool' | 'registerToolTask' | 'tool' | 'registerPrompt' | 'prompt' | 'update';
+export type ServerMethod =
+  | 'registerTool'
+  | 'registerToolTask'
+  | 'tool'
+  | 'registerPrompt'
+  | 'prompt'
+  | 'update'
+  | 'registerAppTool'
+  | 'addTool'
+  | 'addTools'
+  | 'agentTool';
 
 export interface SchemaArgument {
   role: SchemaRole;
@@ -43,7 +53,8 @@ export interface SiteInfo extends SiteCall {
   /** The first and last line of the call, to match it with a stack frame. */
   lines: Span;
   sdk?: SdkLine;
-  /** The SDK module that the call's file would load. */
+  framework?: Framework;
+  /** The module of the SDK or the framework that lists the tool. */
   sdkFile?: string;
   /** Whether a converter call is the `inputSchema` of a tool that the project lists itself. */
   isListed?: boolean;
@@ -70,6 +81,7 @@ export interface Facts extends Omit<Outline, 'calls'> {
   sites: SiteInfo[];
   slices: SliceSource;
   needs: Needs;
+  gaps: Gap[];
   /** For a tool that only an entry finds: why the project's servers of its SDK line are not wired, if they are not. */
   unwired: Partial<Record<SdkLine, Unwired>>;
 }

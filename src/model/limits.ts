@@ -7,6 +7,8 @@ export const LIMITS = {
   evaluationMegabytes: 1024,
   /** Tools that one registration call may stand for, through loops and wrappers. */
   toolsPerCall: 20_000,
+  /** Conditions that the build cannot decide, for one tool. Each doubles its variants. */
+  openConditions: 6,
 } as const;
 
 export const MEGABYTE = 2 ** 20;

@@ -1,13 +1,22 @@
 // Why a schema is left to run time. Code tests `code`; report/reasons.ts has the words.
 
+/** What kept a slice from standing for the real code. `code` is a piece of source, and `at` is `file:line`. */
+export type Cause =
+  | { kind: 'parameter' | 'assigned' | 'changed' | 'no-value' | 'circular' | 'unsupported'; code: string; at: string }
+  | { kind: 'import-missing'; specifier: string; at: string }
+  | { kind: 'needs-loader'; file: string }
+  | { kind: 'converter-throws' | 'threw'; message: string }
+  | { kind: 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'many-variants' | 'not-run' };
+
 /** Why a registration could not be evaluated, and so was not checked either. */
 export type Unreached =
-  { code: 'unresolved'; cause: string } | { code: 'threw'; message: string } | { code: 'unsupported-sdk' };
+  { code: 'unresolved'; cause: Cause } | { code: 'threw'; message: string } | { code: 'unsupported-sdk' };
 
 /** Why a schema that was evaluated has no JSON in the output. */
 export type Uncompiled =
   | { code: 'varies' }
   | { code: 'reads-environment'; expression: string }
+  | { code: 'ambiguous' }
   | { code: 'not-comparable' }
   | { code: 'not-zod' }
   | { code: 'opaque-options' }
@@ -24,8 +33,14 @@ export type Unwired =
 
 export type Reason = Unreached | Uncompiled | Unwired;
 
+/** Why the server may list more, or otherwise, than was found. `at` is `file:line`. */
+export type Gap =
+  | { code: 'server-escapes'; callee: string; at: string }
+  | { code: 'list-replaced' | 'found-by-shape' | 'uncounted'; at: string };
+
 /** What to try where reading the code was not enough. */
-export type EntryAdvice = { code: 'add-another-entry' } | { code: 'name-an-entry'; command: string; entry?: string };
+export type EntryAdvice =
+  { code: 'add-another-entry' } | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[] };
 
 /** Whether running the server would find what the slices could not. */
 export function needsEntry({ code }: Reason): boolean {

@@ -1,3 +1,5 @@
+import type { Gap } from './reasons.js';
+
 export interface Tally {
   total: number;
   /** Evaluated at build time, so the rules have seen them. */
@@ -10,6 +12,11 @@ export interface Summary {
   tools: Tally;
   /** Prompts, elicitations and direct converter calls. */
   others: Tally;
+  /** False where the server may have another number of tools than `tools.total`. `gaps` says why. */
+  isTotalKnown?: boolean;
+  gaps?: Gap[];
+  /** Set where the portable rewrite `compact` is on. */
+  tokensSaved?: number;
   errors: number;
   warnings: number;
 }

@@ -35,7 +35,12 @@ export function parameterIndex(parameter: ts.ParameterDeclaration): number {
 }
 
 /** The expressions that may give `start` its value, or the value of its property `key`. */
-export function originsOf(analysis: Analysis, start: ts.Expression, key?: string): ts.Expression[] {
+export function originsOf(
+  analysis: Analysis,
+  start: ts.Expression,
+  key?: string,
+  stopsAt?: (node: ts.Expression) => boolean,
+): ts.Expression[] {
   const { program, references, values } = analysis;
   const found = new Set<ts.Expression>();
   const visited = new Map<ts.Node, Set<string>>();
@@ -46,6 +51,7 @@ export function originsOf(analysis: Analysis, start: ts.Expression, key?: string
     const seen = visited.get(node) ?? new Set<string>();
     if (seen.has(path.join())) return;
     visited.set(node, seen.add(path.join()));
+    if (path.length === 0 && stopsAt?.(node)) return void found.add(node);
 
     const declaration = program.declarationOf(node);
     const alternatives = alternativesOf(node);

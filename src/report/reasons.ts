@@ -1,6 +1,7 @@
 // The words for every reason why a schema is left to run time.
 import type { Catalog } from '../model/catalog.js';
-import { type EntryAdvice, needsEntry, type Reason } from '../model/reasons.js';
+import { LIMITS } from '../model/limits.js';
+import { type Cause, type EntryAdvice, type Gap, needsEntry, type Reason } from '../model/reasons.js';
 import { plural } from './terminal.js';
 
 const RUN_INIT = 'Run "mcp-aot init", or build with the esbuild plugin.';
@@ -16,7 +17,7 @@ export interface Explanation {
 export function explain(reason: Reason, advice: EntryAdvice | undefined): Explanation {
   switch (reason.code) {
     case 'unresolved':
-      return { cause: reason.cause, remedy: explainEntryAdvice(advice) };
+      return { cause: explainCause(reason.cause), remedy: explainEntryAdvice(advice) };
     case 'threw':
       return {
         cause: `evaluating it apart from the server threw: ${reason.message}`,
@@ -37,6 +38,11 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
       return {
         cause: `it reads ${reason.expression}, and was compiled only for an empty environment`,
         remedy: 'Name an entry for each configuration that you deploy.',
+      };
+    case 'ambiguous':
+      return {
+        cause: 'another schema looks the same but converts to other JSON',
+        remedy: 'Check for two installed copies of zod or of a converter, or for a converter that is patched.',
       };
     case 'not-comparable':
       return {
@@ -76,12 +82,66 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
   }
 }
 
+function explainCause(cause: Cause): string {
+  switch (cause.kind) {
+    case 'parameter':
+      return `it depends on the parameter ${cause.code} at ${cause.at}`;
+    case 'assigned':
+    case 'changed':
+      return `${cause.code} is ${cause.kind} at ${cause.at}`;
+    case 'no-value':
+      return `${cause.code} at ${cause.at} has no value at build time`;
+    case 'circular':
+      return `${cause.code} at ${cause.at} depends on itself`;
+    case 'unsupported':
+      return `it needs ${cause.code} at ${cause.at}`;
+    case 'import-missing':
+      return `the import ${JSON.stringify(cause.specifier)} at ${cause.at} cannot be found`;
+    case 'needs-loader':
+      return `it imports ${cause.file}, which needs a bundler's loader`;
+    case 'converter-throws':
+      return `the converter throws (${cause.message})`;
+    case 'threw':
+      return `evaluating it apart from the server threw: ${cause.message}`;
+    case 'spread':
+      return 'its arguments are spread';
+    case 'syntax':
+      return 'it uses syntax that cannot run apart from its file';
+    case 'effects':
+      return 'it would run code that no schema needs';
+    case 'empty-loop':
+      return 'it is in a loop over something that is empty at build time';
+    case 'long-loop':
+      return `it is in a loop of over ${LIMITS.toolsPerCall} rounds`;
+    case 'many-variants':
+      return `it depends on more than ${LIMITS.openConditions} conditions that the build cannot decide`;
+    case 'not-run':
+      return 'an entry ran this call, but did not register it';
+  }
+}
+
+export function explainGap(gap: Gap): string {
+  switch (gap.code) {
+    case 'server-escapes':
+      return `The server is passed to ${gap.callee} at ${gap.at}, which may add tools.`;
+    case 'list-replaced':
+      return `The list handler is replaced at ${gap.at}; tools.json and the rules see the schemas before that. Name an entry to use the real list.`;
+    case 'found-by-shape':
+      return `The tools registered at ${gap.at} were found by their shape, so the server may list only some of them.`;
+    case 'uncounted':
+      return `The call at ${gap.at} may register any number of tools.`;
+  }
+}
+
 function explainEntryAdvice(advice: EntryAdvice | undefined): string {
   if (!advice) return 'Name an entry, so that the server is run once to find it.';
   if (advice.code === 'add-another-entry') return 'No entry reached it: add one for the configuration that does.';
-  const { command, entry } = advice;
+  const { command, entry, variables = [] } = advice;
   const argument = entry === undefined ? '<file>[#export]' : /^[\w./#-]+$/.test(entry) ? entry : `"${entry}"`;
-  return `To run the server once and find it: mcp-aot ${command} --entry ${argument}`;
+  const settings = variables
+    .map(name => ` --env ${name}=${/UR[LI]$|ENDPOINT$/.test(name) ? 'http://localhost' : 'fake'}`)
+    .join('');
+  return `To run the server once and find it: mcp-aot ${command} --entry ${argument}${settings}`;
 }
 
 /** Why having no findings proves nothing. No entry helps where every registration has another remedy. */

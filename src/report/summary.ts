@@ -1,15 +1,28 @@
 import type { Summary } from '../model/summary.js';
-import { plural } from './terminal.js';
+import { explainGap } from './reasons.js';
+import { plural, plain } from './terminal.js';
 
-export function summaryLine({ tools, others, errors, warnings }: Summary, verb: 'compiled' | 'checked'): string {
+const GAPS_SHOWN = 3;
+
+export function summaryLine(summary: Summary, verb: 'compiled' | 'checked'): string {
+  const { tools, others, errors, warnings, isTotalKnown = true, gaps = [], tokensSaved = 0 } = summary;
   const missed = tools.total - tools[verb];
   const parts = [
-    tools.total > 0 || others.total === 0 ? `${tools[verb]} of ${plural(tools.total, 'tool')}` : undefined,
+    tools.total > 0 || others.total === 0 || !isTotalKnown
+      ? `${tools[verb]} of ${isTotalKnown ? plural(tools.total, 'tool') : 'an unknown number of tools'}`
+      : 'no tool',
     others.total > 0
       ? `${others[verb]} of ${plural(others.total, 'other schema')} (prompts, elicitations, converter calls)`
       : undefined,
   ];
-  const rest = missed > 0 && verb === 'checked' ? `; ${plural(missed, 'tool')} could not be reached` : '';
+  const rest =
+    missed > 0 && verb === 'checked' && isTotalKnown ? `; ${plural(missed, 'tool')} could not be reached` : '';
   const counts = `${plural(errors, 'error')}, ${plural(warnings, 'warning')}`;
-  return `${verb === 'compiled' ? 'Compiled' : 'Checked'} ${parts.filter(Boolean).join(' and ')}${rest}. ${counts}.`;
+  const hidden = gaps.length - GAPS_SHOWN;
+  return [
+    `${verb === 'compiled' ? 'Compiled' : 'Checked'} ${parts.filter(Boolean).join(' and ')}${rest}. ${counts}.`,
+    ...(tokensSaved > 0 ? [`The "compact" rewrite saved about ${plural(tokensSaved, 'token')}.`] : []),
+    ...gaps.slice(0, GAPS_SHOWN).map(gap => plain(explainGap(gap))),
+    ...(hidden > 0 ? [`"--format json" lists ${hidden} more of these.`] : []),
+  ].join(' ');
 }

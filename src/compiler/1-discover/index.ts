@@ -40,7 +40,7 @@ export function discover(analysis: Analysis): Facts {
   const describer = new SiteDescriber(analysis, found, names.mainLine);
   const described = found.sites.flatMap(site => {
     const info = describer.describe(site);
-    return info ? [{ site, info }] : [];
+    return info && !info.framework && !['registerAppTool', 'elicitInput'].includes(info.method) ? [{ site, info }] : [];
   });
   const sites = described.map(({ info }) => info);
   return {
@@ -48,6 +48,7 @@ export function discover(analysis: Analysis): Facts {
     slices: new Slicer(analysis).slice(described.map(({ site }) => site)),
     wiring,
     names,
+    gaps: [],
     needs: needsOf(wiring, names, sites),
     unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },
   };

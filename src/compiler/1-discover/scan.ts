@@ -1,11 +1,13 @@
 // One pass over the sources, for the registrations and for whatever builds a server.
-import { CONVERTING_EXPORTS, isHandlerFramework, replacedBy } from '../../adapters/index.js';
+import { FASTMCP_COMPILED_FROM } from '../../adapters/fastmcp.js';
+import { adaptersOf, CONVERTING_EXPORTS, replacedBy } from '../../adapters/index.js';
 import type { SdkLine } from '../../model/catalog.js';
 import type { Replaced } from '../../model/facts.js';
 import { withinStack } from '../../program/parse.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
 import { isAccess, isOperator, isReference, rewrap, walkValues } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
+import { installedPackage, isVersionAtLeast } from '../../project/packages.js';
 import { reExportsIn } from './re-exports.js';
 import { type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
 
@@ -57,7 +59,10 @@ function visit(program: Program, node: ts.Node, found: Scan): void {
     const callee = program.packageOf(node.expression);
     if (site) found.sites.push(site);
     if (wrappedBy(program, node, 'precompile')) found.precompileCalls.push(node);
-    if (callee && isHandlerFramework(callee.specifier) && callee.path.at(-1) === 'createMcpHandler') {
+    if (
+      callee &&
+      adaptersOf(callee.specifier).some(({ handlerFactory }) => handlerFactory && handlerFactory === callee.path.at(-1))
+    ) {
       found.handlerCalls.push(node);
     }
   } else if (isReference(node) || isAccess(node)) {
@@ -81,5 +86,7 @@ function libraryUse(program: Program, node: ts.Expression): LibraryUse | undefin
   const path = meaning.path.join('.').replace(/^default\.(?=.)/, '');
   if (isAccess(parent) || isOperator(parent, ts.SyntaxKind.InstanceOfKeyword)) return undefined;
   if (!CONVERTING_EXPORTS[replaced].includes(path)) return undefined;
+  const version = replaced === 'fastmcp' && installedPackage(meaning.specifier, program.fileOf(node))?.version;
+  if (version && !isVersionAtLeast(version, FASTMCP_COMPILED_FROM)) return undefined;
   return { node, replaced, meaning, serverLine: path === 'McpServer' ? (replaced as SdkLine) : undefined };
 }

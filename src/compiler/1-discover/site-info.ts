@@ -1,6 +1,6 @@
 // Describes each site for the later phases: its SDK line, and whether its server uses the generated code.
-import { REPLACED, SDK_PACKAGES } from '../../adapters/index.js';
-import type { SdkLine } from '../../model/catalog.js';
+import { packageName, REPLACED } from '../../adapters/index.js';
+import type { Framework, SdkLine } from '../../model/catalog.js';
 import { placeOf, UserError } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
 import type { Unwired } from '../../model/reasons.js';
@@ -9,7 +9,7 @@ import type { PackageMeaning, Program } from '../../program/program.js';
 import { keyText, rewrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage, resolvePackage } from '../../project/packages.js';
-import type { Scan } from './scan.js';
+import type { LibraryUse, Scan } from './scan.js';
 import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
 
@@ -26,11 +26,13 @@ export class SiteDescriber {
   private readonly program: Program;
   private readonly mainLine: SdkLine;
   private readonly servers: ServerSource[];
+  private readonly fastMcpUses: LibraryUse[];
   private readonly sdkFiles = new Map<string, string | undefined>();
 
   constructor(analysis: Analysis, scan: Scan, mainLine: SdkLine) {
     this.program = analysis.program;
     this.mainLine = mainLine;
+    this.fastMcpUses = scan.uses.filter(({ replaced }) => replaced === 'fastmcp');
     const isInFileWithPrecompile = (node: ts.Node): boolean =>
       scan.precompileCalls.some(call => call.getSourceFile() === node.getSourceFile());
     this.servers = [
@@ -60,6 +62,7 @@ export class SiteDescriber {
         isGuarded: !!ts.findAncestor(site.call, ts.isTryStatement),
       };
     }
+    if (site.framework) return { ...common, ...this.ofFramework(site, site.framework) };
     const line = this.lineOf(site);
     if (line === 'v2' && (site.method === 'tool' || site.method === 'prompt')) return undefined;
     return { ...common, sdk: line, sdkFile: this.sdkFile(site, line), unwired: this.whyUnwired(site.call, line) };
@@ -74,6 +77,21 @@ export class SiteDescriber {
     const unwired = servers.find(server => !server.isWired);
     if (!unwired) return undefined;
     return this.whyOutOfReach(unwired.meaning) ?? { code: 'server-unwired', at: this.program.where(unwired.node) };
+  }
+
+  private ofFramework({ call, receiver }: ServerSite, framework: Framework): Partial<SiteInfo> {
+    const { program, fastMcpUses } = this;
+    const byDependency = { code: 'converted-by-dependency' } as const;
+    if (framework === 'claude-agent-sdk') {
+      const { specifier, source } = program.packageOf(receiver)!;
+      return { framework, sdkFile: this.libraryFile(specifier, [source]), unwired: byDependency };
+    }
+    const plain = fastMcpUses.find(({ meaning }) => !meaning.isWired);
+    const unwired =
+      plain &&
+      (this.whyOutOfReach(plain.meaning) ?? { code: 'server-unwired' as const, at: program.where(plain.node) });
+    const sdkFile = this.libraryFile(REPLACED.fastmcp, [...fastMcpUses.map(({ node }) => node), call]);
+    return { framework, sdkFile, unwired: fastMcpUses.length === 0 ? byDependency : unwired };
   }
 
   private whyOutOfReach(library: PackageMeaning | undefined): Unwired | undefined {
@@ -91,18 +109,28 @@ export class SiteDescriber {
     return built?.line ?? imported ?? (lines.size === 1 ? [...lines][0]! : this.mainLine);
   }
 
+  /** A package that only defines tools may have no SDK, and then that of the package with the server counts. */
   private sdkFile({ call }: ServerSite, line: SdkLine): string {
+    const builders = this.servers.filter(server => server.line === line).map(({ node }) => node);
+    const isNearby = builders.some(node => node.getSourceFile() === call.getSourceFile());
+    return this.libraryFile(REPLACED[line], isNearby ? [call] : [...builders, call]);
+  }
+
+  /** The file that the first of these places to have the library would load. */
+  private libraryFile(specifier: string, places: ts.Node[]): string {
     const { project } = this.program;
-    const file = this.program.fileOf(call);
-    const key = `${line} ${file}`;
-    if (!this.sdkFiles.has(key)) this.sdkFiles.set(key, resolvePackage(REPLACED[line], file, project.format(file)));
-    const found = this.sdkFiles.get(key);
-    if (found) return found;
-    const version = installedPackage(SDK_PACKAGES[line], project.root)?.version;
+    for (const file of places.map(node => this.program.fileOf(node))) {
+      const key = `${specifier} ${file}`;
+      if (!this.sdkFiles.has(key)) this.sdkFiles.set(key, resolvePackage(specifier, file, project.format(file)));
+      const found = this.sdkFiles.get(key);
+      if (found) return found;
+    }
+    const name = packageName(specifier);
+    const version = installedPackage(name, project.root)?.version;
     const cause = version
       ? `${version} has no McpServer`
       : "is not installed. Install the project's dependencies first";
-    throw UserError.at(placeOf(this.program.locate(call)), `${SDK_PACKAGES[line]} ${cause}.`);
+    throw UserError.at(placeOf(this.program.locate(places.at(-1)!)), `${name} ${cause}.`);
   }
 }
 

@@ -1,15 +1,17 @@
-// Recognises the calls that hand a schema to the SDK or to a converter.
-import { isHandlerFramework, isZodSpecifier, REPLACED, replacedBy } from '../../adapters/index.js';
-import type { RegistrationKind, SdkLine } from '../../model/catalog.js';
-import type { ConverterKind, ServerMethod, SiteCall } from '../../model/facts.js';
+// Recognises the calls that hand a schema to the SDK, to a framework or to a converter.
+import { type CallForm, keyed } from '../../adapters/adapter.js';
+import { ADAPTERS, adaptersOf, isZodSpecifier, REPLACED } from '../../adapters/index.js';
+import type { Framework, RegistrationKind, SdkLine } from '../../model/catalog.js';
+import type { ConverterKind, SchemaArgument, ServerMethod, SiteCall } from '../../model/facts.js';
 import type { HelperName } from '../../model/wiring.js';
-import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
+import { initializerOf, type Program } from '../../program/program.js';
 import {
   accessedName,
   calleeName,
   findProperty,
   isAccess,
   isFunction,
+  isFunctionValue,
   keyText,
   spanOf,
   unwrap,
@@ -21,13 +23,17 @@ export interface ServerSite {
   kind: 'tool' | 'prompt';
   method: ServerMethod;
   call: ts.CallExpression;
+  form: CallForm;
+  /** The server. A framework's function that only defines a tool stands for it. */
   receiver: ts.Expression;
+  framework?: Framework;
 }
 
 export interface ConverterSite {
   kind: Exclude<RegistrationKind, 'tool' | 'prompt'>;
   method: ConverterKind;
   call: ts.CallExpression;
+  form?: CallForm;
   /** The converter function, or the schema whose method is called, without a `precompiled(…)` around it. */
   subject: ts.Expression;
   isWired: boolean;
@@ -35,16 +41,28 @@ export interface ConverterSite {
 
 export type Site = ServerSite | ConverterSite;
 
+const FORM: CallForm = { kind: 'elicitation', arity: [1, 2], schemas: keyed(0, 'requestedSchema') };
+const METHODS = new Map(
+  ADAPTERS.flatMap(({ methods = {}, framework }) =>
+    Object.entries(methods).map(([name, form]) => [name, { form, framework }] as const),
+  ),
+);
+
 /** Text that any file with a site, a server or a generated import must contain. */
-export const WORTH_PARSING =
-  /register(Tool|Prompt)|\.\s*(tool|prompt)\b|toJSONSchema|ToJsonSchema|toJsonSchemaCompat|zod-to-json-schema|requestedSchema|paramsSchema|McpServer|inputRequired|@modelcontextprotocol\/|mcp-(handler|adapter)|precompile/;
+export const WORTH_PARSING = new RegExp(
+  [
+    /register(App)?(Tool|Prompt)|\.\s*(tool|prompt|addTools?)\b|toJSONSchema|ToJsonSchema|toJsonSchemaCompat/.source,
+    /requestedSchema|paramsSchema|McpServer|FastMCP|inputRequired|precompile/.source,
+    ...ADAPTERS.flatMap(({ packages }) => packages).filter(name => !isZodSpecifier(name)),
+  ].join('|'),
+);
 
 export function isServerSite(site: Site): site is ServerSite {
   return site.kind === 'tool' || site.kind === 'prompt';
 }
 
 export function siteOf(program: Program, call: ts.CallExpression): Site | undefined {
-  return converterSite(program, call) ?? serverSite(program, call);
+  return librarySite(program, call) ?? zodMethodSite(program, call) ?? serverSite(program, call);
 }
 
 /** The argument of a call of the generated `precompile` or `precompiled`. */
@@ -54,42 +72,38 @@ export function wrappedBy(program: Program, node: ts.Node, name: HelperName): ts
   return callee?.isWired && callee.path.at(-1) === name ? node.arguments[0] : undefined;
 }
 
-function converterSite(program: Program, call: ts.CallExpression): ConverterSite | undefined {
+function fits({ arity: [least, most] }: CallForm, { arguments: given }: ts.CallExpression): boolean {
+  return given.some(ts.isSpreadElement) || (least <= given.length && given.length <= most);
+}
+
+/** A call of one of a library's exports. */
+function librarySite(program: Program, call: ts.CallExpression): Site | undefined {
   const callee = unwrap(call.expression);
   const wrapped = wrappedBy(program, callee, 'precompiled');
   const subject = wrapped ?? callee;
   const library = program.packageOf(subject);
-  const method = library && libraryConverter(library);
-  if (library && method) {
-    const kind = method === 'elicit' ? 'elicitation' : 'conversion';
-    return { kind, method, call, subject, isWired: library.isWired || wrapped !== undefined };
+  if (!library) return undefined;
+  const path = `.${library.path.join('.')}`;
+  for (const { functions = {}, framework } of adaptersOf(library.specifier)) {
+    const form = Object.entries(functions).find(([name]) => path.endsWith(`.${name}`))?.[1];
+    if (!form || !fits(form, call)) continue;
+    const { kind, method } = form;
+    if (kind === 'tool' || kind === 'prompt') {
+      const receiver = form.takesServer ? call.arguments[0]! : subject;
+      return { kind, method: method as ServerMethod, call, form, receiver, framework };
+    }
+    return { kind, method: method as ConverterKind, call, form, subject, isWired: library.isWired || !!wrapped };
   }
-  if (
-    library ||
-    !isAccess(callee) ||
-    accessedName(callee) !== 'toJSONSchema' ||
-    !mayBeZodMethod(program, call, callee)
-  ) {
-    return undefined;
-  }
+  return undefined;
+}
+
+function zodMethodSite(program: Program, call: ts.CallExpression): ConverterSite | undefined {
+  const callee = unwrap(call.expression);
+  if (!isAccess(callee) || accessedName(callee) !== 'toJSONSchema' || program.packageOf(callee)) return undefined;
+  if (!mayBeZodMethod(program, call, callee)) return undefined;
   const schema = wrappedBy(program, unwrap(callee.expression), 'precompiled');
   const isWired = schema !== undefined;
   return { kind: 'conversion', method: 'schema.toJSONSchema', call, subject: schema ?? callee.expression, isWired };
-}
-
-function libraryConverter({ specifier, path }: PackageMeaning): ConverterKind | undefined {
-  const name = path.at(-1);
-  if (isZodSpecifier(specifier)) return name === 'toJSONSchema' ? name : undefined;
-  switch (replacedBy(specifier)) {
-    case 'zod-to-json-schema':
-      return name === 'zodToJsonSchema' || name === 'default' ? 'zodToJsonSchema' : undefined;
-    case 'json-schema-compat':
-      return name === 'toJsonSchemaCompat' ? name : undefined;
-    case 'v2':
-      return path.join('.') === 'inputRequired.elicit' ? 'elicit' : undefined;
-    default:
-      return undefined;
-  }
 }
 
 /** `precompiled` passes through whatever is not a zod schema, so only forms that it would break are left out. */
@@ -100,41 +114,74 @@ function mayBeZodMethod(program: Program, call: ts.CallExpression, callee: ts.Ac
   return program.meaning(callee.expression)?.kind !== 'module' && call.arguments.length <= 1;
 }
 
-function serverSite(program: Program, call: ts.CallExpression): ServerSite | undefined {
+/** The method that a call runs, also through a variable that holds `server.method.bind(server)`. */
+function methodOf(program: Program, call: ts.CallExpression): ts.AccessExpression | undefined {
   const callee = unwrap(call.expression);
-  if (!isAccess(callee)) return undefined;
-  const method = accessedName(callee);
-  const receiver = callee.expression;
-  const [first] = call.arguments;
-  if (!first) return undefined;
-  if (method === 'update') return updateSite(call, receiver, unwrap(first));
-  if (!isRegistering(method) || isForeignReceiver(program, receiver, method)) return undefined;
-  const isSpread = call.arguments.some(ts.isSpreadElement);
-  const isLegacy = method === 'tool' || method === 'prompt';
-  if (!isSpread && (isLegacy ? call.arguments.length < 2 : call.arguments.length !== 3)) return undefined;
-  if (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first)) return undefined;
-  // Plenty of other things have a `tool` or `prompt` method.
-  const isAboutMcp = /server|mcp/i.test(receiver.getText()) || /McpServer|mcp-handler/.test(call.getSourceFile().text);
-  if (isLegacy && !isAboutMcp) return undefined;
-  return { kind: /prompt/i.test(method) ? 'prompt' : 'tool', method, call, receiver };
+  const declaration = program.declarationOf(callee);
+  const initializer = declaration && initializerOf(declaration);
+  const value = initializer && unwrap(initializer);
+  const bind = value && ts.isCallExpression(value) && value.arguments.length === 1 ? value.expression : undefined;
+  const method = bind && isAccess(bind) && accessedName(bind) === 'bind' ? unwrap(bind.expression) : callee;
+  return isAccess(method) ? method : undefined;
 }
 
-function isRegistering(method: string | undefined): method is ServerMethod {
-  return ['registerTool', 'registerToolTask', 'tool', 'registerPrompt', 'prompt'].includes(method ?? '');
+function serverSite(program: Program, call: ts.CallExpression): Site | undefined {
+  const first = call.arguments[0] && unwrap(call.arguments[0]);
+  const callee = first && methodOf(program, call);
+  if (!callee) return undefined;
+  const method = accessedName(callee) as ServerMethod | 'elicitInput';
+  const receiver = callee.expression;
+  if (method === 'update') return updateSite(call, receiver, first);
+  if (method === 'elicitInput')
+    return { kind: 'elicitation', method, call, form: FORM, subject: callee, isWired: true };
+  const { form, framework } = METHODS.get(method) ?? {};
+  if (!form || !fits(form, call) || isForeignReceiver(program, receiver, method)) return undefined;
+  if (framework ? !usesFramework(program, framework) : !mayBeSdkCall(call, receiver, method)) return undefined;
+  return { kind: form.kind as ServerSite['kind'], method, call, form, receiver, framework };
+}
+
+function mayBeSdkCall(call: ts.CallExpression, receiver: ts.Expression, method: ServerMethod): boolean {
+  const [first, last] = [unwrap(call.arguments[0]!), unwrap(call.arguments.at(-1)!)];
+  if (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first)) return false;
+  if (method !== 'tool' && method !== 'prompt') return true;
+  // Plenty of other things have a `tool` or `prompt` method.
+  const { text } = call.getSourceFile();
+  if (/server|mcp/i.test(receiver.getText()) || /McpServer|mcp-handler/.test(text)) return true;
+  const hasSchema = call.arguments.length > 2 && /['"]zod\b/.test(text);
+  return method === 'tool' ? hasSchema || isFunctionValue(last) : hasSchema && isFunctionValue(last);
+}
+
+const frameworksUsed = new WeakMap<Program, Set<Framework | undefined>>();
+
+function usesFramework(program: Program, framework: Framework): boolean {
+  if (!frameworksUsed.has(program)) {
+    const { project } = program;
+    // A stand-in has the name of its library.
+    const names = project.graph.flatMap(file =>
+      project.specifiers(file).map(specifier => {
+        const target = project.resolve(specifier, file);
+        return target.kind === 'generated' ? target.name : specifier;
+      }),
+    );
+    frameworksUsed.set(program, new Set(names.flatMap(adaptersOf).map(adapter => adapter.framework)));
+  }
+  return frameworksUsed.get(program)!.has(framework);
 }
 
 function updateSite(call: ts.CallExpression, receiver: ts.Expression, updates: ts.Expression): ServerSite | undefined {
   if (!ts.isObjectLiteralExpression(updates) || !/McpServer|RegisteredTool/.test(call.getSourceFile().text))
     return undefined;
-  if (findProperty(updates, 'argsSchema')) return { kind: 'prompt', method: 'update', call, receiver };
-  const hasSchema = findProperty(updates, 'paramsSchema') ?? findProperty(updates, 'outputSchema');
-  return hasSchema && { kind: 'tool', method: 'update', call, receiver };
+  const kind = findProperty(updates, 'argsSchema') ? 'prompt' : 'tool';
+  const schemas = kind === 'prompt' ? keyed(0, 'argsSchema') : keyed(0, 'paramsSchema', 'outputSchema');
+  const hasSchema = ['argsSchema', 'paramsSchema', 'outputSchema'].some(key => findProperty(updates, key));
+  return hasSchema ? { kind, method: 'update', call, form: { kind, arity: [1, 1], schemas }, receiver } : undefined;
 }
 
-/** Whether the receiver is plainly not an McpServer: a module, a global, or a class of the project with no base. */
+/** Whether the receiver is plainly not a server: a module, a global, or a class of the project with no base. */
 function isForeignReceiver(program: Program, receiver: ts.Expression, method: string): boolean {
   const meaning = program.meaning(receiver);
-  if (meaning?.kind === 'package') return !isKnownLibrary(meaning.specifier) && !isHandlerFramework(meaning.specifier);
+  if (meaning?.kind === 'package')
+    return !isKnownLibrary(meaning.specifier) && adaptersOf(meaning.specifier).length === 0;
   if (meaning?.kind === 'global') return !/server|mcp/i.test(meaning.name);
   if (meaning?.kind === 'module') return true;
   const built = meaning?.kind === 'declared' ? initializerOf(meaning.node) : unwrap(receiver);
@@ -161,40 +208,18 @@ export function describeCall(program: Program, site: Site): SiteCall {
     file: program.fileOf(site.call),
     call: spanOf(site.call),
     receiver: isServerSite(site) ? spanOf(site.receiver) : undefined,
-    schemas: schemaArguments(site).map(({ role, node, key }) => ({ role, argument: spanOf(node), key })),
+    schemas: schemaArguments(site),
   };
-}
-
-interface SchemaNode {
-  role: 'input' | 'output';
-  node: ts.Expression;
-  /** The property of `node` that holds the schema. Absent if `node` is the schema. */
-  key?: string;
 }
 
 /** Where a site's schemas are among its arguments. A positional `tool()` call may give several candidates. */
-function schemaArguments(site: Site): SchemaNode[] {
-  const [first, second] = site.call.arguments;
-  const keyed = (node: ts.Expression | undefined, inputKey: string): SchemaNode[] => {
-    const output = site.kind === 'tool' && node ? [{ role: 'output' as const, node, key: 'outputSchema' }] : [];
-    return node ? [{ role: 'input', node, key: inputKey }, ...output] : [];
-  };
-  switch (site.method) {
-    case 'registerTool':
-    case 'registerToolTask':
-      return keyed(second, 'inputSchema');
-    case 'registerPrompt':
-      return keyed(second, 'argsSchema');
-    case 'update':
-      return keyed(first, site.kind === 'tool' ? 'paramsSchema' : 'argsSchema');
-    case 'elicit':
-      return keyed(first, 'requestedSchema');
-    case 'tool':
-    case 'prompt':
-      return site.call.arguments.slice(1, -1).map(node => ({ role: 'input', node }));
-    case 'schema.toJSONSchema':
-      return [{ role: 'input', node: site.subject }];
-    default:
-      return first ? [{ role: 'input', node: first }] : [];
-  }
+function schemaArguments(site: Site): SchemaArgument[] {
+  const { form, call } = site;
+  if (!form) return [{ role: 'input', argument: spanOf((site as ConverterSite).subject) }];
+  if (form.schemas === 'between')
+    return call.arguments.slice(1, -1).map(node => ({ role: 'input', argument: spanOf(node) }));
+  return form.schemas.flatMap(({ role, argument, key }) => {
+    const node = call.arguments[argument];
+    return node ? [{ role, argument: spanOf(node), key }] : [];
+  });
 }

@@ -1,15 +1,15 @@
-import { type Catalog, type Registration, whyNotCompiled } from '../../model/catalog.js';
+import { type Catalog, hasNothingToCompile, type Registration, whyNotCompiled } from '../../model/catalog.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import type { Summary, Tally } from '../../model/summary.js';
 
-export function summarize({ registrations }: Catalog, diagnostics: Diagnostic[]): Summary {
+export function summarize({ registrations, gaps = [] }: Catalog, diagnostics: Diagnostic[]): Summary {
   const count = (severity: string): number => diagnostics.filter(diagnostic => diagnostic.severity === severity).length;
-  // An `update` gives a tool another schema, and is not one more tool.
-  const isTool = ({ kind, name, unreached }: Registration): boolean =>
-    kind === 'tool' && (name !== undefined || !!unreached);
+  const counted = registrations.filter(registration => !hasNothingToCompile(registration));
+  const isTool = ({ kind, isUpdate }: Registration): boolean => kind === 'tool' && !isUpdate;
   return {
-    tools: tally(registrations.filter(isTool)),
-    others: tally(registrations.filter(registration => !isTool(registration))),
+    tools: tally(counted.filter(isTool)),
+    others: tally(counted.filter(registration => !isTool(registration))),
+    ...(gaps.length > 0 && { isTotalKnown: gaps.every(({ code }) => code === 'list-replaced'), gaps }),
     errors: count('error'),
     warnings: count('warning'),
   };
@@ -19,7 +19,9 @@ export function summarize({ registrations }: Catalog, diagnostics: Diagnostic[])
 function tally(registrations: Registration[]): Tally {
   const groups = new Map<string | number, Registration[]>();
   registrations.forEach((registration, index) => {
-    const key = registration.name === undefined ? index : `${registration.site} ${registration.name}`;
+    const { kind, name, location, isAlternative } = registration;
+    const unnamed = isAlternative ? JSON.stringify(location) : index;
+    const key = name === undefined ? unnamed : `${kind} ${location.file} ${name}`;
     groups.set(key, [...(groups.get(key) ?? []), registration]);
   });
   const count = (holds: (registration: Registration) => boolean): number =>

@@ -9,7 +9,7 @@ export const TOOLS_FILE = 'tools.json';
 /** The modules that stand in for no library. */
 export const MODULES = { limits: 'limits', helpers: 'precompile', schemas: 'schemas', runtime: 'runtime' } as const;
 
-const STAND_INS: Replaced[] = ['v1', 'v2', 'zod-to-json-schema', 'json-schema-compat'];
+const STAND_INS: Replaced[] = ['v1', 'v2', 'zod-to-json-schema', 'json-schema-compat', 'fastmcp'];
 
 export function isGeneratedText(text: string): boolean {
   return text.slice(0, 40).includes(GENERATED_MARK);

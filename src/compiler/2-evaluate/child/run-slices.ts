@@ -38,9 +38,17 @@ interface Attempt {
 
 /** Records the site, or gives the attempts that must be made in its place. */
 function attempt(site: number, scope: Scope, location: Location): Attempt[] {
-  const { id, kind, sdk, unwired, isGuarded } = job.infos[site]!;
+  const { id, kind, method, sdk, unwired, isGuarded } = job.infos[site]!;
   const run = new SiteRun(machine, scope, site, location);
-  const common = (): Omit<Registration, 'schemas'> => ({ kind, name: run.name, sdk, site: id, location, unwired });
+  const common = (): Omit<Registration, 'schemas'> => ({
+    kind,
+    name: run.name,
+    sdk,
+    site: id,
+    location,
+    unwired,
+    ...(method === 'update' && { isUpdate: true }),
+  });
   const giveUp = (unreached: Unreached): void => void registrations.push({ ...common(), schemas: [], unreached });
   let work = (): Attempt[] => {
     const found = run.evaluate();
@@ -74,7 +82,7 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
       }
       giveUp(
         error instanceof Unresolved
-          ? { code: 'unresolved', cause: error.message }
+          ? { code: 'unresolved', cause: { kind: 'threw', message: error.message } }
           : { code: 'threw', message: firstLine(messageOf(error)) },
       );
       return [];
@@ -85,15 +93,14 @@ function attempt(site: number, scope: Scope, location: Location): Attempt[] {
 function expand(owner: number, { scope, location }: Attempt, giveUp: (reason: Unreached) => void): Attempt[] {
   const { calls, collection, isCallback, unknownCallers } = job.owners[owner]!;
   if (collection === undefined) {
-    if (unknownCallers) giveUp({ code: 'unresolved', cause: unknownCallers });
+    if (unknownCallers) giveUp({ code: 'unresolved', cause: { kind: 'threw', message: unknownCallers } });
     return calls.map(call => ({
       location: call.location,
       scope: scope.with(owner, (inner, index) => inner.run(call.args[index]!)),
     }));
   }
   const rounds = roundsOf(scope.run(collection), isCallback);
-  if (rounds.length === 0)
-    giveUp({ code: 'unresolved', cause: 'it is in a loop over something that is empty at build time' });
+  if (rounds.length === 0) giveUp({ code: 'unresolved', cause: { kind: 'empty-loop' } });
   return rounds.map(args => ({ location, scope: scope.with(owner, ((_, index) => args[index]) satisfies Arguments) }));
 }
 
