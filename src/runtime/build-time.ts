@@ -11,3 +11,4 @@ export * from './sdk/sdk.js';
 export type * from './settings.js';
 export type { Converter } from './store/converted.js';
 export { storableText } from './store/store.js';
+export * from './portable/index.js';
