@@ -1,14 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import picomatch from 'picomatch';
 import { UserError } from '../model/errors.js';
 import { type Config, CONFIG_FILE } from './config.js';
-import { ancestors, isFile, isSourceFile, relativePath } from './paths.js';
-import { readTextFile, systemCause } from './text-file.js';
+import type { GitIgnore } from './git-ignore.js';
+import { isPackageFolder } from './manifests.js';
+import { isFile, isSourceFile, relativePath, SOURCE_EXTENSION } from './paths.js';
+import { systemCause } from './text-file.js';
 import type { Tsconfig } from './tsconfig.js';
 
 const TEST_PATH = /(^|\/)(tests?|e2e|__tests__|__mocks__|__fixtures__|__testfixtures__)\/|\.(test|spec)\.[^./]+$/;
+const SIDELINE_PATH = /^(examples?|samples?|demos?|scripts?|bench(marks?)?|docs?|templates?|playgrounds?)\//;
 const BUILD_FOLDERS = new Set(['dist', 'build', 'out', 'coverage']);
 
 /** Matches project-relative paths against globs, files and folders. */
@@ -28,14 +30,32 @@ function normalizePattern(pattern: string): string {
 }
 
 /** The files to start from. Whatever they import counts as a source too. */
-export function listSources(root: string, config: Config, tsconfig: Tsconfig | undefined): string[] {
+export function listSources(root: string, config: Config, tsconfigs: Tsconfig[], git: GitIgnore): string[] {
   if (config.include) return [...new Set(config.include.flatMap(pattern => listIncluded(root, pattern)))];
   const hasSourceFolder = ['src', 'lib', 'app'].some(name => fs.existsSync(path.join(root, name)));
-  const isSkipped = (folder: string): boolean =>
-    (hasSourceFolder && BUILD_FOLDERS.has(relativePath(root, folder))) || isOwnPackage(folder);
-  const files = walk(root, root, inheritedIgnores(root), isSkipped).filter(file => !isTest(root, file));
-  const compiled = files.filter(file => tsconfig?.includes(file));
+  const isSkipped = (target: string, isFolder: boolean): boolean =>
+    git.ignores(target, isFolder) ||
+    (isFolder && ((hasSourceFolder && BUILD_FOLDERS.has(relativePath(root, target))) || isPackageFolder(target)));
+  const files = walk(root, root, isSkipped).filter(file => !isTest(root, file));
+  const compiled = files.filter(file => tsconfigs.some(tsconfig => tsconfig.includes(file)));
   return compiled.length > 0 ? compiled : files;
+}
+
+/** The source files whose path starts with `prefix` and ends with `suffix`, as they are or once compiled. */
+export function listMatching(root: string, prefix: string, suffix: string): string[] {
+  const folder = prefix.endsWith(path.sep) ? prefix.slice(0, -1) : path.dirname(prefix);
+  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const names = (file: string): string[] => [file, file.replace(/ts(x?)$/, 'js$1'), file.replace(SOURCE_EXTENSION, '')];
+  const isSkipped = (target: string, isFolder: boolean): boolean =>
+    isFolder && (isPackageFolder(target) || BUILD_FOLDERS.has(path.basename(target)));
+  return walk(root, folder, isSkipped).filter(
+    file => file.startsWith(prefix) && !isTest(folder, file) && names(file).some(name => name.endsWith(suffix)),
+  );
+}
+
+/** Whether a path, relative to a project or a workspace, is that of an example, a script or the like. */
+export function isSideline(relative: string): boolean {
+  return SIDELINE_PATH.test(relative);
 }
 
 function listIncluded(root: string, pattern: string): string[] {
@@ -44,64 +64,26 @@ function listIncluded(root: string, pattern: string): string[] {
   if (isFile(base)) return [base];
   if (!fs.existsSync(base)) throw new UserError(`${CONFIG_FILE}: "include" names ${pattern}, which does not exist.`);
   const matches = pathMatcher([relativePath(root, path.resolve(root, name)) || '.']);
-  return walk(root, base, undefined, () => false).filter(
-    file => matches(relativePath(root, file)) && !isTest(base, file),
-  );
+  return walk(root, base, () => false).filter(file => matches(relativePath(root, file)) && !isTest(base, file));
 }
 
 function isTest(base: string, file: string): boolean {
   return TEST_PATH.test(relativePath(base, file));
 }
 
-function isOwnPackage(folder: string): boolean {
-  return readTextFile(path.join(folder, 'package.json'))?.text.includes('"name"') ?? false;
-}
-
-interface IgnoreFile {
-  folder: string;
-  rules: Ignore;
-}
-
-function readIgnoreFile(folder: string): IgnoreFile[] {
-  const stored = readTextFile(path.join(folder, '.gitignore'));
-  return stored ? [{ folder, rules: ignore().add(stored.text) }] : [];
-}
-
-function inheritedIgnores(root: string): IgnoreFile[] {
-  const folders = ancestors(root);
-  const repository = folders.findIndex(folder => fs.existsSync(path.join(folder, '.git')));
-  const above = folders.slice(1, repository + 1).toReversed();
-  // Rules that ignore the project itself say nothing about its files.
-  return above.flatMap(readIgnoreFile).filter(file => !isIgnored([file], root, true));
-}
-
-function isIgnored(files: IgnoreFile[], target: string, isFolder: boolean): boolean {
-  return files.reduce((verdict, { folder, rules }) => {
-    const { ignored, unignored } = rules.test(relativePath(folder, target) + (isFolder ? '/' : ''));
-    return ignored || (verdict && !unignored);
-  }, false);
-}
-
 /** Symbolic links are not followed, so a loop of them is harmless. */
-function walk(
-  root: string,
-  folder: string,
-  inherited: IgnoreFile[] | undefined,
-  isSkipped: (folder: string) => boolean,
-): string[] {
+function walk(root: string, folder: string, isSkipped: (target: string, isFolder: boolean) => boolean): string[] {
   let entries: fs.Dirent[];
   try {
     entries = fs.readdirSync(folder, { withFileTypes: true });
   } catch (error) {
     throw new UserError(`${relativePath(root, folder) || '.'}: cannot be read: ${systemCause(error)}.`);
   }
-  const ignores = inherited && [...inherited, ...readIgnoreFile(folder)];
   return entries.flatMap(entry => {
     const file = path.join(folder, entry.name);
     if (entry.name === 'node_modules' || entry.name.startsWith('.')) return [];
     if (!entry.isDirectory() && !(entry.isFile() && isSourceFile(file))) return [];
-    if (ignores && isIgnored(ignores, file, entry.isDirectory())) return [];
-    if (entry.isFile()) return [file];
-    return isSkipped(file) ? [] : walk(root, file, ignores, isSkipped);
+    if (isSkipped(file, entry.isDirectory())) return [];
+    return entry.isFile() ? [file] : walk(root, file, isSkipped);
   });
 }

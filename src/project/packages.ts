@@ -5,6 +5,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
 import { UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
+import { isPackageFolder, manifestIn } from './manifests.js';
 import { ancestors, findUp, relativePath } from './paths.js';
 
 export type ModuleFormat = 'esm' | 'cjs';
@@ -20,6 +21,23 @@ export function installedPackage(name: string, from: string): InstalledPackage |
   return {
     folder: fs.realpathSync(path.dirname(manifest)),
     version: String(readJsonFile(manifest, manifest)?.version),
+  };
+}
+
+/** The package that holds a file. */
+export function packageAround(file: string): InstalledPackage | undefined {
+  const folder = packageFolders()(file);
+  return folder === undefined ? undefined : { folder, version: String(manifestIn(folder).version) };
+}
+
+/** Gives a function from a file to the folder of its package, which remembers what it has read. */
+export function packageFolders(): (file: string) => string | undefined {
+  const known = new Map<string, string | undefined>();
+  return function folderOf(file): string | undefined {
+    const folder = path.dirname(file);
+    if (folder === file) return undefined;
+    if (!known.has(folder)) known.set(folder, isPackageFolder(folder) ? folder : folderOf(folder));
+    return known.get(folder);
   };
 }
 

@@ -44,3 +44,11 @@ export function findUp(folder: string, names: string[]): string | undefined {
 export function ownFile(name: string): string {
   return fileURLToPath(new URL(`../../${name}`, import.meta.url));
 }
+
+export function isRelative(specifier: string): boolean {
+  return /^\.\.?(\/|$)/.test(specifier) || path.isAbsolute(specifier);
+}
+
+export function isDependency(file: string): boolean {
+  return file.split(path.sep).includes('node_modules');
+}

@@ -1,71 +1,116 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../model/errors.js';
+import type { AskBundler } from './bundler-answers.js';
 import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from './config.js';
-import { FOLDER_NAME, isGeneratedText } from './generated/names.js';
+import { defaultOutDir } from './generated/default-out-dir.js';
+import { isGeneratedText } from './generated/names.js';
+import { GitIgnore } from './git-ignore.js';
 import { readJsonFile } from './json-file.js';
-import { listSources, pathMatcher } from './list-sources.js';
-import { type ModuleFormat, refusePlugAndPlay } from './packages.js';
-import { ancestors, findUp, isInside, isSourceFile, isTypeScript, relativePath } from './paths.js';
-import { resolveImport, type Target } from './resolve.js';
+import { listSources } from './list-sources.js';
+import { ModuleGraph } from './module-graph.js';
+import {
+  type InstalledPackage,
+  installedPackage,
+  type ModuleFormat,
+  packageAround,
+  refusePlugAndPlay,
+  resolvePackage,
+} from './packages.js';
+import { findUp, isFile, isInside, isTypeScript, relativePath } from './paths.js';
+import { Resolver, type Target } from './resolve.js';
+import { type FileSets, fileSets, MENTIONS_SERVER, withoutSidelines } from './file-sets.js';
 import { readTextFile, type TextFile } from './text-file.js';
-import { loadTsconfig, type Tsconfig } from './tsconfig.js';
-
-/** Finds specifiers without parsing. It may also match in a comment, which only makes the graph larger. */
-const SPECIFIER = /\b(?:from|import|require)\s*(?:\(\s*)?(?:\/\*.*?\*\/\s*)?(['"`])([^'"`\n]{1,300})\1/g;
+import { type Tsconfig, Tsconfigs } from './tsconfig.js';
 
 export interface ProjectOptions extends ConfigInput {
   /** The project's folder. The default is the working folder. */
   root?: string;
 }
 
+/** A build's output, to be read and edited in place of the project's sources. Paths are absolute and real. */
+export interface BuildOutput {
+  files: string[];
+  /** Takes the place of the config's. */
+  outDir: string;
+  /** Texts to read in place of what is on disk. */
+  texts?: ReadonlyMap<string, string>;
+}
+
 /** A project's settings and files, read at most once each, with edits that are not yet on disk laid over them. */
 export class Project {
   readonly root: string;
   readonly config: Config;
+  /** The config that compiles the project's server. */
   readonly tsconfig: Tsconfig | undefined;
   readonly outDir: string;
+  /** What is read: the files of a repository, those that a bundler reaches, or a build's output. */
+  readonly kind: 'repository' | 'bundle' | 'output';
+  /** Set for a package whose servers are all built by linked packages: the folders of those. */
+  readonly hosts?: string[];
+  /** Set for a package that builds servers, and that other packages of its workspace depend on. */
+  readonly hasGuests?: boolean;
+  readonly git: GitIgnore;
   /** Every file read so far, as it is on disk. */
   readonly stored = new Map<string, TextFile>();
   readonly edited = new Map<string, string>();
+  /** What the same run is about to write into other packages. */
+  readonly pending: ReadonlyMap<string, string> = new Map();
+  private readonly tsconfigs: Tsconfigs;
+  private readonly modules: ModuleGraph;
   private readonly startingFiles: string[];
-  private readonly targets = new Map<string, Target>();
   private readonly packageTypes = new Map<string, unknown>();
-  private reachable: string[] | undefined;
+  private sets: FileSets | undefined;
 
-  /** `entryPoints`, from a bundler, replace the default choice of sources. */
-  constructor({ root = '.', ...overrides }: ProjectOptions = {}, entryPoints?: string[]) {
+  /** A bundler's entry points, or a build's output, replace the default choice of sources. */
+  constructor({ root = '.', ...overrides }: ProjectOptions = {}, from?: string[] | BuildOutput) {
+    const [entryPoints, output] = Array.isArray(from) ? [from] : [undefined, from];
+    this.kind = output ? 'output' : entryPoints ? 'bundle' : 'repository';
     this.root = realFolder(root);
     refusePlugAndPlay(this.root);
-    this.config = loadConfig(this.root, overrides);
-    this.tsconfig = loadTsconfig(this.root);
+    this.config = { ...loadConfig(this.root, overrides), ...(output && { include: undefined, outDir: output.outDir }) };
+    this.git = new GitIgnore(this.root);
+    this.tsconfigs = new Tsconfigs(this.root);
+    this.modules = new ModuleGraph(new Resolver(this.tsconfigs, !output));
+    for (const [file, text] of output?.texts ?? []) this.stored.set(file, { text, encoding: 'utf8' });
+
     // A batch cap may name a tool that is in another bundle.
     const needsListing = !entryPoints || this.config.include || Object.keys(this.config.batch.tools).length > 0;
-    const listed = needsListing ? listSources(this.root, this.config, this.tsconfig) : [];
-    this.startingFiles = [...listed, ...(entryPoints ?? [])];
-    this.outDir = path.resolve(this.root, this.config.outDir?.replaceAll('\\', '/') ?? this.defaultOutDir());
+    const listed =
+      output?.files ?? (needsListing ? listSources(this.root, this.config, this.tsconfigs.own, this.git) : []);
+    this.startingFiles = [
+      ...(output || this.config.include ? listed : withoutSidelines(this, listed)),
+      ...(entryPoints ?? []),
+    ];
+    const server = this.startingFiles.find(file => isFile(file) && MENTIONS_SERVER.test(this.read(file)));
+    this.tsconfig = (server && this.tsconfigs.building(server)) || this.tsconfigs.own[0];
+    const outDir = this.config.outDir?.replaceAll('\\', '/');
+    this.outDir = path.resolve(
+      this.root,
+      outDir ??
+        defaultOutDir(
+          this.root,
+          listed.length > 0 && !entryPoints ? listed : this.startingFiles,
+          server,
+          this.tsconfig,
+        ),
+    );
     if (isInside(this.outDir, this.root)) throw new UserError(`${CONFIG_FILE}: "outDir" must be a folder of its own.`);
-  }
-
-  /** The files in which registrations are looked for, and which the codemod may edit. */
-  get sources(): string[] {
-    const { include, exclude } = this.config;
-    const isIncluded = include ? pathMatcher(include) : () => true;
-    const isExcluded = pathMatcher(exclude);
-    const starting = new Set(this.startingFiles);
-    return this.graph.filter(file => {
-      const name = this.relative(file);
-      return (starting.has(file) || (isInside(this.root, file) && isIncluded(name))) && !isExcluded(name);
-    });
   }
 
   /** The starting files and all that they import, in a fixed order. */
   get graph(): string[] {
-    if (this.reachable) return this.reachable;
-    const files = new Set(this.startingFiles.filter(file => !this.isGenerated(file)));
-    for (const file of files)
-      for (const imported of this.imports(file)) if (isSourceFile(imported)) files.add(imported);
-    return (this.reachable = [...files].sort());
+    return this.files.graph;
+  }
+
+  /** The files in which registrations are looked for. Those of linked packages are among them. */
+  get sources(): string[] {
+    return this.files.sources;
+  }
+
+  /** The sources that may be edited. In a repository, none is git-ignored or belongs to another package. */
+  get editable(): string[] {
+    return this.files.editable;
   }
 
   /** Adds a file that need not be on disk. Call it before anything else is asked. */
@@ -75,13 +120,28 @@ export class Project {
     return this;
   }
 
+  /** From now on, imports lead where the bundler says. Call it before anything else is asked. */
+  async resolveWith(askBundler: AskBundler): Promise<void> {
+    this.sets = undefined;
+    await this.modules.ask(
+      this,
+      this.startingFiles.filter(file => !this.isGenerated(file)),
+      askBundler,
+    );
+  }
+
   /** A copy to lay edits over, which leaves this project as it is. What was read from disk is shared. */
-  draft(): Project {
-    return Object.assign(Object.create(Project.prototype) as Project, this, { edited: new Map(this.edited) });
+  draft(changes: Partial<Pick<Project, 'config' | 'hosts' | 'hasGuests' | 'pending'>> = {}): Project {
+    const copy = Object.create(Project.prototype) as Project;
+    return Object.assign(copy, this, { edited: new Map(this.edited) }, changes);
+  }
+
+  has(file: string): boolean {
+    return this.stored.has(file) || this.pending.has(file) || isFile(file);
   }
 
   read(file: string): string {
-    return this.edited.get(file) ?? this.onDisk(file).text;
+    return this.edited.get(file) ?? this.pending.get(file) ?? this.onDisk(file).text;
   }
 
   onDisk(file: string): TextFile {
@@ -92,20 +152,51 @@ export class Project {
   }
 
   specifiers(file: string): string[] {
-    return Array.from(this.read(file).matchAll(SPECIFIER), match => match[2]!);
+    return this.modules.parsed(this, file).imports.map(({ specifier }) => specifier);
   }
 
-  imports(file: string): string[] {
-    return this.specifiers(file).flatMap(specifier => {
-      const target = this.resolve(specifier, file);
-      return target.kind === 'source' && !this.isGenerated(target.file) ? [target.file] : [];
-    });
+  /** The sources that a file imports, under any condition, with those that fit a computed relative path. */
+  imports(file: string, options?: { withTypes: boolean }): string[] {
+    return this.modules.imports(this, file, options);
+  }
+
+  /** The given files and all that they load at run time. */
+  loadedBy(files: string[]): Set<string> {
+    return this.modules.reach(this, files, { withTypes: false });
+  }
+
+  /** Whether a computed `import()` or `require` may load the file, and so get at its exports unseen. */
+  mayBeLoadedByPath(file: string): boolean {
+    return this.files.loadedByPath.has(file) || this.loadersOfAnyPath.length > 0;
+  }
+
+  /** The files with a computed `import()` or `require` that may load any file, even one outside the graph. */
+  get loadersOfAnyPath(): string[] {
+    return this.files.loadersOfAnyPath;
   }
 
   resolve(specifier: string, importer: string): Target {
-    const key = `${path.dirname(importer)}\n${specifier}`;
-    if (!this.targets.has(key)) this.targets.set(key, resolveImport(specifier, importer, this.outDir, this.tsconfig));
-    return this.targets.get(key)!;
+    return this.modules.resolve(this, specifier, importer);
+  }
+
+  /** The file that a package specifier loads, or the name of a built-in module. */
+  packageFile(specifier: string, importer: string): string | undefined {
+    return (
+      this.modules.answers?.packageFile(specifier, importer) ??
+      resolvePackage(specifier, importer, this.format(importer))
+    );
+  }
+
+  /** The copy of a package that a file gets, which a bundler's alias may have replaced. */
+  installed(name: string, importer: string): InstalledPackage | undefined {
+    const specifier = this.specifiers(importer).find(text => `${text}/`.startsWith(`${name}/`)) ?? name;
+    const file = this.modules.answers?.packageFile(specifier, importer);
+    return file ? packageAround(file) : installedPackage(name, path.dirname(importer));
+  }
+
+  /** The config that governs a file, which may be a nested or a referenced one. */
+  tsconfigOf(file: string): Tsconfig | undefined {
+    return this.tsconfigs.of(file);
   }
 
   /** How the file's imports are loaded once it is compiled, which picks a package's ESM or CommonJS build. */
@@ -118,29 +209,20 @@ export class Project {
       this.packageTypes.set(folder, manifest && readJsonFile(manifest, this.relative(manifest))?.type);
     }
     if (this.packageTypes.get(folder) === 'module') return 'esm';
-    if (isTypeScript(file)) return /^(es|preserve)/i.test(this.tsconfig?.options.module ?? '') ? 'esm' : 'cjs';
-    return /^\s*(import|export)\s/m.test(this.read(file)) ? 'esm' : 'cjs';
+    if (isTypeScript(file)) return /^(es|preserve)/i.test(this.tsconfigOf(file)?.options.module ?? '') ? 'esm' : 'cjs';
+    return this.has(file) && this.modules.parsed(this, file).hasModuleSyntax ? 'esm' : 'cjs';
   }
 
   relative(file: string): string {
     return relativePath(this.root, file);
   }
 
-  private isGenerated(file: string): boolean {
+  isGenerated(file: string): boolean {
     return isInside(this.outDir, file) && isGeneratedText(this.read(file));
   }
 
-  private defaultOutDir(): string {
-    const rootDir = path.resolve(this.root, this.tsconfig?.options.rootDir ?? '.');
-    if (rootDir !== this.root && isInside(this.root, rootDir)) return path.join(rootDir, FOLDER_NAME);
-    const files = this.startingFiles.filter(file => path.basename(path.dirname(file)) !== FOLDER_NAME);
-    const common = ancestors(path.dirname(files[0] ?? path.join(this.root, 'none'))).find(folder =>
-      files.every(file => isInside(folder, file)),
-    );
-    const sourceFolder = path.join(this.root, 'src');
-    // Moving tsc's common root would move every output file, so `src` is taken only if sources are there.
-    if (files.some(file => isInside(sourceFolder, file))) return path.join(sourceFolder, FOLDER_NAME);
-    return path.join(common && isInside(this.root, common) ? common : this.root, FOLDER_NAME);
+  private get files(): FileSets {
+    return (this.sets ??= fileSets(this, this.modules, this.startingFiles));
   }
 }
 

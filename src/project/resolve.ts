@@ -1,58 +1,178 @@
+// Resolves imports as TypeScript and bundlers do, and leads from a package's build output back to its sources.
 import fs from 'node:fs';
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { isJsonObject } from '../model/json.js';
-import { isImportableName } from './generated/names.js';
-import { readJsonFile } from './json-file.js';
-import { isKnownLibrary, resolvePackage } from './packages.js';
-import { findUp, isFile, isSourceFile, SOURCE_EXTENSION } from './paths.js';
-import type { Tsconfig } from './tsconfig.js';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { moduleResolve } from 'import-meta-resolve';
+import { ResolverFactory } from 'oxc-resolver';
+import type { JsonObject } from '../model/json.js';
+import { conditionsOf, manifestIn } from './manifests.js';
+import { isKnownLibrary, type ModuleFormat } from './packages.js';
+import { findUp, isDependency, isFile, isInside, isRelative, isSourceFile, isTypeScript } from './paths.js';
+import { folderOption, type Tsconfigs } from './tsconfig.js';
 
 export type Target =
-  { kind: 'source'; file: string } | { kind: 'generated'; name: string } | { kind: 'package' } | { kind: 'missing' };
+  | {
+      kind: 'source';
+      file: string;
+      /** Set where conditions that only the user's tools know may pick another module: those that are sources. */
+      alternatives?: string[];
+    }
+  /** `isForeign` is set for the generated folder of a linked package. */
+  | { kind: 'generated'; name: string; isForeign?: boolean }
+  | { kind: 'package' }
+  | { kind: 'missing' };
 
+export const BUILD_FOLDERS = ['dist', 'build', 'out'];
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
+const COMPILED_FROM = { '.js': ['.ts', '.tsx', '.jsx'], '.jsx': ['.tsx'], '.mjs': ['.mts'], '.cjs': ['.cts'] };
 
-/** Resolves as TypeScript and bundlers do. A module in `outDir` is known by name, whether or not it is on disk. */
-export function resolveImport(specifier: string, importer: string, outDir: string, tsconfig?: Tsconfig): Target {
-  const isRelative = /^\.\.?(\/|$)/.test(specifier) || path.isAbsolute(specifier);
-  const bases = isRelative
-    ? [path.resolve(path.dirname(importer), specifier)]
-    : [...(tsconfig?.candidates(specifier) ?? []), ...subpathImports(specifier, importer)];
-  for (const base of bases.map(candidate => path.resolve(candidate))) {
-    const name = path.basename(base).replace(SOURCE_EXTENSION, '');
-    if (path.dirname(base) === outDir && isImportableName(name)) return { kind: 'generated', name };
-    const file = findModule(base);
-    if (file && (isRelative || !isDependency(file))) return { kind: 'source', file: fs.realpathSync(file) };
+/** A package whose own manifest decides where a specifier leads: a linked one, or the importer's. */
+interface Owner {
+  folder: string;
+  manifest: JsonObject;
+  /** What follows the package's name in the specifier. */
+  subpath: string;
+}
+
+export class Resolver {
+  private readonly tsconfigs: Tsconfigs;
+  private readonly prefersSources: boolean;
+  private readonly factories = new Map<string, ResolverFactory>();
+  private readonly owners = new Map<string, Owner | undefined>();
+
+  /** With `prefersSources`, a package's entry in its build output stands for the source that it is built from. */
+  constructor(tsconfigs: Tsconfigs, prefersSources: boolean) {
+    this.tsconfigs = tsconfigs;
+    this.prefersSources = prefersSources;
   }
-  if (isRelative) return { kind: 'missing' };
-  // A workspace package is linked, not installed, and is read like the project's own code.
-  const linked = isKnownLibrary(specifier) ? undefined : resolvePackage(specifier, importer, 'esm');
-  const isLinked = linked && path.isAbsolute(linked) && !isDependency(linked) && isSourceFile(linked);
-  return isLinked ? { kind: 'source', file: linked } : { kind: 'package' };
+
+  resolve(specifier: string, importer: string, format: ModuleFormat): Target {
+    if (isRelative(specifier)) {
+      const file = this.find(specifier, importer, []);
+      return file ? { kind: 'source', file } : { kind: 'missing' };
+    }
+    if (isBuiltin(specifier)) return { kind: 'package' };
+    const isAliased = this.tsconfigs.of(importer)?.candidates(specifier).length;
+    const owner = this.ownerOf(specifier, importer);
+    if (!owner && !isAliased) return { kind: 'package' };
+
+    const answers = this.conditionSets(importer, format, owner).flatMap(conditions => {
+      const found = this.find(specifier, importer, conditions);
+      return (owner && this.inSources(owner, specifier, conditions, found)) ?? found ?? [];
+    });
+    const [file, ...others] = new Set(answers);
+    const isSource = (name: string): boolean => !isDependency(name) && (isSourceFile(name) || name.endsWith('.json'));
+    if (!file || !isSource(file) || (!owner && isLibraryFile(specifier, file))) return { kind: 'package' };
+    return { kind: 'source', file, ...(others.length > 0 && { alternatives: others.filter(isSource) }) };
+  }
+
+  /** The paths that a specifier may mean, whether or not a file is there. */
+  intendedPaths(specifier: string, importer: string, format: ModuleFormat): string[] {
+    if (isRelative(specifier)) return [path.resolve(path.dirname(importer), specifier)];
+    const aliased = (this.tsconfigs.of(importer)?.candidates(specifier) ?? []).map(name => path.resolve(name));
+    const owner = specifier.startsWith('#') ? this.ownerOf(specifier, importer) : undefined;
+    const sets = owner ? this.conditionSets(importer, format, owner) : [];
+    return [...aliased, ...sets.flatMap(conditions => declaredPath(owner!, specifier, conditions) ?? [])];
+  }
+
+  /** What Node and tsconfig give comes first. Each other set has a condition more or less, as a bundler may. */
+  private conditionSets(importer: string, format: ModuleFormat, owner: Owner | undefined): string[][] {
+    const custom = this.tsconfigs.of(importer)?.options.customConditions ?? [];
+    const loading = format === 'esm' ? 'import' : 'require';
+    const known = ['node', loading, ...custom];
+    const mentioned = new Set(conditionsOf([owner?.manifest.imports, owner?.manifest.exports]));
+    const open = [...mentioned].filter(name => !known.includes(name) && !/^(default$|types)/.test(name));
+    if (mentioned.size === 0) return [known];
+    return [known, ['node', loading], [loading], ...open.flatMap(name => [[name, ...known], [name, loading], [name]])];
+  }
+
+  private find(specifier: string, importer: string, conditions: string[]): string | undefined {
+    const tsconfig = isRelative(specifier) ? undefined : this.tsconfigs.of(importer)?.file;
+    const key = `${isTypeScript(importer)} ${tsconfig} ${conditions.join()}`;
+    if (!this.factories.has(key)) this.factories.set(key, newFactory(isTypeScript(importer), tsconfig, conditions));
+    const { path: file } = this.factories.get(key)!.sync(path.dirname(importer), specifier);
+    // A query such as `?raw` stays on the path, and asks for something else than the module.
+    return file && (!/[?#]/.test(file) || isFile(file)) ? file : undefined;
+  }
+
+  private ownerOf(specifier: string, importer: string): Owner | undefined {
+    const key = `${path.dirname(importer)}\n${specifier}`;
+    if (!this.owners.has(key)) this.owners.set(key, findOwner(specifier, path.dirname(importer)));
+    return this.owners.get(key);
+  }
+
+  /** The source from which the package's entry is, or will be, built. */
+  private inSources(owner: Owner, specifier: string, conditions: string[], found?: string): string | undefined {
+    const built = this.prefersSources ? (found ?? declaredPath(owner, specifier, conditions)) : undefined;
+    if (!built) return undefined;
+    const { folder } = owner;
+    const guess = [path.join(folder, 'src'), folder];
+    const layouts = [
+      ...this.tsconfigs.near(folder).map(config => ({
+        output: folderOption(config, 'outDir'),
+        inputs: [folderOption(config, 'rootDir') ?? [], guess].flat(),
+      })),
+      ...BUILD_FOLDERS.map(name => ({ output: path.join(folder, name), inputs: guess })),
+    ];
+    const stems = layouts.flatMap(({ output, inputs }) => {
+      if (!output || output === folder || !isInside(output, built)) return [];
+      const stem = path.relative(output, built).replace(/\.[cm]?jsx?$/, '');
+      return inputs.flatMap(input => [stem, stem.replace(/^(esm?|cjs|mjs)[\\/]/, '')].map(s => path.join(input, s)));
+    });
+    return stems.map(stem => this.find(stem, path.join(folder, 'index.ts'), [])).find(Boolean);
+  }
 }
 
-function isDependency(file: string): boolean {
-  return file.split(path.sep).includes('node_modules');
-}
-
-function findModule(base: string): string | undefined {
-  const typescript = base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
-  const suffixes = [...EXTENSIONS, ...EXTENSIONS.map(extension => `${path.sep}index${extension}`)];
-  return [typescript, base, `${typescript}x`, ...suffixes.map(suffix => base + suffix)].find(isFile);
-}
-
-/** The targets of a `#name` in package.json's `imports`, under any condition. */
-function subpathImports(specifier: string, importer: string): string[] {
-  const manifest = specifier.startsWith('#') && findUp(path.dirname(importer), ['package.json']);
-  const imports = manifest && readJsonFile(manifest, manifest)?.imports;
-  if (!manifest || !isJsonObject(imports)) return [];
-  const leaves = (target: unknown): string[] =>
-    typeof target === 'string' ? [target] : Object.values(target ?? {}).flatMap(leaves);
-  return Object.entries(imports).flatMap(([pattern, target]) => {
-    const [prefix = '', suffix] = pattern.split('*');
-    const matches =
-      suffix === undefined ? specifier === prefix : specifier.startsWith(prefix) && specifier.endsWith(suffix);
-    const star = specifier.slice(prefix.length, specifier.length - (suffix?.length ?? 0));
-    return matches ? leaves(target).map(leaf => path.join(path.dirname(manifest), leaf.replaceAll('*', star))) : [];
+function newFactory(isTyped: boolean, tsconfig: string | undefined, conditionNames: string[]): ResolverFactory {
+  const aliases = Object.entries(COMPILED_FROM).map(([own, from]) => [own, isTyped ? [...from, own] : [own, ...from]]);
+  return new ResolverFactory({
+    conditionNames,
+    extensions: isTyped ? EXTENSIONS : EXTENSIONS.toSorted((a, b) => Number(isTypeScript(a)) - Number(isTypeScript(b))),
+    extensionAlias: Object.fromEntries(aliases) as Record<string, string[]>,
+    mainFields: ['main', 'module'],
+    nodePath: false,
+    ...(tsconfig && { tsconfig: { configFile: tsconfig } }),
   });
+}
+
+function findOwner(specifier: string, from: string): Owner | undefined {
+  if (isKnownLibrary(specifier)) return undefined;
+  const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
+  const nearest = findUp(from, ['package.json']);
+  const own = nearest ? manifestIn(path.dirname(nearest)) : {};
+  if (nearest && (specifier.startsWith('#') || (own.name === name && own.exports)))
+    return { folder: path.dirname(nearest), manifest: own, subpath };
+  const installed = findUp(from, [`node_modules/${name}/package.json`]);
+  const folder = installed && fs.realpathSync(path.dirname(installed));
+  return folder && !isDependency(folder) ? { folder, manifest: manifestIn(folder, from), subpath } : undefined;
+}
+
+/** Where the manifest sends a specifier. Node's algorithm names the file even when it is not there. */
+function declaredPath(
+  { folder, manifest, subpath }: Owner,
+  specifier: string,
+  conditions: string[],
+): string | undefined {
+  const isInternal = specifier.startsWith('#');
+  if (!isInternal && !manifest.exports) {
+    const main = subpath || manifest.main || manifest.module;
+    return typeof main === 'string' ? path.join(folder, main) : undefined;
+  }
+  try {
+    const request = isInternal ? specifier : `${String(manifest.name)}${subpath}`;
+    return fileURLToPath(moduleResolve(request, pathToFileURL(path.join(folder, 'package.json')), new Set(conditions)));
+  } catch (error) {
+    const { url } = error as { url?: string };
+    return url?.startsWith('file:') ? fileURLToPath(url) : undefined;
+  }
+}
+
+/** Whether a file outside node_modules belongs to a linked copy of the SDK or of a schema library. */
+export function isLibraryFile(specifier: string, file: string): boolean {
+  const manifest = isKnownLibrary(specifier) && findUp(path.dirname(file), ['package.json']);
+  if (!manifest) return false;
+  const { name } = manifestIn(path.dirname(manifest));
+  // A library's build folders have a package.json with no name.
+  return typeof name !== 'string' || isKnownLibrary(name);
 }

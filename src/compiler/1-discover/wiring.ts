@@ -43,7 +43,7 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
     if (connection) connections.set(callback, connection);
   }
 
-  const editable = new Set(program.project.sources);
+  const editable = new Set(program.project.editable);
   const nodes = [...connections.keys(), ...scan.generatedImports.map(({ specifier }) => specifier)];
   const files = [...new Set(nodes.map(node => program.fileOf(node)))].filter(file => editable.has(file));
   return {

@@ -1,0 +1,126 @@
+// What a file imports. Every file of a project passes through here, so it uses a native parser and mostly no tree.
+import path from 'node:path';
+import { type Argument, type ParseResult, parseSync, Visitor } from 'oxc-parser';
+import { LIMITS, MEGABYTE } from '../model/limits.js';
+import { isTypeScript } from './paths.js';
+
+export interface Import {
+  specifier: string;
+  /** `type` loads nothing, and `dynamic` may load later or never. */
+  kind: 'static' | 'type' | 'require' | 'dynamic';
+}
+
+/** An `import()` or a `require` whose path is known only at run time, apart from how it starts and ends. */
+export interface ComputedImport {
+  prefix: string;
+  suffix: string;
+}
+
+export interface FileImports {
+  /** In the order of the text. */
+  imports: Import[];
+  computed: ComputedImport[];
+  hasModuleSyntax: boolean;
+}
+
+type Found = Import & { start: number };
+
+const ANY_PATH: ComputedImport = { prefix: '', suffix: '' };
+/** The parser's summary of a module lacks these forms. Only then is the tree, which costs far more, asked for. */
+const MAY_NEED_TREE = /require\b|\bimport\s*\.\s*meta\s*\.\s*glob|\bexport\s*\{\s*\}\s*from/i;
+const DEEPEST_NESTING = 2000;
+
+/** The last result for each file, since a watcher and the packages of a workspace read the same files again. */
+const parsed = new Map<string, { text: string; result: FileImports }>();
+
+export function importsOf(file: string, text: string): FileImports {
+  if (parsed.get(file)?.text !== text) parsed.set(file, { text, result: parse(file, text) });
+  return parsed.get(file)!.result;
+}
+
+function parse(file: string, text: string): FileImports {
+  if (text.length > LIMITS.sourceFileMegabytes * MEGABYTE || isTooDeep(text))
+    return { imports: [], computed: [ANY_PATH], hasModuleSyntax: true };
+  const lang = isTypeScript(file) ? (file.endsWith('x') ? 'tsx' : 'ts') : 'jsx';
+  const result = parseSync(path.basename(file), text, { lang, sourceType: 'unambiguous', preserveParens: false });
+  const found = declaredImports(result);
+  const computed: ComputedImport[] = [];
+  if (result.module.dynamicImports.length > 0 || MAY_NEED_TREE.test(text)) visitCalls(result, found, computed);
+  // After a syntax error that stops the parser, the rest of the file may import anything.
+  if (result.errors.length > 0 && result.program.body.length === 0) computed.push(ANY_PATH);
+  return {
+    imports: found.sort((a, b) => a.start - b.start).map(({ specifier, kind }) => ({ specifier, kind })),
+    computed,
+    hasModuleSyntax: result.module.hasModuleSyntax,
+  };
+}
+
+/** A native stack overflow cannot be caught. Such a file gets its error later, if a schema needs it. */
+function isTooDeep(text: string): boolean {
+  let depth = 0;
+  for (let index = 0; index < text.length && depth <= DEEPEST_NESTING; index++) {
+    const character = text[index];
+    if (character === '(' || character === '[' || character === '{') depth++;
+    else if (depth > 0 && (character === ')' || character === ']' || character === '}')) depth--;
+  }
+  return depth > DEEPEST_NESTING;
+}
+
+function declaredImports({ module }: ParseResult): Found[] {
+  const found = new Map<number, Found>();
+  for (const { moduleRequest, entries } of module.staticImports) {
+    const kind = entries.length > 0 && entries.every(({ isType }) => isType) ? 'type' : 'static';
+    found.set(moduleRequest.start, { specifier: moduleRequest.value, kind, start: moduleRequest.start });
+  }
+  for (const { moduleRequest, isType } of module.staticExports.flatMap(({ entries }) => entries)) {
+    if (!moduleRequest || found.get(moduleRequest.start)?.kind === 'static') continue;
+    const { value: specifier, start } = moduleRequest;
+    found.set(start, { specifier, kind: isType ? 'type' : 'static', start });
+  }
+  return [...found.values()];
+}
+
+function visitCalls({ program }: ParseResult, found: Found[], computed: ComputedImport[]): void {
+  const requires = new Set(['require']);
+  const add = (argument: Argument, kind: Import['kind']): void => {
+    const [prefix = '', ...rest] = piecesOf(argument);
+    if (rest.length === 0) found.push({ specifier: prefix, kind, start: argument.start });
+    else computed.push({ prefix, suffix: rest.at(-1)! });
+  };
+  const visitor = new Visitor({
+    ImportExpression: ({ source }) => add(source, 'dynamic'),
+    TSExternalModuleReference: ({ expression }) => add(expression, 'require'),
+    ExportNamedDeclaration({ source, specifiers }) {
+      if (source && specifiers.length === 0) add(source, 'static');
+    },
+    VariableDeclarator({ id, init }) {
+      if (id.type === 'Identifier' && init?.type === 'CallExpression' && nameOf(init.callee) === 'createRequire')
+        requires.add(id.name);
+    },
+    CallExpression({ callee, arguments: [argument] }) {
+      if (argument && callee.type === 'Identifier' && requires.has(callee.name)) add(argument, 'require');
+      else if (callee.type === 'MemberExpression' && callee.object.type === 'MetaProperty' && nameOf(callee) === 'glob')
+        computed.push(ANY_PATH);
+    },
+  });
+  try {
+    visitor.visit(program);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    computed.push(ANY_PATH);
+  }
+}
+
+function nameOf(node: Argument): string | undefined {
+  const last = node.type === 'MemberExpression' ? node.property : node;
+  return last.type === 'Identifier' ? last.name : undefined;
+}
+
+/** The known texts of a string, with an unknown one between each two. */
+function piecesOf(node: Argument): string[] {
+  if (node.type === 'Literal' && typeof node.value === 'string') return [node.value];
+  if (node.type === 'TemplateLiteral') return node.quasis.map(({ value }) => value.cooked ?? '');
+  if (node.type !== 'BinaryExpression' || node.operator !== '+') return ['', ''];
+  const [left, right] = [piecesOf(node.left as Argument), piecesOf(node.right)];
+  return [...left.slice(0, -1), left.at(-1)! + right[0]!, ...right.slice(1)];
+}
