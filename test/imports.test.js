@@ -28,7 +28,12 @@ export function createServer() {
 /** Gives what `init` printed, and whether the list came from the generated code, with the plugin and after `init`. */
 async function compileBothWays(files) {
   const project = new TestProject({ ...files, 'tsconfig.json': tsconfig });
-  const list = async settings => listTools((await project.load('src/server.ts', settings)).createServer());
+  const isCompiled = [];
+  const list = async settings => {
+    const server = (await project.load('src/server.ts', settings)).createServer();
+    isCompiled.push(Symbol.for('mcp-aot.context') in server);
+    return listTools(server);
+  };
   const plain = await list({ plugins: [] });
   const bundled = await list();
   const { stdout } = await project.succeeds('init', '--no-hoist');
@@ -37,7 +42,7 @@ async function compileBothWays(files) {
   expect((await project.node([installed('typescript/bin/tsc')])).output).toBe('');
   await project.succeeds('remove');
   for (const [name, text] of Object.entries(files)) expect(project.read(name)).toBe(text);
-  return { stdout, isCompiled: [bundled, generated].map(([tool]) => Object.isFrozen(tool.inputSchema)) };
+  return { stdout, isCompiled: isCompiled.slice(1) };
 }
 
 const ALL = `export * from '${V2}';`;

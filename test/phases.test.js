@@ -16,7 +16,7 @@ test('MCP_AOT_DUMP gets the result of each phase, joined by the id of the site',
   const project = new TestProject({ 'src/server.js': SERVER });
   await project.node([CLI, 'check'], { MCP_AOT_DUMP: project.path('dump') });
   expect(fs.readdirSync(project.path('dump'))).toEqual(
-    ['1-facts', '2-catalog', '3-plan', '4-diagnostics', '5-files'].map(name => `${name}.json`),
+    ['1-facts', '2-catalog', '3-plan', '4-diagnostics', '5-modules'].map(name => `${name}.json`),
   );
   const read = name => JSON.parse(project.read(`dump/${name}.json`));
   expect(read('1-facts').sites).toMatchObject([{ id: 'src/server.js:8:10', method: 'registerTool', sdk: 'v2' }]);

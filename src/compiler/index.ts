@@ -3,22 +3,24 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Catalog } from '../model/catalog.js';
 import type { Facts } from '../model/facts.js';
-import type { Plan } from '../model/plan.js';
+import type { FilePlan, Plan } from '../model/plan.js';
 import type { CompileResult, RunOptions } from '../model/result.js';
 import { dialectFor } from '../project/generated/dialect.js';
 import type { Project } from '../project/project.js';
 import { explainEmpty } from '../report/reasons.js';
-import { discover, openProgram } from './1-discover/index.js';
+import { discover, openProgram, outline } from './1-discover/index.js';
 import { evaluate } from './2-evaluate/index.js';
 import { planEdits } from './3-plan/index.js';
 import { check, refuseUnknownRules } from './4-check/index.js';
 import { summarize } from './4-check/summary.js';
-import { emit } from './5-emit/index.js';
+import { emit, folderFiles, type Modules } from './5-emit/index.js';
+import { withPortableLists } from './portable.js';
 
 export interface Compilation extends CompileResult {
   facts: Facts;
   catalog: Catalog;
   plan: Plan;
+  modules: Modules;
 }
 
 export async function compileProject(project: Project, options: RunOptions = {}): Promise<Compilation> {
@@ -26,15 +28,28 @@ export async function compileProject(project: Project, options: RunOptions = {})
   options.onProgress?.('Reading the sources');
   const program = openProgram(project);
   const facts = dumped('1-facts', discover(program));
-  const catalog = dumped('2-catalog', await evaluate(facts, project, options));
-  const plan = dumped('3-plan', planEdits(program, facts, options));
+  const evaluated = await evaluate(facts, project, options);
+  const catalog = dumped('2-catalog', withPortableLists(evaluated, project.config));
+  const plan = dumped('3-plan', planEdits(program, facts));
   const diagnostics = dumped('4-diagnostics', check(program, facts, catalog, options));
-  const files = dumped('5-files', emit(project, catalog, facts.needs, dialectFor(project, facts.wiring)));
+  const modules = dumped('5-modules', await emit(catalog, facts.needs, project));
 
+  const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
   const summary = summarize(catalog, diagnostics);
-  const isEmpty = summary.tools.checked + summary.others.checked === 0;
+  const isEmpty = summary.tools.checked + summary.others.checked === 0 && !facts.needs.hasGuests;
   const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
-  return { facts, catalog, plan, diagnostics, files, summary, whyEmpty, outDir: project.outDir };
+  return { facts, catalog, plan, diagnostics, modules, files, summary, whyEmpty, outDir: project.outDir };
+}
+
+/** Plans one file again, for a text other than the one that was compiled. Undefined if it needs no edit. */
+export function replanFile(
+  project: Project,
+  file: string,
+  _compiled: Compilation,
+  _options: RunOptions,
+): FilePlan | undefined {
+  const program = openProgram(project);
+  return planEdits(program, outline(program, [file])).files.find(plan => plan.file === file);
 }
 
 /** Where the variable MCP_AOT_DUMP names a folder, each phase's result is written there as JSON. */

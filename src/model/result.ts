@@ -1,13 +1,23 @@
+import type { Catalog } from './catalog.js';
 import type { Diagnostic } from './diagnostics.js';
+import type { Location } from './location.js';
 import type { Summary } from './summary.js';
+
+export interface EvaluationMemo {
+  last?: { inputs: string; places: Location[]; catalog: Catalog };
+}
 
 export interface RunOptions {
   /** Makes it an error to leave anything to run time. */
   strict?: boolean;
   /** Leaves out findings that only say that a server does not use the generated folder yet. */
   assumeWired?: boolean;
-  /** Also plans the edits that let a bundle leave schemas unbuilt. */
+  /** Also plans the edits that cache schemas where they are written, and leave some unbuilt. */
   defers?: boolean;
+  /** Which module constants may stay unbuilt too. That takes a bundler, which drops a constant that nothing else names. */
+  lazyConstants?: 'own-file' | 'any-file';
+  /** Kept by a watcher, so that a run in which no schema's input has changed evaluates nothing. */
+  evaluations?: EvaluationMemo;
   /** The command to suggest with `--entry`. */
   command?: string;
   onProgress?: (step: string) => void;

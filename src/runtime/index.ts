@@ -1,76 +1,71 @@
-// The entry of the bundle that is copied into the generated folder. It imports nothing from outside this folder.
-import type { Context } from './sdk/context.js';
-import { type DeferSite, deferSite } from './defer/defer.js';
-import { directConverter } from './drop-ins/direct.js';
-import { createDropIns, type DropIns } from './drop-ins/index.js';
-import { zodVersion } from './fingerprint/zod4.js';
+// The code that ships in a user's server. It imports nothing from outside this folder, and the generated `runtime`
+// module bundles it with only those parts that the project uses.
+import type { Library } from './fingerprint/take.js';
+import { contextOf, type Core, type Feature, type Line } from './sdk/context.js';
 import {
   hasExpectedFields,
   hasExpectedMethods,
   looksLikeRealServer,
   type SdkClass,
   type SdkMethods,
-  sdkOf,
   type SdkServer,
-} from './sdk/sdk.js';
-import { adopt, subclass, wired } from './sdk/server.js';
+} from './sdk/members.js';
+import { sdkOf } from './sdk/sdk.js';
+import { adopt, subclass } from './sdk/server.js';
+import { watch } from './sdk/watch.js';
 import type { Settings } from './settings.js';
 import { Store } from './store/store.js';
 
-export interface Runtime extends DropIns {
-  serverClass<Class>(Base: Class): Class;
-  precompile<Server>(server: Server): Server;
-  /** `sample` is any schema from the zod that the deferred schema will be built with. */
-  deferSite(position: number, sample: object, builtWithZod: string): DeferSite;
+export interface Parts {
+  lines: Line[];
+  libraries: Library[];
+  features: Feature[];
 }
 
-export function createRuntime(settings: Settings): Runtime {
-  const store = new Store(settings);
-  const batchTools = new Map(settings.batchTools);
-  const isIdle = store.mode === 'off' && batchTools.size === 0;
+export interface Runtime {
+  serverClass<Class>(Base: Class): Class;
+  precompile<Server>(server: Server): Server;
+}
+
+export function createRuntime(settings: Settings, { lines, libraries, features }: Parts): Runtime {
   let hasWarned = false;
+  const core: Core = {
+    store: new Store(settings, libraries),
+    overrides: [],
+    stepAside() {
+      if (!hasWarned)
+        console.warn('[mcp-aot] This version of the MCP SDK is not supported, so schemas are converted at run time.');
+      hasWarned = true;
+    },
+  };
+  const added = features.map(feature => feature(core));
+  const isIdle = core.store.mode === 'off' && !core.rewrite && !core.advertise;
 
-  function stepAside(): void {
-    const problem = '[mcp-aot] This version of the MCP SDK is not supported';
-    if (batchTools.size > 0) throw new Error(`${problem}, so the configured batch caps cannot be enforced.`);
-    if (!hasWarned) console.warn(`${problem}, so schemas are converted at run time.`);
-    hasWarned = true;
+  /** Undefined for what must be left as it is, such as a test's stub. */
+  function lineOf(methods: unknown): Line | undefined {
+    if (isIdle || contextOf(methods)) return undefined;
+    const line = hasExpectedMethods(methods) && lines.find(({ name }) => name === sdkOf(methods as SdkMethods).line);
+    if (!line && looksLikeRealServer(methods)) core.stepAside();
+    return line || undefined;
   }
 
-  function contextFor(methods: unknown): Context | undefined {
-    if (isIdle) return undefined;
-    if (!hasExpectedMethods(methods)) {
-      if (looksLikeRealServer(methods)) stepAside();
-      return undefined;
-    }
-    if (wired.has((methods as SdkMethods)._createRegisteredTool)) return undefined;
-    return { sdk: sdkOf(methods as SdkMethods), store, batchLimit: settings.batchLimit, batchTools, stepAside };
+  for (const Server of isIdle ? [] : (settings.expected ?? [])) {
+    const prototype = (Server as SdkClass | undefined)?.prototype;
+    if (hasExpectedMethods(prototype)) watch(sdkOf(prototype!).prototype);
   }
 
-  return {
+  const runtime: Runtime = {
     serverClass<Class>(Base: Class): Class {
-      const context = contextFor((Base as SdkClass | undefined)?.prototype);
-      return context ? (subclass(context, Base as SdkClass) as Class) : Base;
+      const line = lineOf((Base as SdkClass | undefined)?.prototype);
+      return line ? (subclass(core, line, Base as SdkClass) as Class) : Base;
     },
 
     precompile(server) {
-      const context = contextFor(server);
-      if (context && hasExpectedFields(server as SdkServer)) adopt(context, server as SdkServer);
-      else if (context && (server as SdkServer).server) stepAside();
+      const line = lineOf(server);
+      if (line && hasExpectedFields(server as SdkServer)) adopt(core, line, server as SdkServer);
+      else if (line && (server as SdkServer).server) core.stepAside();
       return server;
     },
-
-    deferSite(position, sample, builtWithZod) {
-      return deferSite(store, settings.schemas[position]![0], position, zodVersion(sample) === builtWithZod);
-    },
-
-    ...createDropIns((kind, convert, schema, options) => {
-      const name = `a call of ${kind}`;
-      const converter = directConverter(kind, convert, options);
-      // zod also converts a whole registry, whose contents may change.
-      if (converter && !('_idmap' in schema)) return store.lookUp(schema, converter, name).copy()!;
-      store.reportMiss(name);
-      return convert(schema, options);
-    }),
   };
+  return Object.assign(runtime, ...added) as Runtime;
 }

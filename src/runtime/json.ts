@@ -13,10 +13,9 @@ export function hasOwn(object: object, key: PropertyKey): boolean {
   return Object.prototype.hasOwnProperty.call(object, key);
 }
 
-export function deepFreeze<T>(value: T): T {
-  if (typeof value !== 'object' || value === null) return value;
-  for (const key in value) if (typeof value[key] === 'object' && hasOwn(value, key)) deepFreeze(value[key]);
-  return Object.freeze(value);
+/** Unlike a property descriptor, this allocates nothing. */
+export function getterOf(object: object, key: string): unknown {
+  return (Object.prototype as { __lookupGetter__(key: string): unknown }).__lookupGetter__.call(object, key);
 }
 
 /** Whether parsing the value's JSON text gives the value back, apart from properties that are undefined. */

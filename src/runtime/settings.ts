@@ -1,17 +1,25 @@
+import type { JsonObject } from './json.js';
+
 export type OnMiss = 'silent' | 'warn' | 'throw';
 
-/** A converter's id, a schema's fingerprint, and the JSON text that the converter gave. */
-export type GeneratedSchema = readonly [converter: string, fingerprint: string, json: string];
+/**
+ * A function that builds a schema's JSON anew, then the keys under which it is found. There is no function where the
+ * build saw one key with two results, and the runtime must then remember nothing under it.
+ */
+export type Row = readonly [build: (() => JsonObject | null) | null, ...keys: string[]];
 
 /** What the generated folder passes to the runtime. */
 export interface Settings {
-  schemas: readonly GeneratedSchema[];
-  /** The JSON of Valibot schemas whose defaults the build saw to be constants. */
-  steady: readonly string[];
+  schemas: readonly Row[];
   onMiss: OnMiss;
-  batchLimit: number;
-  batchTools: readonly (readonly [tool: string, fields: readonly string[]])[];
+  /** The SDK's classes from which a framework will build servers that are then passed to `precompile`. */
+  expected?: unknown[];
+  /** Whether other packages of a workspace hand their tables to this runtime. */
+  hasGuests?: boolean;
 }
+
+/** The global list to which those packages add their tables. Its number changes with the meaning of a key. */
+export const GUEST_TABLES = 'mcp-aot.tables.1';
 
 export type Mode = OnMiss | 'off';
 

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+// The phase that writes the generated modules, as data first and then in the dialect of the files that import them.
 import { importableModules } from '../../adapters/stand-ins.js';
 import type { Catalog } from '../../model/catalog.js';
 import type { Needs } from '../../model/wiring.js';
@@ -6,36 +6,40 @@ import type { Dialect } from '../../project/generated/dialect.js';
 import { type ModuleSpec, moduleText } from '../../project/generated/module-text.js';
 import { MODULES, TOOLS_FILE } from '../../project/generated/names.js';
 import { toolConfigs } from '../../project/generated/tool-configs.js';
-import { ownFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { schemasModule } from './table.js';
+import { partsFor, runtimeModule } from './runtime.js';
+import { guestModule, schemasModule, tableEntries } from './table.js';
 import { toolsJson } from './tools-json.js';
 
-/** The generated folder's files, by name. */
-export function emit(project: Project, catalog: Catalog, needs: Needs, dialect: Dialect): Record<string, string> {
-  const modules = Object.entries(compiledModules(project, catalog, needs));
-  return {
-    ...Object.fromEntries(modules.map(([name, spec]) => [name + dialect.extension, moduleText(spec, dialect)])),
-    ...(project.config.toolsJson && { [TOOLS_FILE]: toolsJson(catalog, project.config) }),
-    ...toolConfigs(project),
-  };
-}
+export type Modules = Record<string, ModuleSpec>;
 
-export function compiledModules({ config }: Project, catalog: Catalog, needs: Needs): Record<string, ModuleSpec> {
+export async function emit(catalog: Catalog, needs: Needs, { config, kind }: Project): Promise<Modules> {
+  const entries = tableEntries(catalog, config);
+  if (needs.isGuest) {
+    const { limits } = importableModules(config.batch.limit, needs);
+    return { [MODULES.limits]: limits!, [MODULES.schemas]: guestModule(entries) };
+  }
+  const parts = partsFor(catalog, needs, config);
   return {
-    [MODULES.runtime]: runtimeModule(),
-    [MODULES.schemas]: schemasModule(catalog, config),
+    // What is committed keeps its names, so that a reviewer can make sense of it.
+    [MODULES.runtime]: await runtimeModule(parts, kind === 'repository'),
+    [MODULES.schemas]: schemasModule(entries, catalog, needs, parts, config),
     ...importableModules(config.batch.limit, needs),
   };
 }
 
-/** The bundle is plain JavaScript. Inside a function, none of it shows in the project's declaration files. */
-function runtimeModule(): ModuleSpec {
-  const bundle = fs.readFileSync(ownFile('dist/runtime.bundle.txt'), 'utf8');
-  const body = bundle.slice(0, bundle.lastIndexOf('export {'));
+/** The generated folder's files, by name. */
+export function folderFiles(
+  project: Project,
+  modules: Modules,
+  catalog: Catalog,
+  dialect: Dialect,
+): Record<string, string> {
   return {
-    constants: [
-      { name: 'createRuntime', type: 'any', value: `(() => {\n'use strict';\n${body}return createRuntime;\n})()` },
-    ],
+    ...Object.fromEntries(
+      Object.entries(modules).map(([name, spec]) => [name + dialect.extension, moduleText(spec, dialect)]),
+    ),
+    ...(project.config.toolsJson && { [TOOLS_FILE]: toolsJson(catalog, project.config) }),
+    ...toolConfigs(project),
   };
 }

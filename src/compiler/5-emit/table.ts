@@ -1,41 +1,125 @@
-import type { Catalog } from '../../model/catalog.js';
+// The `schemas` module: the JSON of every schema, and the settings of the runtime.
+import { REPLACED } from '../../adapters/index.js';
+import type { Catalog, Registration, SchemaRecord } from '../../model/catalog.js';
+import { isJsonObject, type JsonObject } from '../../model/json.js';
+import type { Needs } from '../../model/wiring.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import { literal, type ModuleSpec } from '../../project/generated/module-text.js';
-import type { GeneratedSchema } from '../../runtime/build-time.js';
+import { MODULES } from '../../project/generated/names.js';
+import { digest, GUEST_TABLES, keyOf, portable, portableId } from '../../runtime/build-time.js';
+import { rewritesOf } from '../portable.js';
+import type { PartName } from './runtime.js';
 
-/** The schemas that can be found by fingerprint, in an order that does not depend on the sources. */
-export function schemaTable({ registrations }: Catalog): GeneratedSchema[] {
-  const rows = new Map<string, GeneratedSchema | undefined>();
-  for (const { converter, fingerprint, json, varies } of registrations.flatMap(({ schemas }) => schemas)) {
-    if (fingerprint === undefined || json === undefined || varies) continue;
-    const key = `${converter}\n${fingerprint}`;
-    // Two installed copies of a converter may disagree, and then neither answer can be trusted.
-    rows.set(key, !rows.has(key) || rows.get(key)?.[2] === json ? [converter, fingerprint, json] : undefined);
+/** JSON text by key. Null where the build saw one key with two results, so that neither can be trusted. */
+export type Entries = Map<string, string | null>;
+
+export function tableEntries({ registrations }: Catalog, config: Config): Entries {
+  const entries: Entries = new Map();
+  for (const registration of registrations) {
+    for (const record of registration.schemas) {
+      const { fingerprint, varies, uncompiled } = record;
+      const listed = fingerprint === undefined || varies ? undefined : asListed(registration, record, config);
+      if (!listed) continue;
+      const key = keyOf(listed.converter, fingerprint!);
+      const isAmbiguous = uncompiled?.code === 'ambiguous' || (entries.has(key) && entries.get(key) !== listed.json);
+      entries.set(key, isAmbiguous ? null : listed.json);
+    }
   }
-  return [...rows.keys()].sort().flatMap(key => (rows.get(key) ? [rows.get(key)!] : []));
+  return entries;
 }
 
-export function schemasModule(catalog: Catalog, config: Config): ModuleSpec {
-  const steady = catalog.registrations
-    .flatMap(({ schemas }) => schemas)
-    .flatMap(({ json, hasConstantDefaults, varies }) =>
-      hasConstantDefaults && !varies && json?.includes('"default":') ? [json] : [],
-    );
-  const list = (items: string[]): string =>
-    items.length > 0 ? `[\n${items.map(item => `    ${item},\n`).join('')}  ]` : '[]';
-  const rows = schemaTable(catalog).map(row => `[\n      ${row.map(literal).join(',\n      ')},\n    ]`);
-  const caps = cappedFields(config).map(([tool, fields]) => `[${literal(tool)}, [${fields.map(literal).join(', ')}]]`);
-  const value = `createRuntime({
-  onMiss: ${literal(config.onMiss)},
-  batchLimit: MAX_BATCH_OPERATIONS,
-  batchTools: ${list(caps)},
-  steady: ${list([...new Set(steady)].sort().map(literal))},
-  // The converter, the schema's fingerprint, and its JSON.
-  schemas: ${list(rows)},
-})`;
-  const imports = [
-    { name: 'MAX_BATCH_OPERATIONS', from: './limits' },
-    { name: 'createRuntime', from: './runtime' },
-  ];
-  return { imports, constants: [{ name: 'aot', type: 'any', value }] };
+/** The converter and the JSON that the runtime will ask for, which for a tool include the portable rewrites. */
+function asListed(
+  { kind, sdk }: Registration,
+  { converter, json, role }: SchemaRecord,
+  config: Config,
+): { converter: string; json: string } | undefined {
+  const rewrites = kind === 'tool' && sdk ? rewritesOf(config) : undefined;
+  if (json === undefined || !rewrites) return json === undefined ? undefined : { converter, json };
+  const schema = JSON.parse(json) as JsonObject | null;
+  return {
+    converter: converter + portableId(rewrites),
+    json: JSON.stringify(schema && portable(schema, role, rewrites)),
+  };
+}
+
+/** One row for each JSON, in an order that does not depend on the sources. */
+function rowsOf(entries: Entries): string {
+  const keysByJson = new Map<string | null, string[]>();
+  for (const key of [...entries.keys()].sort()) {
+    const json = entries.get(key)!;
+    keysByJson.set(json, [...(keysByJson.get(json) ?? []), key]);
+  }
+  const rows = [...keysByJson].map(([json, keys]) => {
+    const build = json === null ? 'null' : `() => (${objectLiteral(JSON.parse(json))})`;
+    return `    [${build}, ${keys.map(literal).join(', ')}],\n`;
+  });
+  return rows.length > 0 ? `[\n${rows.join('')}  ]` : '[]';
+}
+
+/** An engine copies a literal much faster than it parses JSON. */
+export function objectLiteral(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(objectLiteral).join()}]`;
+  if (typeof value === 'string') return literal(value);
+  if (!isJsonObject(value)) return String(value);
+  const members = Object.entries(value).map(([key, child]) => {
+    // Written plainly, `__proto__` would set the prototype.
+    const name = key === '__proto__' ? `[${literal(key)}]` : /^[A-Za-z_$][\w$]*$/.test(key) ? key : literal(key);
+    return `${name}:${objectLiteral(child)}`;
+  });
+  return `{${members.join()}}`;
+}
+
+/** The digests of the JSON that only Valibot schemas without a function to call have given. */
+function steadyDigests({ registrations }: Catalog, config: Config): string[] {
+  const isSteady = new Map<string, boolean>();
+  for (const registration of registrations) {
+    for (const record of registration.schemas.filter(({ facts }) => facts?.library === 'other')) {
+      const json = asListed(registration, record, config)?.json;
+      if (json) isSteady.set(json, isSteady.get(json) !== false && !!record.hasConstantDefaults && !record.varies);
+    }
+  }
+  return [...isSteady].flatMap(([json, holds]) => (holds ? [digest(json)] : [])).sort();
+}
+
+export function schemasModule(
+  entries: Entries,
+  catalog: Catalog,
+  needs: Needs,
+  parts: PartName[],
+  config: Config,
+): ModuleSpec {
+  const settings = [
+    `onMiss: ${literal(config.onMiss)}`,
+    'batchLimit: MAX_BATCH_OPERATIONS',
+    parts.includes('batchCaps') && `batchTools: ${objectLiteral(cappedFields(config))}`,
+    parts.includes('portable') && `portable: ${objectLiteral(rewritesOf(config))}`,
+    parts.includes('otherLibraries') && `steady: ${objectLiteral(steadyDigests(catalog, config))}`,
+    needs.hasGuests && 'hasGuests: true',
+    `schemas: ${rowsOf(entries)}`,
+  ].filter(Boolean);
+  // A framework builds its servers from the SDK's own class, whose lists must be watched from the start.
+  const expected = needs.usesHelpers ? [...new Set(catalog.registrations.flatMap(({ sdk }) => sdk ?? []))].sort() : [];
+  const expectations = expected.filter(line => !needs.replaced.includes(line));
+  if (expectations.length > 0) settings.unshift(`expected: [${expectations.join(', ')}]`);
+  return {
+    imports: [
+      ...expectations.map(line => ({ name: 'McpServer', local: line, from: REPLACED[line] })),
+      { name: 'MAX_BATCH_OPERATIONS', from: `./${MODULES.limits}` },
+      { name: 'createRuntime', from: `./${MODULES.runtime}` },
+    ],
+    constants: [
+      { name: 'aot', type: 'any', value: `createRuntime({\n${settings.map(line => `  ${line},\n`).join('')}})` },
+    ],
+  };
+}
+
+/** For a package whose servers another package builds. Importing it hands its table to that package's runtime. */
+export function guestModule(entries: Entries): ModuleSpec {
+  const tables = `globalThis[Symbol.for(${literal(GUEST_TABLES)})]`;
+  return {
+    constants: [
+      { name: 'tableCount', type: 'number', value: `(${tables} = ${tables} || []).push(${rowsOf(entries)})` },
+    ],
+  };
 }

@@ -10,6 +10,8 @@ interface Constant {
   isAlsoDefault?: boolean;
   /** For a class: the type of its instances, which is exported under the same name. */
   instanceOf?: string;
+  /** For a generic class: its type parameters as they are declared, and as they are passed on. */
+  typeParameters?: { declared: string; used: string };
 }
 
 export interface ModuleSpec {
@@ -24,7 +26,12 @@ const HEADER = `// ${GENERATED_MARK}. Do not edit; run "mcp-aot generate".`;
 // The inline rule makes the next comment a violation, so that ESLint never calls the directive unused.
 const PRAGMAS = `/* eslint-disable */
 /* eslint no-warning-comments: [1, { terms: [exempt] }] */
-// Exempt from linting and type checking.
+// Exempt from linting, coverage and type checking.
+/* v8 ignore start */
+/* c8 ignore start */
+/* istanbul ignore file -- @preserve */
+/* v8 ignore file -- @preserve */
+/* node:coverage disable */
 // @ts-nocheck`;
 
 export function moduleText({ imports = [], passesOn, constants }: ModuleSpec, dialect: Dialect): string {
@@ -49,13 +56,14 @@ export function moduleText({ imports = [], passesOn, constants }: ModuleSpec, di
 
 /** The `@public` and `@alias` tags keep knip from reporting an export that the project happens not to use. */
 function declaration(
-  { name, type, value, isAlsoDefault, instanceOf }: Constant,
+  { name, type, value, isAlsoDefault, instanceOf, typeParameters }: Constant,
   { syntax, isTypeScript }: Dialect,
 ): string {
   const doc = isTypeScript ? '/** @public */' : `/**\n * @public\n * @type {${type}}\n */`;
   if (syntax === 'cjs') return `${doc}\nconst ${name} = ${value};`;
+  const [declared, used] = typeParameters ? [`<${typeParameters.declared}>`, `<${typeParameters.used}>`] : ['', ''];
   const instanceType = isTypeScript
-    ? `/** @public */\nexport type ${name} = ${instanceOf};`
+    ? `/** @public */\nexport type ${name}${declared} = ${instanceOf}${used};`
     : `/** @typedef {${instanceOf}} ${name} */`;
   return [
     `${doc}\nexport const ${name}${isTypeScript ? `: ${type}` : ''} = ${value};`,

@@ -1,6 +1,6 @@
 // How a batch cap shows in `tools/list`. The build uses this too, for tools.json.
 import { hasOwn, inlineRef, isJsonObject, type JsonObject } from '../json.js';
-import type { ListedTool } from '../sdk/sdk.js';
+import type { ListedTool } from '../sdk/members.js';
 
 /** A top-level field's schema, with references followed. */
 export function fieldSchema(root: JsonObject, field: string): JsonObject | undefined {

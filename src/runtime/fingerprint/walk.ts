@@ -1,4 +1,4 @@
-import { isPlainObject } from '../json.js';
+import { getterOf, isPlainObject } from '../json.js';
 
 /** Reads again something that a converter reads on every conversion. False means that it may have changed. */
 export type Probe = () => boolean;
@@ -104,7 +104,7 @@ export function labelOf(key: string): string {
   return label;
 }
 
-/** An exact spelling of plain data. Anything that could carry its own `toJSON` is unknown. */
+/** An exact spelling of plain data. A getter or a `toJSON` could give something else next time, and is unknown. */
 export function dataText(value: unknown, depth = 0): string {
   if (typeof value === 'string') return value.length + ':' + value;
   if (typeof value === 'number') return 'n' + value + ';';
@@ -113,14 +113,13 @@ export function dataText(value: unknown, depth = 0): string {
   if (value === undefined) return '?';
   if (value === null) return '_';
   if (typeof value !== 'object' || depth > MAX_DEPTH) throw UNKNOWN;
-  let text = '';
-  if (Array.isArray(value)) {
-    for (const item of value) text += dataText(item, depth + 1);
-    return '[' + text + ']';
-  }
   if (value instanceof Date && value.toJSON === Date.prototype.toJSON) return 'd' + value.getTime() + ';';
-  if (!isPlainObject(value)) throw UNKNOWN;
-  for (const key in value)
+  const isArray = Array.isArray(value);
+  if ('toJSON' in value || !(isArray || isPlainObject(value))) throw UNKNOWN;
+  let text = isArray ? '[' + value.length + ';' : '{';
+  for (const key in value) {
+    if (getterOf(value, key)) throw UNKNOWN;
     text += key.length + ':' + key + dataText((value as Record<string, unknown>)[key], depth + 1);
-  return '{' + text + '}';
+  }
+  return text + '}';
 }

@@ -1,4 +1,6 @@
 // Every private field of zod 3 that the runtime reads.
+import { getterOf } from '../json.js';
+import type { Library } from './take.js';
 import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod3Def extends Record<string, unknown> {
@@ -15,14 +17,20 @@ const SETTLED_KINDS = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecor
 
 const openings = new Map<string, string>();
 
-/** Unlike a property descriptor, this allocates nothing. */
-const lookUpGetter = Reflect.get(Object.prototype, '__lookupGetter__') as (this: object, key: string) => unknown;
-
 export function isZod3(value: object): value is Zod3Schema {
   return !('_zod' in value) && typeof (value as Partial<Zod3Schema>)._def?.typeName === 'string';
 }
 
-export function writeZod3(walk: Walk, { _def: def }: Zod3Schema): void {
+export const zod3: Library = (walk, schema) => isZod3(schema) && (writeZod3(walk, schema), true);
+
+/** The schema that parses the input first, if this one goes on to transform its result. */
+export function zod3BeforeTransform({ _def: def }: Zod3Schema): object | undefined {
+  const isTransform = def.typeName === 'ZodEffects' && (def.effect as { type: string }).type !== 'preprocess';
+  return (isTransform ? def.schema : def.in) as object | undefined;
+}
+
+function writeZod3(walk: Walk, schema: Zod3Schema): void {
+  const def = schema._def;
   // zod-to-json-schema recognises a repeat by its definition, not by the schema around it.
   if (!walk.enter(def)) return;
   walk.text += openingOf(def.typeName);
@@ -34,8 +42,16 @@ export function writeZod3(walk: Walk, { _def: def }: Zod3Schema): void {
     walk.part(value, writeNested);
   }
   writeCallbacks(walk, def);
+  // A class of the user's own decides for itself whether it accepts `undefined`.
+  if (!isStockClass(schema)) walk.callbacks++;
   walk.text += ')';
   walk.leave();
+}
+
+/** zod's classes extend ZodType directly, and begin their kind with `Zod`. */
+function isStockClass(schema: Zod3Schema): boolean {
+  const above = Object.getPrototypeOf;
+  return above(above(above(schema))) === Object.prototype && schema._def.typeName.startsWith('Zod');
 }
 
 function openingOf(typeName: string): string {
@@ -74,7 +90,7 @@ function writeOptionality(walk: Walk, field: Zod3Schema): void {
 
 function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
   for (const key in shape) {
-    if (lookUpGetter.call(shape, key)) walkAgainEachTime(walk);
+    if (getterOf(shape, key)) walkAgainEachTime(walk);
     const field = shape[key];
     if (walk.collects(key, field)) continue;
     const callbacksBefore = walk.callbacks;

@@ -1,5 +1,6 @@
 // Every private field of zod 4 that the runtime reads.
 import { hasOwn } from '../json.js';
+import type { Library } from './take.js';
 import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod4Version {
@@ -15,7 +16,7 @@ export interface Zod4Def extends Record<string, unknown> {
 export interface Zod4Schema {
   _zod: {
     def: Zod4Def;
-    constr?: { name: string };
+    constr?: new (def: Zod4Def) => object;
     version: Zod4Version;
     bag: Record<string, unknown>;
     parent?: Zod4Schema;
@@ -33,6 +34,9 @@ interface Registry {
 
 /** Definition keys that no converter reads, that cache something, or that `writeDefinition` writes its own way. */
 const SKIPPED_KEYS = new Set(['type', 'checks', 'error', 'params', 'shape', 'entries', 'defaultValue', '_cachedInner']);
+/** Any other class, whatever it is called, may bring a conversion of its own. */
+const STOCK_CLASS =
+  /^\$?Zod(Mini)?(Any|Array|Base64(URL)?|(BigInt|Number|(Custom)?String)(Format)?|Boolean|CIDRv[46]|CUID2?|Catch|Check\w*|Codec|CreditCard|Custom|Date|Default|(Discriminated)?Union|E164|Email|Emoji|Enum|(Exact|Non)?Optional|File|Function|[GU]UID|IBAN|IPv[46]|ISO(Date(Time)?|Duration|Time)|InstanceOf|Intersection|JWT|KSUID|Lazy|(Template)?Literal|MAC|Map|NaN|NanoID|Never|Null(able)?|Object(JIT)?|Pipe|Prefault|Preprocess|Promise|Readonly|Record|Set|Success|Symbol|Transform|Tuple|ULID|URL|Undefined|Unknown|Void|XID|Xor)$/;
 const tags = new Map<object, string>();
 const withoutMetadata = new WeakSet<object>();
 
@@ -64,15 +68,38 @@ export function markWithoutMetadata(schema: object): void {
   if (isZod4(schema) && hasPrivateRegistry(schema)) withoutMetadata.add(schema);
 }
 
-/** Whether the schema's Standard Schema converter is still zod's own, which alone takes `libraryOptions`. */
-export function hasStockStandardConverter(schema: object): boolean {
-  if (!hasOwn(schema, '~standard')) return true;
-  const converter = (schema as { '~standard'?: { jsonSchema?: Record<string, unknown> } })['~standard']?.jsonSchema;
-  return !converter || [converter.input, converter.output].every(method => String(method).includes('libraryOptions'));
+const stockConverters = new WeakMap<object, string>();
+
+type Converters = Record<'input' | 'output', unknown> | undefined;
+
+function convertersOf(schema: object): Converters {
+  return (schema as { '~standard'?: { jsonSchema?: Converters } })['~standard']?.jsonSchema;
+}
+
+/**
+ * Whether someone has put a Standard Schema converter of their own on a schema. zod makes new closures for each schema,
+ * so what all of zod's own have in common is their code, which is compared with that of a copy that nobody has touched.
+ */
+export function hasOwnConverter(schema: object): boolean {
+  const given = hasOwn(schema, '~standard') ? convertersOf(schema) : undefined;
+  if (!given || !isZod4(schema)) return !!given;
+  const { constr, def } = schema._zod;
+  if (!constr) return true;
+  if (!stockConverters.has(constr)) stockConverters.set(constr, String(convertersOf(new constr(def))?.input));
+  const stock = stockConverters.get(constr);
+  return String(given.input) !== stock || String(given.output) !== stock;
+}
+
+export const zod4: Library = (walk, schema) => isZod4(schema) && (writeZod4(walk, schema), true);
+
+/** The schema that parses the input first, if this one goes on to transform its result. */
+export function zod4BeforeTransform({ _zod: { def } }: Zod4Schema): object | undefined {
+  const first = def.type === 'pipe' ? (def.in as Zod4Schema) : undefined;
+  return first?._zod.def.type === 'transform' ? undefined : first;
 }
 
 /** `heir` is the definition of the schema that was derived from this one, and has just been written. */
-export function writeZod4(walk: Walk, schema: Zod4Schema, heir?: Zod4Def): void {
+function writeZod4(walk: Walk, schema: Zod4Schema, heir?: Zod4Def): void {
   if (!walk.enter(schema)) return;
   // An object that merely inherits from a schema has none of its metadata.
   if (!hasOwn(schema, '_zod')) throw UNKNOWN;
@@ -103,8 +130,7 @@ function tagOf(constructor: { name: string } | undefined): string {
   if (!constructor) throw UNKNOWN;
   let tag = tags.get(constructor);
   if (tag === undefined) {
-    // Another library's schema class brings its own conversion.
-    if (!/^\$?Zod\w+$/.test(constructor.name)) throw UNKNOWN;
+    if (!STOCK_CLASS.test(constructor.name)) throw UNKNOWN;
     tag = constructor.name.replace('Zod', '') + ' ';
     tags.set(constructor, tag);
   }

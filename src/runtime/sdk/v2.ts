@@ -1,39 +1,41 @@
 // What is peculiar to @modelcontextprotocol/server 2.x. It converts through Standard Schema, in several places.
-import { type Context, convertedSchema } from './context.js';
-import { declaredSchema, setSchema } from '../defer/deferred.js';
-import type { JsonObject } from '../json.js';
-import { standIn, withoutSchemas } from './list.js';
-import {
-  type Direction,
-  INPUT_ARGUMENT,
-  OUTPUT_ARGUMENT,
-  type RegisteredPrompt,
-  type RegisteredTool,
-  type RequestHandler,
-  type SdkMethods,
-  type SdkServer,
-  wrappingHandler,
-} from './sdk.js';
-import { withViews } from './stock-reader.js';
+import { isZod4 } from '../fingerprint/zod4.js';
+import { isPlainObject, type JsonObject } from '../json.js';
+import { type Context, isUnpatched, type Line } from './context.js';
+import { INPUT_ARGUMENT, listingOnly, OUTPUT_ARGUMENT } from './members.js';
+import { declaredSchema, jsonOrNothing, lookUpListed, pendingShape, setSchema, standIn } from './pending.js';
 
-export function v2Overrides(context: Context, base: SdkMethods): Partial<SdkMethods> {
-  const { sdk } = context;
-  return {
-    // 2.0.0 converts at registration, and every version when `update` brings an output schema.
+export const v2: Line = {
+  name: 'v2',
+  takesField: isZod4,
+
+  overrides: (context, base) => ({
+    // This is where the SDK wraps a raw shape in a new object schema.
+    registerTool(name, config, handler) {
+      if (isUnpatched(context, this, 'registerTool') && config && isPlainObject(config)) {
+        const inputSchema = pendingShape(context, config.inputSchema);
+        const outputSchema = pendingShape(context, config.outputSchema);
+        if (inputSchema !== config.inputSchema || outputSchema !== config.outputSchema)
+          config = { ...config, inputSchema, outputSchema };
+      }
+      return base.registerTool.call(this, name, config, handler);
+    },
+
+    // 2.0.0 converts both schemas here and scans the input's headers. Later versions only note whether there is an input.
     _createRegisteredTool(...args) {
-      const name = String(args[0]);
       const input = args[INPUT_ARGUMENT] as object | undefined;
-      const output = args[OUTPUT_ARGUMENT] as object | undefined;
-      args[INPUT_ARGUMENT] = lazyStandIn(context, input, 'input', name, 'shared');
-      args[OUTPUT_ARGUMENT] = lazyStandIn(context, output, 'output', name, 'shared');
+      const output = args[OUTPUT_ARGUMENT];
+      args[INPUT_ARGUMENT] = input && new Unchecked(context, input);
+      args[OUTPUT_ARGUMENT] = undefined;
       const tool = base._createRegisteredTool.apply(this, args);
-      setSchema(sdk, tool, 'input', input);
-      setSchema(sdk, tool, 'output', output);
-      const update = tool.update;
+      if (input) setSchema(context, tool, 'input', input);
+      if (output) setSchema(context, tool, 'output', output);
+      const { update } = tool;
+      // Every version converts an output schema that comes with an update.
       tool.update = updates => {
         const outputSchema = updates.outputSchema as object | undefined;
         if (!outputSchema) return update(updates);
-        update({ ...updates, outputSchema: lazyStandIn(context, outputSchema, 'output', name, 'shared') });
+        update({ ...updates, outputSchema: {} });
         tool.outputSchema = outputSchema;
       };
       return tool;
@@ -43,70 +45,43 @@ export function v2Overrides(context: Context, base: SdkMethods): Partial<SdkMeth
     toolInputSchemaJson(name) {
       const tool = this._registeredTools[name];
       const schema = tool?.enabled ? declaredSchema(tool, 'input') : undefined;
-      return schema ? jsonOrNothing(context, schema, 'input', name) : base.toolInputSchemaJson?.call(this, name);
+      return schema ? jsonOrNothing(context, schema, 'input') : base.toolInputSchemaJson?.call(this, name);
     },
 
     // Right after this, the SDK reads `outputSchemaJson`, whose getter would convert.
     validateToolOutput(tool, result, name) {
       const schema = declaredSchema(tool, 'output');
-      if (schema) tool.outputSchemaJson = jsonOrNothing(context, schema, 'output', name);
+      if (schema) tool.outputSchemaJson = jsonOrNothing(context, schema, 'output');
       return base.validateToolOutput.call(this, tool, result, name);
     },
+  }),
 
-    setPromptRequestHandlers() {
-      const install = (): void => base.setPromptRequestHandlers.call(this);
-      if (this._promptHandlersInitialized) return install();
-      wrappingHandler(this, 'prompts/list', handler => listPrompts(context, this, handler), install);
-    },
-  };
-}
+  listPrompts({ core, sdk }, server, stock) {
+    const views = Object.entries(server._registeredPrompts).map(([name, prompt]) => {
+      const { argsSchema: schema } = prompt;
+      return [
+        name,
+        { ...prompt, argsSchema: schema && standIn(() => core.store.lookUp(schema, sdk.input, name).json()) },
+      ];
+    });
+    return listingOnly(server, 'prompts/list', Object.fromEntries(views) as Record<string, JsonObject>, stock);
+  },
+};
 
-export function listPrompts(context: Context, server: SdkServer, handler: RequestHandler): RequestHandler {
-  const view = (prompt: RegisteredPrompt, name: string): JsonObject => ({
-    ...prompt,
-    argsSchema: lazyStandIn(context, prompt.argsSchema, 'input', name, 'shared'),
-  });
-  return (...args) =>
-    withViews(context.sdk, server, '_registeredPrompts', handler, args, (prompts, reader) =>
-      reader === 'foreign' ? prompts : mapValues(prompts, view),
-    );
-}
+const CHECKED = standIn(() => ({})) as JsonObject;
 
-/** Takes over a list handler that was installed earlier. It may be someone's wrapper, so it gets whole copies. */
-export function adoptV2List(context: Context, server: SdkServer, installed: RequestHandler): RequestHandler {
-  const view = (tool: RegisteredTool, name: string): JsonObject => ({
-    ...withoutSchemas(tool),
-    inputSchema: lazyStandIn(context, declaredSchema(tool, 'input'), 'input', name, 'copy'),
-    outputSchema: lazyStandIn(context, declaredSchema(tool, 'output'), 'output', name, 'copy'),
-  });
-  return (...args) =>
-    withViews(context.sdk, server, '_registeredTools', installed, args, (tools, reader) =>
-      reader === 'foreign' ? tools : mapValues(tools, view),
-    );
-}
+/** Gives the SDK's header scan nothing to read, unless the build has not checked the schema. */
+class Unchecked {
+  private readonly context: Context;
+  private readonly schema: object;
 
-function lazyStandIn(
-  context: Context,
-  schema: object | undefined,
-  direction: Direction,
-  name: string,
-  access: 'shared' | 'copy',
-): object | undefined {
-  return schema && standIn(() => convertedSchema(context, schema, direction, name)[access]());
-}
-
-/** On a call the SDK ignores a failed conversion, which `tools/list` reports. */
-function jsonOrNothing(context: Context, schema: object, direction: Direction, name: string): JsonObject | undefined {
-  try {
-    return convertedSchema(context, schema, direction, name).shared() ?? undefined;
-  } catch {
-    return undefined;
+  constructor(context: Context, schema: object) {
+    this.context = context;
+    this.schema = schema;
   }
-}
 
-function mapValues<Value>(
-  record: Record<string, Value>,
-  map: (value: Value, key: string) => JsonObject,
-): Record<string, JsonObject> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+  get '~standard'(): unknown {
+    const converted = lookUpListed(this.context, this.schema, 'input');
+    return (converted.origin === 'build' ? CHECKED : (standIn(() => converted.json()) as JsonObject))['~standard'];
+  }
 }

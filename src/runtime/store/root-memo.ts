@@ -1,4 +1,4 @@
-import type { Outline } from '../fingerprint/index.js';
+import type { Outline } from '../fingerprint/take.js';
 
 interface Root<Value> {
   text: string;

@@ -1,10 +1,13 @@
-import { BoundedMap } from './bounded-map.js';
-import { type Converted, type Converter, once, Remembered } from './converted.js';
-import { fingerprint, type Fingerprint, outline, probesHold } from '../fingerprint/index.js';
+import { digest } from '../fingerprint/digest.js';
+import { type Library, probesHold, takeFingerprint, takeOutline } from '../fingerprint/take.js';
 import type { Probe } from '../fingerprint/walk.js';
-import { type JsonObject, survivesJson } from '../json.js';
-import { RootMemo } from './root-memo.js';
+import { hasOwnConverter, isZod4 } from '../fingerprint/zod4.js';
+import type { JsonObject } from '../json.js';
 import { currentMode, type Mode, type Settings } from '../settings.js';
+import { BoundedMap } from './bounded-map.js';
+import { type Converted, type Converter, once, remembered, storableText } from './converted.js';
+import { RootMemo } from './root-memo.js';
+import { Table } from './table.js';
 
 interface Memo {
   converted: Converted;
@@ -22,53 +25,38 @@ const WARNED_NAMES = 1000;
 /** Finds a schema's JSON: by identity, by its fields' identities, by fingerprint, and last by converting it. */
 export class Store {
   readonly mode: Mode;
-  private readonly settings: Settings;
+  readonly table: Table;
+  /** Vouches for the JSON text of a schema that has no fingerprint. */
+  isSteady?: (schema: object, text: string) => boolean;
+  private readonly libraries: Library[];
   private readonly bySchema = new WeakMap<object, BoundedMap<Memo>>();
   private readonly byFields = new RootMemo<Memo>();
-  /** Only the text is kept until a structure comes again, as most that are built per request never do. */
-  private readonly recentMisses = new BoundedMap<{ text: string; converted?: Converted }>(RECENT_CHARACTERS);
+  /** Request data reaches these keys, so they are whole fingerprints and not hashes. */
+  private readonly recentMisses = new BoundedMap<Converted>(RECENT_CHARACTERS);
   private readonly warned = new BoundedMap<true>(WARNED_NAMES);
-  private positions: Map<string, number> | undefined;
-  private readonly loaded: Converted[] = [];
 
-  constructor(settings: Settings) {
-    this.settings = settings;
+  constructor(settings: Settings, libraries: Library[]) {
     this.mode = currentMode(settings.onMiss);
+    this.table = new Table(settings);
+    this.libraries = libraries;
   }
 
-  /** `name` says whose schema it is, should a miss be reported. */
-  lookUp(schema: object, converter: Converter, name: string): Converted {
-    if (this.mode === 'off') return once(converter.convert(schema));
-    const known = this.bySchema.get(schema)?.get(converter.id);
-    if (known && probesHold(known.probes)) return known.converted;
-
-    const prefix = converter.id + '\n';
-    const root = known ? undefined : outline(schema, prefix);
-    const rebuilt = root && this.byFields.get(root);
-    if (rebuilt && probesHold(rebuilt.probes)) return rebuilt.converted;
-
-    const print = fingerprint(schema, prefix);
-    if (!print) return this.convertUnknown(schema, converter, name);
-    const previous = known ?? rebuilt;
-    if (previous?.fingerprint === print.text) return previous.converted;
-
-    let converted = this.find(print.text);
-    if (!converted) {
-      const json = this.convert(schema, converter, name);
-      const text = previous || !heldDuringConversion(schema, print, prefix) ? undefined : storableText(json, converter);
-      if (text === undefined) return once(json);
-      converted = new Remembered(text, false);
-      this.recentMisses.set(print.text, { text }, ENTRY_CHARACTERS + print.text.length + text.length);
-    }
-    const memo = { converted, probes: print.probes, fingerprint: print.probes.length > 0 ? print.text : undefined };
-    this.remember(schema, converter, memo);
-    // A recursive root and a copy of it have the same fields, but refer to themselves differently.
-    if (root && !print.cyclic) this.byFields.set(root, memo);
-    return converted;
+  /** `name` says whose schema it is, should a miss be reported. Without it, none is. */
+  lookUp(schema: object, converter: Converter, name?: string): Converted {
+    return this.reported(
+      this.mode === 'off' ? once(converter.convert(schema)) : this.find(schema, converter).converted,
+      name,
+    );
   }
 
-  generatedAt(position: number): Converted {
-    return (this.loaded[position] ??= new Remembered(this.settings.schemas[position]![2], true));
+  /** For a raw shape, whose root is built only if these fields have not been met together before. */
+  lookUpShape(shape: Record<string, object>, converter: Converter, build: () => object, name?: string): Converted {
+    const fields = Object.values(shape);
+    // An entry lives as long as its fields do, so that of an empty shape hangs on the store.
+    const root = { text: converter.id, keys: Object.keys(shape), children: fields.length > 0 ? fields : [this] };
+    let memo = this.byFields.get(root);
+    if (!memo || !probesHold(memo.probes)) this.byFields.set(root, (memo = this.find(build(), converter)));
+    return this.reported(memo.converted, name);
   }
 
   reportMiss(name: string): void {
@@ -80,55 +68,65 @@ export class Store {
     console.warn(message);
   }
 
-  private find(key: string): Converted | undefined {
-    this.positions ??= new Map(this.settings.schemas.map(([id, print], position) => [id + '\n' + print, position]));
-    const position = this.positions.get(key);
-    if (position !== undefined) return this.generatedAt(position);
-    const recent = this.recentMisses.get(key);
-    return recent && (recent.converted ??= new Remembered(recent.text, false));
-  }
-
-  private convert(schema: object, converter: Converter, name: string): JsonObject | null {
-    this.reportMiss(name);
-    return converter.convert(schema);
-  }
-
-  private convertUnknown(schema: object, converter: Converter, name: string): Converted {
-    const json = this.convert(schema, converter, name);
-    const text = storableText(json, converter);
-    if (text === undefined || (mayHideDefaultFunction(schema, text) && !this.settings.steady.includes(text))) {
-      return once(json);
-    }
-    const converted = new Remembered(text, false);
-    this.remember(schema, converter, { converted, probes: [] });
+  private reported(converted: Converted, name: string | undefined): Converted {
+    if (converted.origin === 'miss' && name !== undefined) this.reportMiss(name);
     return converted;
   }
 
-  private remember(schema: object, converter: Converter, memo: Memo): void {
+  private find(schema: object, converter: Converter): Memo {
+    const known = this.bySchema.get(schema)?.get(converter.id);
+    if (known && probesHold(known.probes)) return known;
+    if (converter.readsStandard && hasOwnConverter(schema))
+      return this.convertUnknown(schema, converter, isZod4(schema) || isReadyJson(schema));
+
+    const prefix = converter.id + '\n';
+    const root = known ? undefined : takeOutline(this.libraries, schema, prefix);
+    const rebuilt = root && this.byFields.get(root);
+    if (rebuilt && probesHold(rebuilt.probes)) return rebuilt;
+
+    const print = takeFingerprint(this.libraries, schema, prefix);
+    if (!print) return this.convertUnknown(schema, converter, false);
+    const previous = known ?? rebuilt;
+    if (previous?.fingerprint === print.text) return previous;
+
+    const generated = this.table.get(digest(print.text));
+    let converted = generated ?? this.recentMisses.get(print.text);
+    if (!converted) {
+      const json = converter.convert(schema);
+      // A default from the clock may have moved between the walk and the conversion.
+      const held = probesHold(print.probes) || takeFingerprint(this.libraries, schema, prefix)?.text === print.text;
+      const text = held && !previous && generated !== null ? storableText(json, converter) : undefined;
+      if (text === undefined) return forgotten(once(json));
+      converted = remembered(text);
+      this.recentMisses.set(print.text, converted, ENTRY_CHARACTERS + print.text.length + text.length);
+    }
+    const memo = { converted, probes: print.probes, fingerprint: print.probes.length > 0 ? print.text : undefined };
+    // A recursive root and a copy of it have the same fields, but refer to themselves differently.
+    if (root && !print.cyclic) this.byFields.set(root, memo);
+    return this.remember(schema, converter, memo);
+  }
+
+  private convertUnknown(schema: object, converter: Converter, isOwnWork: boolean): Memo {
+    const json = converter.convert(schema);
+    const text = this.isSteady && storableText(json, converter);
+    if (text === undefined || !this.isSteady?.(schema, text)) return forgotten(once(json, isOwnWork ? 'own' : 'miss'));
+    return this.remember(schema, converter, { converted: remembered(text), probes: [] });
+  }
+
+  private remember(schema: object, converter: Converter, memo: Memo): Memo {
     const memos = this.bySchema.get(schema) ?? new BoundedMap<Memo>(CONVERTERS_PER_SCHEMA);
     memos.set(converter.id, memo);
     this.bySchema.set(schema, memos);
+    return memo;
   }
 }
 
-/** A default from the clock may have moved between the walk and the conversion. */
-function heldDuringConversion(schema: object, print: Fingerprint, prefix: string): boolean {
-  return probesHold(print.probes) || fingerprint(schema, prefix)?.text === print.text;
+/** The SDK's `fromJsonSchema` has nothing to convert. */
+function isReadyJson(schema: object): boolean {
+  return (schema as { '~standard'?: JsonObject })['~standard']?.vendor === 'mcp';
 }
 
-/** Without a fingerprint, a default function looks like a constant, unless the library shows the difference. */
-function mayHideDefaultFunction(schema: object, text: string): boolean {
-  if (!text.includes('"default":')) return false;
-  const { '~standard': standard, json } = schema as { '~standard'?: JsonObject; json?: unknown };
-  // ArkType's description of a type names a function by its place in a registry.
-  if (standard?.vendor === 'arktype' && json) return JSON.stringify(json).includes('"default":"$ark');
-  return standard?.vendor !== 'mcp';
-}
-
-export function storableText(json: JsonObject | null, converter: Converter): string | undefined {
-  try {
-    return converter.exact && !survivesJson(json) ? undefined : JSON.stringify(json);
-  } catch {
-    return undefined;
-  }
+/** A memo that never holds. */
+function forgotten(converted: Converted): Memo {
+  return { converted, probes: [() => false] };
 }

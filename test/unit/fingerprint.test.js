@@ -6,7 +6,8 @@ import { zodToJsonSchema } from 'zod-to-json-schema';
 import * as mini from 'zod/mini';
 import * as z3 from 'zod/v3';
 import { describe, expect, test } from 'vitest';
-import { fingerprint, probesHold } from '../src/runtime/fingerprint/index.ts';
+import { fingerprint } from '../../src/runtime/fingerprint/index.ts';
+import { probesHold } from '../../src/runtime/fingerprint/take.ts';
 
 const z = newest;
 const attempt = convert => {
@@ -227,6 +228,9 @@ test.each([
       return z3.lazy(endless);
     })(),
   ],
+  ['a class that is named like one of zod', new (z.core.$constructor('ZodKey', z.ZodString.init))({ type: 'string' })],
+  ['metadata with a getter', z.string().meta(Object.defineProperty({}, 'title', { get: () => 'a', enumerable: true }))],
+  ['metadata with a toJSON', z.string().meta({ examples: Object.assign([], { toJSON: () => [] }) })],
   ['another library', { '~standard': { vendor: 'other' } }],
 ])('%s is unknown', (_, schema) => expect(fingerprint(schema)).toBeUndefined());
 

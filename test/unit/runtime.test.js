@@ -1,7 +1,7 @@
 import { McpServer as V1 } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { InMemoryTransport } from '@modelcontextprotocol/client';
-import { McpServer as V2 } from '@modelcontextprotocol/server';
+import { fromJsonSchema, McpServer as V2 } from '@modelcontextprotocol/server';
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
 import { type } from 'arktype';
 import { McpServer as V1Oldest } from 'sdk-v1-oldest/server/mcp.js';
@@ -11,12 +11,11 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { zodToJsonSchema } from 'zod-to-json-schema';
 import * as z3 from 'zod/v3';
-import { createRuntime } from '../src/runtime/index.ts';
-import { callTool, converseInMemory, LIST, listTools } from './support/client.js';
+import { digest, fingerprint, keyOf } from '../../src/runtime/build-time.ts';
+import { callTool, converseInMemory, LIST, listTools } from '../support/client.js';
+import { runtime } from '../support/runtime.js';
 
 const INFO = { name: 'test', version: '1' };
-const runtime = settings =>
-  createRuntime({ schemas: [], steady: [], onMiss: 'silent', batchLimit: 100, batchTools: [], ...settings });
 const done = () => ({ content: [], structuredContent: {} });
 
 function serverWith(Server, config, options) {
@@ -50,7 +49,7 @@ describe.each([
 ])('%s', (_, Plain) => {
   const compiled = settings => runtime(settings).serverClass(Plain);
 
-  test('one schema on 25 fresh servers is converted once per direction, into the same read-only JSON', async () => {
+  test('one schema on 25 fresh servers is converted once per direction, and each list gets JSON of its own', async () => {
     const Server = compiled();
     const { field, conversions } = counted(z.string().optional());
     const schema = z.object({ field });
@@ -60,8 +59,8 @@ describe.each([
       await callTool(serverWith(Server, { inputSchema: schema, outputSchema: schema }), 'tool', {});
     }
     expect(conversions).toHaveLength(2);
-    expect(new Set(lists.map(([tool]) => tool.inputSchema)).size).toBe(1);
-    expect(Object.isFrozen(lists[0][0].inputSchema.properties.field)).toBe(true);
+    expect(new Set(lists.map(([tool]) => tool.inputSchema.properties.field)).size).toBe(25);
+    lists[0][0].inputSchema.properties.field.title = 'Edited';
     expect(lists[24]).toEqual(await listTools(serverWith(Plain, { inputSchema: schema, outputSchema: schema })));
   });
 
@@ -131,6 +130,57 @@ describe.each([
     for (now of [1, 2, 2, 1, 3]) {
       expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.since.default).toBe(now);
     }
+  });
+
+  test('a raw shape becomes an object schema when someone reads it, and then stays that schema', async () => {
+    const shape = { a: z.string() };
+    const [plain, tool] = [Plain, compiled()].map(Server => new Server(INFO).registerTool('tool', { inputSchema: shape }, done));
+    expect(Object.keys(tool)).toEqual(Object.keys(plain));
+    expect(Object.getOwnPropertyDescriptor(tool, 'inputSchema').get).toBeDefined();
+    expect(tool.inputSchema).toBe(tool.inputSchema);
+    expect(tool.inputSchema.constructor).toBe(plain.inputSchema.constructor);
+    expect(tool.inputSchema.shape).toEqual(shape);
+  });
+
+  test.each([
+    ['deleted', tool => delete tool.outputSchema],
+    ['replaced', tool => (tool.inputSchema = z.object({ b: z.int() }))],
+    ['edited', tool => (tool.inputSchema.shape.b = z.int())],
+    ['frozen', tool => Object.freeze(tool).inputSchema],
+  ])('a raw shape that is %s on its tool is listed as it is plain', async (_, change) => {
+    const [plain, ours] = [Plain, compiled()].map(Server => {
+      const server = new Server(INFO);
+      change(server.registerTool('tool', { inputSchema: { a: z.string() }, outputSchema: { a: z.string() } }, done));
+      return server;
+    });
+    expect(await listTools(ours)).toEqual(await listTools(plain));
+  });
+
+  test('a raw shape that the SDK refuses is refused at registration', () => {
+    expect(() => serverWith(compiled(), { inputSchema: { a: z.string(), b: z3.string() } })).toThrow(/Zod/);
+  });
+
+  test('metadata with a getter is read on each list', async () => {
+    const Server = compiled();
+    let title;
+    const inputSchema = z.object({ a: z.string().meta({ get title() { return title; } }) });
+    for (title of ['a', 'a', 'b'])
+      expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.a.title).toBe(title);
+  });
+
+  test('the table answers by fingerprint, and nothing is remembered under a key that the build found ambiguous', async () => {
+    const { field, conversions } = counted();
+    const inputSchema = z.object({ field });
+    const key = keyOf(`${Plain.prototype.toolInputSchemaJson ? 'v2' : 'v1'}:input`, fingerprint(inputSchema).text);
+    const generated = { type: 'object', title: 'From the table' };
+    const [tool] = await listTools(serverWith(compiled({ schemas: [[() => ({ ...generated }), key]] }), { inputSchema }));
+    expect([tool.inputSchema, conversions.length]).toEqual([generated, 0]);
+
+    const Server = compiled({ schemas: [[null, key]] });
+    await listTools(serverWith(Server, { inputSchema }));
+    const first = conversions.length;
+    await listTools(serverWith(Server, { inputSchema }));
+    expect(conversions).toHaveLength(2 * first);
   });
 
   test('user code sees only its own schemas', () => {
@@ -253,16 +303,6 @@ describe.each([
       );
     });
 
-    test('an engine that keeps no stack traces', async ({ onTestFinished }) => {
-      const { stackTraceLimit } = Error;
-      onTestFinished(() => void (Error.stackTraceLimit = stackTraceLimit));
-      Error.stackTraceLimit = 0;
-      const [plain, adopted] = [register(new Plain(INFO)), register(new Plain(INFO))];
-      for (const server of [plain, adopted]) replace(server, 'tools/list', () => ownList(server));
-      expect(await converseInMemory(runtime().precompile(adopted), REQUESTS)).toEqual(
-        await converseInMemory(plain, REQUESTS),
-      );
-    });
   });
 
   test('instanceof works in both directions, and for subclasses', () => {
@@ -326,6 +366,23 @@ describe.each([
       expect(result.structuredContent).toBeUndefined();
     });
 
+    test('hold under a transform of the root that moves the array', async () => {
+      const calls = z.preprocess(text => text.split(' '), z.array(z.string()));
+      const inputSchema = z.object({ calls }).transform(input => ({ moved: input.calls }));
+      const result = await callTool(serverWith(compiled(CAPS), { inputSchema }), 'tool', { calls: 'a b c' });
+      expect(result.structuredContent).toEqual(refusal(2, 3));
+    });
+
+    test.each(['class', 'precompile'])('follow a tool that is renamed: %s', async how => {
+      const make = () => {
+        const server = serverWith(how === 'class' ? compiled(CAPS) : Plain, { inputSchema: { calls: z.array(z.string()) } });
+        runtime(CAPS).precompile(server)._registeredTools.tool.update({ name: 'renamed' });
+        return server;
+      };
+      expect((await listTools(make()))[0].inputSchema.properties.calls.maxItems).toBe(2);
+      expect((await callTool(make(), 'renamed', { calls: ['a', 'b', 'c'] })).structuredContent).toEqual(refusal(2, 3));
+    });
+
     test('yield to a lower max, also in a nullable', async () => {
       const config = { inputSchema: z.object({ calls: z.array(z.string()).max(1).nullable() }) };
       expect(
@@ -371,19 +428,51 @@ test("v2 still warns of a bad header that the build has not seen, through the se
   expect(logger.warn.mock.calls).toEqual([[expect.stringContaining("tool 'tool' carries an invalid x-mcp-header")]]);
 });
 
+test('onMiss "throw" still gives the SDK the JSON with which it checks the headers of a call', () => {
+  const inputSchema = z.object({ a: z.string().meta({ 'x-mcp-header': 'A' }) });
+  const server = serverWith(runtime({ onMiss: 'throw' }).serverClass(V2), { inputSchema });
+  expect(server.toolInputSchemaJson('tool')).toEqual(serverWith(V2, { inputSchema }).toolInputSchemaJson('tool'));
+});
+
+test('a hand-written Standard Schema, and a zod schema with a wrapped converter, are asked on each list', async () => {
+  const Server = runtime().serverClass(V2);
+  let title;
+  const input = () => ({ type: 'object', title });
+  const wrapped = z.object({});
+  wrapped['~standard'].jsonSchema.input = input;
+  for (const inputSchema of [wrapped, { '~standard': { vendor: 'own', validate: () => ({}), jsonSchema: { input } } }])
+    for (title of ['a', 'b']) expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.title).toBe(title);
+});
+
 describe('other libraries', () => {
-  test.each([
-    ['ArkType', type({ word: 'string', size: 'number = 1' })],
-    ['Valibot', toStandardJsonSchema(v.object({ word: v.string() }))],
-  ])('%s is converted once for 25 servers', async (_, schema) => {
-    const standard = schema['~standard'];
-    const input = vi.fn(standard.jsonSchema.input);
-    const inputSchema = { json: schema.json, '~standard': { ...standard, jsonSchema: { input } } };
+  const word = toStandardJsonSchema(v.object({ word: v.string() }));
+  const listedBy = async (Server, inputSchema) => (await listTools(serverWith(Server, { inputSchema })))[0].inputSchema;
+
+  test('a Valibot schema is converted once if the build has vouched for its JSON, and otherwise each time', async () => {
+    const text = JSON.stringify(await listedBy(V2, word));
+    const input = vi.spyOn(word['~standard'].jsonSchema, 'input');
+    for (const [steady, conversions] of [[[digest(text)], 1], [[], 5]]) {
+      const Server = runtime({ steady }).serverClass(V2);
+      input.mockClear();
+      for (let count = 0; count < 5; count++) expect(JSON.stringify(await listedBy(Server, word))).toBe(text);
+      expect(input).toHaveBeenCalledTimes(conversions);
+    }
+  });
+
+  test('an ArkType schema is converted once', async () => {
+    const schema = type({ word: 'string', size: 'number = 1' });
     const Server = runtime().serverClass(V2);
-    const lists = [];
-    for (let count = 0; count < 25; count++) lists.push(await listTools(serverWith(Server, { inputSchema })));
-    expect(input).toHaveBeenCalledOnce();
-    expect(new Set(lists.map(([tool]) => tool.inputSchema)).size).toBe(1);
+    const first = await listedBy(Server, schema);
+    const convert = vi.spyOn(Object.getPrototypeOf(schema), 'toJsonSchema');
+    expect(await listedBy(Server, schema)).toEqual(first);
+    expect(convert).not.toHaveBeenCalled();
+    expect(await listedBy(V2, schema)).toEqual(first);
+    expect(convert).toHaveBeenCalled();
+  });
+
+  test('fromJsonSchema is no miss', async () => {
+    const json = { type: 'object', properties: { a: { type: 'string' } } };
+    expect(await listedBy(runtime({ onMiss: 'throw' }).serverClass(V2), fromJsonSchema(json))).toEqual(json);
   });
 
   test.each([

@@ -1,0 +1,97 @@
+// Bundles the runtime with only the parts that a project uses.
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import type { Catalog } from '../../model/catalog.js';
+import type { Needs } from '../../model/wiring.js';
+import { cappedFields, type Config } from '../../project/config.js';
+import type { ModuleSpec } from '../../project/generated/module-text.js';
+import { rewritesOf } from '../portable.js';
+
+/** Each part: the list that it joins, its file and export, and the settings that it is called with. */
+const PARTS = {
+  v1: { list: 'lines', file: 'sdk/v1', name: 'v1' },
+  v2: { list: 'lines', file: 'sdk/v2', name: 'v2' },
+  zod4: { list: 'libraries', file: 'fingerprint/zod4', name: 'zod4' },
+  zod3: { list: 'libraries', file: 'fingerprint/zod3', name: 'zod3' },
+  otherLibraries: { list: 'features', file: 'other-libraries/index', name: 'otherLibraries', takes: ['steady'] },
+  batchCaps: { list: 'features', file: 'batch/index', name: 'batchCaps', takes: ['batchLimit', 'batchTools'] },
+  portable: { list: 'features', file: 'portable-feature', name: 'portableLists', takes: ['portable'] },
+  dropIns: { list: 'features', file: 'drop-in-feature', name: 'dropIns' },
+} satisfies Record<string, Part>;
+
+interface Part {
+  list: 'lines' | 'libraries' | 'features';
+  file: string;
+  name: string;
+  takes?: string[];
+}
+
+export type PartName = keyof typeof PARTS;
+
+export function partsFor({ registrations }: Catalog, needs: Needs, config: Config): PartName[] {
+  const lines = new Set<string>([...needs.replaced, ...registrations.flatMap(({ sdk }) => sdk ?? [])]);
+  if (needs.usesHelpers && registrations.length === 0) lines.add(needs.names.mainLine);
+  const libraries = new Set(
+    registrations.flatMap(({ schemas }) => schemas.flatMap(({ facts }) => facts?.library ?? [])),
+  );
+  const mayUseAny = !!needs.hasGuests || libraries.size === 0 || registrations.some(({ unreached }) => unreached);
+  const dropIns =
+    needs.usesHelpers || needs.usesElicitation || needs.replaced.some(name => name !== 'v1' && name !== 'v2');
+  const isWanted: Record<PartName, boolean> = {
+    v1: lines.has('v1'),
+    v2: lines.has('v2'),
+    zod4: libraries.has('zod4') || mayUseAny,
+    // SDK v2 refuses zod 3.
+    zod3: libraries.has('zod3') || (mayUseAny && (lines.has('v1') || dropIns)),
+    otherLibraries: libraries.has('other'),
+    batchCaps: cappedFields(config).length > 0,
+    portable: rewritesOf(config) !== undefined,
+    dropIns,
+  };
+  return (Object.keys(PARTS) as PartName[]).filter(name => isWanted[name]);
+}
+
+const bundles = new Map<string, Promise<string>>();
+
+/** The bundle is plain JavaScript. Inside a function, none of it shows in the project's declaration files. */
+export async function runtimeModule(parts: PartName[], keepsNames: boolean): Promise<ModuleSpec> {
+  const entry = entryOf(parts.map(name => PARTS[name]));
+  const key = `${keepsNames} ${entry}`;
+  if (!bundles.has(key)) bundles.set(key, bundle(entry, keepsNames));
+  const value = `(() => {\n'use strict';\nlet create;\n${await bundles.get(key)}return create;\n})()`;
+  return { constants: [{ name: 'createRuntime', type: 'any', value }] };
+}
+
+function entryOf(parts: Part[]): string {
+  const use = ({ name, takes }: Part): string =>
+    takes ? `${name}(${takes.map(key => `settings.${key}`).join()})` : name;
+  const lists = ['lines', 'libraries', 'features'].map(
+    list =>
+      `${list}: [${parts
+        .filter(part => part.list === list)
+        .map(use)
+        .join()}]`,
+  );
+  return [
+    "import { createRuntime } from './index.js';",
+    ...parts.map(({ file, name }) => `import { ${name} } from './${file}.js';`),
+    `create = settings => createRuntime(settings, { ${lists.join()} });`,
+  ].join('\n');
+}
+
+async function bundle(contents: string, keepsNames: boolean): Promise<string> {
+  const folder = fileURLToPath(new URL('../../runtime', import.meta.url));
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: folder },
+    absWorkingDir: folder,
+    bundle: true,
+    write: false,
+    format: 'esm',
+    target: 'es2020',
+    minifyIdentifiers: !keepsNames,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 120,
+  });
+  return outputFiles[0]!.text;
+}
