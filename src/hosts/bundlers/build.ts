@@ -1,93 +1,115 @@
-// What a bundler plugin needs from one run of the pipeline. Nothing here knows any bundler's API.
+// What a plugin needs from one run of the pipeline. Nothing here knows any bundler's API.
 import path from 'node:path';
-import remapping from '@jridgewell/remapping';
-import MagicString from 'magic-string';
-import { replacedBy } from '../../adapters/index.js';
-import { everyNeed } from '../../adapters/stand-ins.js';
-import { compiledModules } from '../../compiler/5-emit/index.js';
-import { type Compilation, compileProject } from '../../compiler/index.js';
+import type MagicString from 'magic-string';
+import { packageName, REPLACED, replacedBy } from '../../adapters/index.js';
+import { everyNeed, importableModules } from '../../adapters/stand-ins.js';
+import type { Modules } from '../../compiler/5-emit/index.js';
+import { type Compilation, compileProject, replanFile } from '../../compiler/index.js';
+import type { FilePlan } from '../../model/plan.js';
+import type { RunOptions } from '../../model/result.js';
 import { inMemoryTexts } from '../../project/generated/module-text.js';
-import { isGeneratedText, standInName } from '../../project/generated/names.js';
-import type { ModuleFormat } from '../../project/packages.js';
-import { isFile } from '../../project/paths.js';
+import { FOLDER_NAME, isGeneratedText, libraryBehind, standInName } from '../../project/generated/names.js';
+import { installedPackage, type ModuleFormat } from '../../project/packages.js';
+import { isDependency } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { readTextFile } from '../../project/text-file.js';
-import { wire, wireOptions } from '../../rewrite/wire.js';
-import { Deferral } from './deferral.js';
+import { hashOfText, readTextFile } from '../../project/text-file.js';
+import { rewriteFile } from '../../rewrite/index.js';
+
+/** A generated module, as one of its importers must get it. */
+export interface VirtualModule {
+  /** An absolute path, at which there need be no file. */
+  id: string;
+  name: string;
+  syntax: ModuleFormat;
+}
 
 export class PluginBuild {
   readonly project: Project;
   readonly compilation: Compilation;
-  readonly deferral: Deferral;
-  private readonly modules: Partial<Record<ModuleFormat, Record<string, string>>> = {};
+  private readonly options: RunOptions;
+  private readonly modules: Modules;
+  private readonly plans: Map<string, FilePlan>;
 
-  private constructor(project: Project, compilation: Compilation, entryPoints: string[]) {
+  private constructor(project: Project, compilation: Compilation, options: RunOptions) {
     this.project = project;
     this.compilation = compilation;
-    this.deferral = new Deferral(project, compilation, entryPoints);
+    this.options = options;
+    const { names, needs } = compilation.facts;
+    // A dependency in the bundle may import a stand-in that the project's own code does not.
+    const importable = importableModules(project.config.batch.limit, {
+      ...everyNeed(names),
+      usesElicitation: needs.usesElicitation,
+    });
+    this.modules = { ...compilation.modules, ...importable };
+    this.plans = new Map(compilation.plan.files.map(plan => [plan.file, plan]));
   }
 
-  static async start(project: Project, entryPoints: string[], strict?: boolean): Promise<PluginBuild> {
-    return new PluginBuild(
-      project,
-      await compileProject(project, { strict, assumeWired: true, defers: true }),
-      entryPoints,
-    );
+  static async start(project: Project, options: RunOptions): Promise<PluginBuild> {
+    const all = { ...options, assumeWired: true, defers: true };
+    return new PluginBuild(project, await compileProject(project, all), all);
   }
 
-  /** The generated module that should answer an import, whether of the generated folder or of the SDK itself. */
-  moduleFor(specifier: string, importer: string): string | undefined {
+  /** What should answer an import, whether of the generated folder or of a library that it stands in for. */
+  moduleFor(specifier: string, importer: string, syntax: ModuleFormat): VirtualModule | undefined {
     const { project } = this;
-    const isDependency = importer.split(path.sep).includes('node_modules');
+    const name = this.nameFor(specifier, importer);
+    if (name === undefined) return undefined;
+    const replaced = libraryBehind(this.compilation.facts.names, name);
+    if (!replaced) return this.sibling(`./${name}.js`);
+    // A stand-in must wrap the very copy and build of the library that its importer would have loaded.
+    const copyFrom = (folder: string): string | undefined =>
+      installedPackage(packageName(REPLACED[replaced]), folder)?.folder;
+    const folder =
+      copyFrom(path.dirname(importer)) === copyFrom(project.outDir)
+        ? project.outDir
+        : path.join(path.dirname(importer), FOLDER_NAME);
+    return { id: path.join(folder, name + (syntax === 'cjs' ? '.cjs' : '.js')), name, syntax };
+  }
+
+  /** Among themselves, the generated modules share one runtime. Their other imports are the real libraries. */
+  sibling(specifier: string): VirtualModule | undefined {
+    const name = /^\.\/([\w-]+)\.js$/.exec(specifier)?.[1];
+    return name === undefined ? undefined : { id: path.join(this.project.outDir, `${name}.js`), name, syntax: 'esm' };
+  }
+
+  moduleText({ name, syntax }: VirtualModule): string {
+    return inMemoryTexts({ [name]: this.modules[name]! }, syntax)[name]!;
+  }
+
+  needsEdits(file: string): boolean {
+    return this.plans.has(file);
+  }
+
+  /** Edits the code that the bundler has for a file, which another plugin may have changed or compiled already. */
+  edit(file: string, code: string): MagicString | undefined {
+    let plan = this.plans.get(file);
+    let { project } = this;
+    if (plan && plan.hash !== hashOfText(code)) {
+      project = project.draft();
+      project.edited.set(file, code);
+      plan = replanFile(project, file, this.compilation, this.options);
+    }
+    const edited = plan && rewriteFile(project, this.compilation.facts.names, plan, '.js');
+    return edited?.hasChanged() ? edited : undefined;
+  }
+
+  private nameFor(specifier: string, importer: string): string | undefined {
+    const { project, compilation } = this;
+    const { needs, names, sites } = compilation.facts;
     const replaced = replacedBy(specifier);
-    // The SDK converts through zod-to-json-schema itself, on a miss.
-    if (replaced)
-      return isDependency && replaced !== 'v1' && replaced !== 'v2'
-        ? undefined
-        : standInName(this.compilation.facts.names, replaced);
-    const target = isDependency ? undefined : project.resolve(specifier, importer);
+    if (replaced) {
+      // The SDK converts through zod-to-json-schema itself, on a miss. And the runtime has only the parts in use.
+      const isServer = replaced === 'v1' || replaced === 'v2';
+      const isUsed = needs.replaced.includes(replaced) || sites.some(({ sdk }) => sdk === replaced);
+      return isUsed && (isServer || !isDependency(importer)) ? standInName(names, replaced) : undefined;
+    }
+    const target = isDependency(importer) ? undefined : project.resolve(specifier, importer);
     if (target?.kind !== 'generated') return undefined;
     const onDisk = ['.ts', '.js']
       .map(extension => readTextFile(path.join(project.outDir, target.name + extension)))
       .find(Boolean);
-    return !onDisk || isGeneratedText(onDisk.text) ? target.name : undefined;
+    // A linked package's folder names its SDK line, where ours may call the same module `server`.
+    const library = libraryBehind(names, target.name);
+    return !onDisk || isGeneratedText(onDisk.text) ? (library ? standInName(names, library) : target.name) : undefined;
   }
-
-  moduleText(name: string, syntax: ModuleFormat): string {
-    const { facts, catalog } = this.compilation;
-    return (this.modules[syntax] ??= inMemoryTexts(
-      compiledModules(this.project, catalog, everyNeed(facts.names)),
-      syntax,
-    ))[name]!;
-  }
-
-  /** The file with the plugin's edits and a source map, or undefined if it needs none. */
-  transform(file: string): string | undefined {
-    const { project } = this;
-    const { wiring, names } = this.compilation.facts;
-    const stored = project.stored.get(file);
-    if (stored?.encoding !== 'utf8') return undefined;
-    const code = new MagicString(stored.text);
-    const own = wiring.files.find(candidate => candidate.file === file);
-    // Where another plugin marks the SDK as external, the redirection never sees its imports.
-    if (own) wire(code, own, wireOptions(project, names, own, '.js', true));
-    this.deferral.edit(code, file);
-    return code.hasChanged() ? withSourceMap(code, file) : undefined;
-  }
-}
-
-function withSourceMap(code: MagicString, file: string): string {
-  const own = code.generateMap({ source: path.basename(file), includeContent: true, hires: 'boundary' }).toString();
-  const earlier = earlierMap(code.original, file);
-  const map = earlier ? remapping([own, earlier], () => null).toString() : own;
-  return `${code.toString()}\n//# sourceMappingURL=data:application/json;base64,${Buffer.from(map).toString('base64')}\n`;
-}
-
-/** The map of a file that is itself compiled, if it is inline or lies beside the file. */
-function earlierMap(text: string, file: string): string | undefined {
-  const url = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(text)?.[1];
-  if (url?.startsWith('data:'))
-    return url.includes(';base64,') ? Buffer.from(url.slice(url.indexOf(',') + 1), 'base64').toString() : undefined;
-  const beside = url && !url.includes('/') && path.join(path.dirname(file), url);
-  return beside && isFile(beside) ? readTextFile(beside)?.text : undefined;
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import remapping from '@jridgewell/remapping';
 import type {
   BuildOptions,
   Loader,
@@ -11,169 +12,150 @@ import type {
   Plugin,
   PluginBuild as Esbuild,
 } from 'esbuild';
-import { packageName, REPLACED } from '../../adapters/index.js';
-import { UserError } from '../../model/errors.js';
-import { CONFIG_FILE } from '../../project/config.js';
-import { libraryBehind } from '../../project/generated/names.js';
-import { installedPackage } from '../../project/packages.js';
+import type MagicString from 'magic-string';
+import type { AskBundler, BundlerAnswer } from '../../project/bundler-answers.js';
 import { isFile, isSourceFile } from '../../project/paths.js';
-import { Project, type ProjectOptions } from '../../project/project.js';
-import { READERS_MODULE, SITES_MODULE } from '../../rewrite/defer.js';
-import type { PluginBuild } from './build.js';
-import { failureMessage, messagesOf } from './esbuild-messages.js';
-import { LoadedFiles } from './loaded-files.js';
+import { findMapComment, inlineMapComment } from '../../project/source-map.js';
+import type { VirtualModule } from './build.js';
+import { esbuildMessage } from './esbuild-messages.js';
+import type { Options } from './options.js';
+import { MAY_BE_OURS, type Message, PLUGIN_NAME, type Run, Session } from './session.js';
 
-export interface Options extends ProjectOptions {
-  /** Makes it an error to leave anything to run time. */
-  strict?: boolean;
-}
+export type { Options };
 
-const NAME = 'mcp-aot';
-const MAY_BE_OURS =
-  /modelcontextprotocol|json-schema|mcp-aot-deferred|(^|\/)(server(-v[12])?|limits|precompile|schemas|runtime)(\.\w+)?$/;
+const IMPORT_KINDS = { static: 'import-statement', require: 'require-call', dynamic: 'dynamic-import' } as const;
 
 export default function mcpAot(options: Options = {}): Plugin {
   const plugin: Plugin = {
-    name: NAME,
+    name: PLUGIN_NAME,
     setup(esbuild) {
       if (!esbuild.initialOptions.bundle) {
-        esbuild.onStart(() => ({
-          errors: [{ text: 'The plugin needs `bundle: true`. Without bundling, run "mcp-aot init" instead.' }],
-        }));
-        return;
+        const text = 'The plugin needs `bundle: true`. Without bundling, run "mcp-aot apply" on the output folder.';
+        return esbuild.onStart(() => ({ errors: [{ text }] }));
       }
-      const hooks = new Hooks(esbuild, options, laterLoaders(esbuild.initialOptions, plugin));
+      const plugins = esbuild.initialOptions.plugins ?? [];
+      const hooks = new Hooks(esbuild, new Session(options), plugins.length === 1);
       esbuild.onStart(() => hooks.start());
       esbuild.onResolve({ filter: MAY_BE_OURS }, args => hooks.resolve(args));
-      esbuild.onLoad({ filter: /./, namespace: 'file' }, args => hooks.loadFile(args));
-      esbuild.onLoad({ filter: /./, namespace: NAME }, args => hooks.loadVirtual(args));
+      esbuild.onLoad({ filter: /./, namespace: PLUGIN_NAME }, args => hooks.loadVirtual(args));
+      const addLoader = ({ onLoad }: Esbuild): void =>
+        onLoad({ filter: /./, namespace: 'file' }, args => hooks.loadFile(args));
+      if (plugins.length === 1 || plugins.at(-1) === plugin) addLoader(esbuild);
+      else afterSetupOf(plugins.at(-1)!, addLoader);
     },
   };
   return plugin;
 }
 
-/** Only one plugin can load a file, so editing sources would silence any that come later. */
-function laterLoaders({ plugins = [] }: BuildOptions, own: Plugin): string[] {
-  // One that only names hooks other than `onLoad`, and hands the build to no helper, is known to load nothing.
-  const mayLoad = ({ setup }: Plugin): boolean =>
-    /onLoad|\[native code\]/.test(String(setup)) ||
-    !/\bon(Start|End|Resolve|Dispose)\b|initialOptions/.test(String(setup));
-  return plugins.includes(own)
-    ? plugins
-        .slice(plugins.indexOf(own) + 1)
-        .filter(mayLoad)
-        .map(({ name }) => name)
-    : [];
-}
-
-/** Undefined unless every entry point is a plain file. */
-function entryFiles({ entryPoints, stdin }: BuildOptions, working: string): string[] | undefined {
-  const names = Object.values(entryPoints ?? {}).map((entry: string | { in: string }) =>
-    typeof entry === 'string' ? entry : entry.in,
-  );
-  const files = names.map(name => path.resolve(working, name));
-  return !stdin && files.length > 0 && files.every(isFile)
-    ? files.map(file => fs.realpathSync(file)).filter(isSourceFile)
-    : undefined;
+/**
+ * esbuild lets only the first plugin that answers load a file. So that ours silences none, it is registered after the
+ * last plugin's own. esbuild reads each plugin's `setup` only when its turn comes.
+ */
+function afterSetupOf(last: Plugin, then: (esbuild: Esbuild) => void): void {
+  const { setup } = last;
+  Reflect.set(last, 'setup', async (esbuild: Esbuild) => {
+    last.setup = setup;
+    await setup(esbuild);
+    then(esbuild);
+  });
 }
 
 /** The state of one esbuild context, across its rebuilds. */
 class Hooks {
+  private readonly esbuild: Esbuild;
   private readonly settings: BuildOptions;
-  private readonly options: Options;
-  private readonly laterLoaders: string[];
-  private readonly virtual = new Map<string, () => OnLoadResult | Promise<OnLoadResult>>();
-  private build: PluginBuild | undefined;
-  private loaded = new LoadedFiles();
-  private unwatched: string[] = [];
+  private readonly working: string;
+  private readonly session: Session;
+  private readonly isOnlyPlugin: boolean;
+  private readonly virtual = new Map<string, { module: VirtualModule; resolveDir: string }>();
+  private run: Run | undefined;
 
-  constructor({ initialOptions }: Esbuild, options: Options, later: string[]) {
-    this.settings = initialOptions;
-    this.options = options;
-    this.laterLoaders = later;
+  constructor(esbuild: Esbuild, session: Session, isOnlyPlugin: boolean) {
+    this.esbuild = esbuild;
+    this.settings = esbuild.initialOptions;
+    this.working = this.settings.absWorkingDir ?? process.cwd();
+    this.session = session;
+    this.isOnlyPlugin = isOnlyPlugin;
   }
 
   async start(): Promise<OnStartResult> {
-    const { strict, root = '.', ...config } = this.options;
-    const working = this.settings.absWorkingDir ?? process.cwd();
-    const folders = { root: path.resolve(working, root), working };
-    let project: Project | undefined;
-    this.build = undefined;
-    this.loaded = new LoadedFiles();
+    const { working, settings } = this;
+    this.run = undefined;
     this.virtual.clear();
-    try {
-      const entries = entryFiles(this.settings, working);
-      project = new Project({ ...config, root: folders.root }, entries);
-      const build = await (await import('./build.js')).PluginBuild.start(project, entries ?? [], strict);
-      const messages = messagesOf(build.compilation, folders);
-      if (messages.errors.length === 0) this.build = build;
-      if (this.laterLoaders.length > 0) {
-        messages.warnings.push({
-          text: `No schema is deferred, since that would keep files from ${this.laterLoaders.join(', ')}. Put mcpAot() last in "plugins".`,
-        });
-      }
-      return messages;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return { errors: [failureMessage(error, folders)] };
-    } finally {
-      const settings = [CONFIG_FILE, 'tsconfig.json', 'package.json'].map(name => path.join(folders.root, name));
-      this.unwatched = [...settings, ...(project?.stored.keys() ?? [])];
-    }
+    this.run = await this.session.run({
+      working,
+      entries: entryFiles(settings, working),
+      resolve: (specifier, importer, kind) => this.ask(specifier, importer, kind),
+      editsEveryFile:
+        this.isOnlyPlugin &&
+        !settings.preserveSymlinks &&
+        Object.keys(settings.loader ?? {}).every(end => !isSourceFile(end)),
+    });
+    const { errors, warnings } = this.run;
+    const toEsbuild = (messages: Message[]): OnStartResult['errors'] =>
+      messages.map(message => esbuildMessage(message, working));
+    return { errors: toEsbuild(errors), warnings: toEsbuild(warnings) };
   }
 
   resolve({ path: specifier, importer, namespace, kind, resolveDir }: OnResolveArgs): OnResolveResult | undefined {
-    const { build } = this;
+    const build = this.run?.build;
     if (!build || kind === 'entry-point') return undefined;
-    if (specifier === SITES_MODULE || specifier === READERS_MODULE)
-      return this.deferralModule(build, specifier, this.realPath(importer));
-    // Among themselves, the generated modules share one runtime. Their other imports are the real libraries.
-    const sibling = /^\.\/(schemas|runtime|limits)\.js$/.exec(specifier)?.[1];
-    const isOwn = namespace === NAME && !importer.endsWith('readers');
-    const name = isOwn
-      ? sibling
-      : build.moduleFor(specifier, namespace === 'file' ? importer : path.join(resolveDir, 'virtual'));
-    if (name === undefined) return undefined;
+    const from = namespace === 'file' ? this.realPath(importer) : path.join(resolveDir, 'virtual');
+    const module =
+      namespace === PLUGIN_NAME
+        ? build.sibling(specifier)
+        : build.moduleFor(specifier, from, kind === 'require-call' ? 'cjs' : 'esm');
+    if (!module) return undefined;
+    // The name shows in the bundle, so it holds no path of this machine.
+    const name = build.project.relative(module.id);
+    if (!this.virtual.has(name)) this.virtual.set(name, { module, resolveDir });
+    return { path: name, namespace: PLUGIN_NAME };
+  }
 
-    // A stand-in must wrap the very copy and build of the library that its importer would have loaded.
-    const replaced = libraryBehind(build.compilation.facts.names, name);
-    const syntax = replaced && kind === 'require-call' ? 'cjs' : 'esm';
-    const copy = replaced && installedPackage(packageName(REPLACED[replaced]), resolveDir)?.folder;
-    const id = copy ? `${build.project.relative(copy)}/${name}.${syntax}` : name;
-    return this.serve(id, () => ({ contents: build.moduleText(name, syntax), resolveDir }));
+  loadVirtual({ path: name }: OnLoadArgs): OnLoadResult {
+    const { module, resolveDir } = this.virtual.get(name)!;
+    return {
+      contents: this.run!.build!.moduleText(module),
+      resolveDir,
+      loader: 'js',
+      watchFiles: this.run!.watchFiles.splice(0),
+    };
   }
 
   loadFile({ path: given }: OnLoadArgs): OnLoadResult | undefined {
-    // Any result keeps the file from later plugins, so only a failed build answers just to name what to watch.
-    if (!this.build) return { watchFiles: this.unwatched.splice(0) };
+    const build = this.run?.build;
+    if (!build) return { watchFiles: this.run?.watchFiles.splice(0) };
     const file = this.realPath(given);
     const loader = this.settings.loader?.[path.extname(file)] ?? (path.extname(file).replace(/^\.[cm]?/, '') as Loader);
-    if (this.laterLoaders.length > 0 || !/^([jt]sx?|json)$/.test(loader)) return undefined;
-    const contents = this.build.transform(file);
-    this.loaded.add(file);
-    return contents === undefined ? undefined : { contents, loader, watchFiles: [given] };
+    const stored = build.needsEdits(file) && /^[jt]sx?$/.test(loader) ? build.project.onDisk(file) : undefined;
+    const code = stored?.encoding === 'utf8' ? build.edit(file, stored.text) : undefined;
+    return code && { contents: withSourceMap(code, file), loader, watchFiles: [given] };
   }
 
-  async loadVirtual({ path: id }: OnLoadArgs): Promise<OnLoadResult> {
-    return { ...(await this.virtual.get(id)!()), loader: 'js', watchFiles: this.unwatched.splice(0) };
-  }
-
-  private deferralModule({ deferral, project }: PluginBuild, specifier: string, file: string): OnResolveResult {
-    const isSites = specifier === SITES_MODULE;
-    return this.serve(`${project.relative(file)}.${isSites ? 'sites' : 'readers'}`, async () => {
-      const { loaded } = this;
-      await loaded.waitFor(deferral.reads(file));
-      const contents = isSites ? deferral.sitesModule(file, loaded.has) : deferral.readersModule(file, loaded.has);
-      return { contents, resolveDir: path.dirname(file) };
-    });
-  }
-
-  private serve(id: string, load: () => OnLoadResult | Promise<OnLoadResult>): OnResolveResult {
-    if (!this.virtual.has(id)) this.virtual.set(id, load);
-    return { path: id, namespace: NAME };
+  private async ask(...[specifier, importer, kind]: Parameters<AskBundler>): Promise<BundlerAnswer> {
+    const options = { importer, namespace: 'file', resolveDir: path.dirname(importer), kind: IMPORT_KINDS[kind] };
+    const { path: file, external, namespace, suffix } = await this.esbuild.resolve(specifier, options);
+    if (external) return 'external';
+    return namespace === 'file' && !suffix && isFile(file) ? { file: this.realPath(file) } : undefined;
   }
 
   private realPath(file: string): string {
     return this.settings.preserveSymlinks ? fs.realpathSync(file) : file;
   }
+}
+
+function entryFiles({ entryPoints, stdin }: BuildOptions, working: string): string[] | undefined {
+  const names = Object.values(entryPoints ?? {}).map((entry: string | { in: string }) =>
+    typeof entry === 'string' ? entry : entry.in,
+  );
+  const files = names.map(name => path.resolve(working, name));
+  return !stdin && files.length > 0 && files.every(isFile) ? files : undefined;
+}
+
+/** esbuild takes a plugin's map from a comment. A file that is itself compiled has one already, to be chained. */
+function withSourceMap(code: MagicString, file: string): string {
+  const own = code.generateMap({ source: path.basename(file), includeContent: true, hires: 'boundary' }).toString();
+  const earlier = findMapComment(code.original, file);
+  const isBeside = earlier?.json && path.dirname(earlier.file ?? file) === path.dirname(file);
+  return `${code.toString()}\n${inlineMapComment(isBeside ? remapping([own, earlier.json!], () => null).toString() : own)}`;
 }

@@ -1,0 +1,6 @@
+import type { ProjectOptions } from '../../project/project.js';
+
+export interface Options extends ProjectOptions {
+  /** Makes it an error to leave anything to run time. */
+  strict?: boolean;
+}

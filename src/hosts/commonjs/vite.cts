@@ -1,0 +1,9 @@
+// What `require('mcp-aot/vite')` gives: the function itself, and as `default` for compiled `import` statements.
+import plugin = require('../bundlers/vite.js');
+
+function mcpAot(options?: plugin.Options): ReturnType<typeof plugin.default> {
+  return plugin.default(options);
+}
+mcpAot.default = mcpAot;
+
+export = mcpAot;
