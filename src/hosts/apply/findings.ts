@@ -1,0 +1,27 @@
+import { summarize } from '../../compiler/4-check/summary.js';
+import { suppression } from '../../compiler/4-check/suppression.js';
+import type { Compilation } from '../../compiler/index.js';
+import type { Location } from '../../model/location.js';
+import { type CompileResult, publicPart } from '../../model/result.js';
+import type { Project } from '../../project/project.js';
+import type { OutputFile } from './output-file.js';
+
+/** The result with each finding at its place in the sources. Where two formats lie side by side, they share one. */
+export function atSources(compilation: Compilation, project: Project, files: OutputFile[]): CompileResult {
+  const byName = new Map(files.map(file => [project.relative(file.file), file]));
+  const origin = (place: Location): Location => {
+    const found = byName.get(place.file)?.origin(place.line, place.column);
+    return found ? { ...found, file: project.relative(found.file) } : place;
+  };
+  // A build may have dropped the comments that turn a rule off.
+  const isSuppressed = suppression(project);
+  const moved = compilation.diagnostics
+    .map(finding => ({ ...finding, ...origin(finding) }))
+    .filter(finding => !isSuppressed(finding.rule, finding));
+  const diagnostics = [...new Map(moved.map(finding => [JSON.stringify(finding), finding])).values()];
+
+  const { catalog } = compilation;
+  const sites = new Map(compilation.facts.sites.map(({ id, location }) => [id, JSON.stringify(origin(location))]));
+  const registrations = catalog.registrations.map(found => ({ ...found, site: found.site && sites.get(found.site) }));
+  return { ...publicPart(compilation), diagnostics, summary: summarize({ ...catalog, registrations }, diagnostics) };
+}
