@@ -1,3 +1,9 @@
+import { SDK_SCHEMA_USES } from '../adapters/schema-uses.js';
+import { CallResolver } from './callees.js';
+import { Destinations } from './destinations/index.js';
+import type { ConsumerOf, Libraries } from './libraries.js';
+import { Members } from './members.js';
+import { Sources } from './sources.js';
 import { type Hazard, hazardsOf } from './flow.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
@@ -5,20 +11,24 @@ import { accessedName, type FunctionNode, isAssignment, isFunction, keyText, unw
 import { ts } from './typescript.js';
 import { Values } from './values.js';
 
-/** Recognises a call that takes schemas and only reads them. `method` is set where the project could override it. */
-export type ConsumerOf = (call: ts.CallExpression) => { method?: string } | undefined;
-
 /** The questions that can be asked of a project's code, with their answers kept. */
 export class Analysis {
   readonly program: Program;
   readonly references: References;
   readonly values: Values;
   readonly consumerOf: ConsumerOf;
+  readonly libraries: Libraries;
+  readonly members: Members;
+  readonly sources = new Sources(this);
+  readonly callees = new CallResolver(this);
+  readonly destinations = new Destinations(this);
   private readonly hazards = new Map<ts.Node, Hazard[]>();
   private readonly evals = new Map<ts.Node, boolean>();
   private readonly overrides = new Map<string, FunctionNode[]>();
 
-  constructor(program: Program, consumerOf: ConsumerOf) {
+  constructor(program: Program, consumerOf: ConsumerOf, libraries: Libraries = SDK_SCHEMA_USES) {
+    this.libraries = libraries;
+    this.members = new Members(program);
     this.consumerOf = consumerOf;
     this.program = program;
     this.references = new References(program);

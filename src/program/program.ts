@@ -3,6 +3,7 @@ import type { Replaced } from '../model/facts.js';
 import type { Location, Span } from '../model/location.js';
 import { isSourceFile } from '../project/paths.js';
 import type { Project } from '../project/project.js';
+import { cached } from './cached.js';
 import { exportsOf, isExportsObject, WHOLE_EXPORT } from './exports.js';
 import { parseSource } from './parse.js';
 import { isVariable, lookUp } from './scopes.js';
@@ -30,6 +31,14 @@ export type Meaning =
   | { kind: 'batch-limit' }
   | { kind: 'missing'; specifier: ts.Expression };
 
+/** What a file's `export *` statements pass on, as far as they have been read. */
+interface Stars {
+  rest: Iterator<Meaning>;
+  /** The file that declares each name. */
+  owners: Map<string, string>;
+  packages: PackageMeaning[];
+}
+
 /** The specifier of a `PackageMeaning` for a generated module that replaces no library. */
 const GENERATED = 'mcp-aot:generated';
 
@@ -39,6 +48,7 @@ export class Program {
   private readonly replacedByName: (name: string) => Replaced | undefined;
   private readonly sources = new Map<string, ts.SourceFile>();
   private readonly files = new WeakMap<ts.SourceFile, string>();
+  private readonly stars = new Map<string, Stars>();
   private readonly meanings = new WeakMap<ts.Node, Meaning | undefined>();
 
   constructor(project: Project, replacedByName: (name: string) => Replaced | undefined) {
@@ -138,13 +148,11 @@ export class Program {
       return this.exported(module.file, entry.name, visited.add(visit));
     }
     if (name === 'default') return isCommonJs ? this.required({ kind: 'module', file }) : undefined;
+    const stars = cached(this.stars, file, () => ({ rest: this.starsOf(file), owners: new Map(), packages: [] }));
+    const owner = this.ownerAmong(stars, name);
+    if (owner) return this.exported(owner, name, visited.add(visit));
     // A package's names are not known, so it is taken only when no source has the name.
-    const packages: PackageMeaning[] = [];
-    for (const star of this.starsOf(file)) {
-      if (star.kind === 'package') packages.push(star);
-      else if (star.kind === 'module' && exportsOf(this.source(star.file)).named.has(name))
-        return this.exported(star.file, name, visited.add(visit));
-    }
+    const { packages } = stars;
     const likeliest = packages.find(({ specifier }) => isKnownExport(specifier, name)) ?? packages[0];
     return name === WHOLE_EXPORT ? undefined : this.member(likeliest, name);
   }
@@ -154,6 +162,18 @@ export class Program {
     const namesOf = (owner: string): string[] => [...exportsOf(this.source(owner)).named.keys()];
     const inherited = [...this.starsOf(file)].flatMap(star => (star.kind === 'module' ? namesOf(star.file) : []));
     return [...new Set([...namesOf(file), ...inherited.filter(name => name !== 'default')])];
+  }
+
+  private ownerAmong({ rest, owners, packages }: Stars, name: string): string | undefined {
+    while (!owners.has(name)) {
+      const star = rest.next();
+      if (star.done) break;
+      if (star.value.kind === 'package') packages.push(star.value);
+      if (star.value.kind !== 'module') continue;
+      const { file } = star.value;
+      for (const exported of exportsOf(this.source(file)).named.keys()) cached(owners, exported, () => file);
+    }
+    return owners.get(name);
   }
 
   /** What a file passes on through `export *`, at any depth. It is lazy, so that a search parses few files. */

@@ -1,9 +1,12 @@
 import { isSourceFile } from '../project/paths.js';
+import { cached } from './cached.js';
 import { exportsOf, isExportsObject, isPlaceholder } from './exports.js';
 import { initializerOf, type Program } from './program.js';
 import { isModuleLevel } from './scopes.js';
 import {
   accessedName,
+  calleeName,
+  callOf,
   type FunctionNode,
   isAccess,
   isFunction,
@@ -16,57 +19,93 @@ import {
 } from './syntax.js';
 import { ts } from './typescript.js';
 
-interface FileUses {
-  references: Map<ts.Node, ts.Expression[]>;
-  /** Places where a whole module is used as a value, so that its exports cannot be followed. */
-  escapes: { file: string; node: ts.Node }[];
+/** What tsc wraps around a `require`. */
+const MODULE_HELPERS = new Set(['__importStar', '__importDefault', '__exportStar']);
+
+export interface Callers {
+  calls: ts.CallExpression[];
+  /** False if the function is also used otherwise. */
+  isComplete: boolean;
+  /** Complete, and out of reach of any import that cannot be followed. */
+  isClosed: boolean;
 }
 
-/** Finds where a declaration is used, in its own file and in those that import it. */
+/** Finds where a declaration is used, in its own file and in those that import it. Each file is read once. */
 export class References {
   private readonly program: Program;
-  private readonly uses = new Map<string, FileUses>();
-  private readonly readers = new Map<string, string[]>();
+  private readonly uses = new Map<ts.Node, ts.Expression[]>();
+  /** For an exported declaration: a place where its whole module is used as a value. */
+  private readonly escapes = new Map<ts.Node, ts.Node>();
+  private readonly indexed = new Set<string>();
+  /** The files whose importers have been indexed. */
+  private readonly followed = new Set<string>();
+  private readonly ordered = new Map<ts.Node, ts.Expression[]>();
+  private readonly writes = new Map<ts.Node, ts.Node | undefined>();
+  private readonly knownCallers = new Map<ts.Node, Callers>();
+  private readonly exports = new Map<string, Set<ts.Node>>();
+  private readonly escapedModules = new Set<string>();
   private importers: Map<string, Set<string>> | undefined;
+  private conditional: Set<ts.Node> | undefined;
 
   constructor(program: Program) {
     this.program = program;
   }
 
+  /** Those in its own file come first. */
   to(declaration: ts.Node): ts.Expression[] {
-    return this.filesThatSee(declaration).flatMap(file => this.usesIn(file).references.get(declaration) ?? []);
+    return cached(this.ordered, declaration, () => {
+      const own = this.indexAround(declaration);
+      const rank = (use: ts.Node): string => (this.program.fileOf(use) === own ? '' : this.program.fileOf(use));
+      return (this.uses.get(declaration) ?? []).toSorted((a, b) =>
+        rank(a) < rank(b) ? -1 : Number(rank(a) > rank(b)),
+      );
+    });
   }
 
   /** A place that uses the whole of a module that exports the declaration. */
   escapeThroughModule(declaration: ts.Node): ts.Node | undefined {
-    const { program } = this;
-    const isExportedBy = (file: string): boolean =>
-      program.exportedNames(file).some(name => {
-        const meaning = program.exported(file, name);
-        return meaning?.kind === 'declared' && meaning.node === declaration;
-      });
-    const escapes = this.filesThatSee(declaration).flatMap(file => this.usesIn(file).escapes);
-    return escapes.find(({ file }) => isExportedBy(file))?.node;
+    this.indexAround(declaration);
+    return this.escapes.get(declaration);
+  }
+
+  /** A sign that the declaration has uses that `to` does not list: that, or an import whose target is not known. */
+  unseenUse(declaration: ts.Node): ts.Node | undefined {
+    if (!isModuleLevel(declaration)) return undefined;
+    const file = this.program.fileOf(declaration);
+    const isLoadedByPath = this.program.project.mayBeLoadedByPath(file) && this.exportedBy(file).has(declaration);
+    const isUnseen = isLoadedByPath || this.isConditional(declaration);
+    return this.escapeThroughModule(declaration) ?? (isUnseen ? declaration : undefined);
+  }
+
+  /** Whether it is exported by a module that an import picks, or does not, by conditions that are not known. */
+  isConditional(declaration: ts.Node): boolean {
+    const { project } = this.program;
+    this.conditional ??= new Set(
+      project.graph
+        .flatMap(file => project.specifiers(file).map(specifier => project.resolve(specifier, file)))
+        .flatMap(target =>
+          target.kind === 'source' && target.alternatives ? [target.file, ...target.alternatives] : [],
+        )
+        .flatMap(file => [...this.exportedBy(file)]),
+    );
+    return this.conditional.has(declaration);
   }
 
   reassignment(declaration: ts.Node): ts.Node | undefined {
-    return this.to(declaration).find(isWritten);
+    return cached(this.writes, declaration, () => this.to(declaration).find(isWritten));
   }
 
-  /** The calls of a function, or of a method through `this`. `isComplete` is false if it is also used otherwise. */
-  callers(callee: FunctionNode): { calls: ts.CallExpression[]; isComplete: boolean } {
-    const holder = rewrap(callee).parent;
-    const isHeld = initializerOf(holder) === rewrap(callee) && !ts.isPropertyAssignment(holder);
-    const declaration = ts.isFunctionDeclaration(callee) ? callee : isHeld ? holder : undefined;
-    const uses = declaration ? this.to(declaration) : methodUses(callee);
-    const calls = uses.flatMap(use => {
-      const { parent } = rewrap(use);
-      return ts.isCallExpression(parent) && parent.expression === rewrap(use) ? [parent] : [];
+  /** The calls of a function, or of a method through `this`. */
+  callers(callee: FunctionNode): Callers {
+    return cached(this.knownCallers, callee, () => {
+      const holder = rewrap(callee).parent;
+      const isHeld = initializerOf(holder) === rewrap(callee) && !ts.isPropertyAssignment(holder);
+      const declaration = ts.isFunctionDeclaration(callee) ? callee : isHeld ? holder : undefined;
+      const uses = declaration ? this.to(declaration) : methodUses(callee);
+      const calls = uses.flatMap(use => callOf(use) ?? []);
+      const isComplete = !!declaration && calls.length === uses.length && !this.escapeThroughModule(declaration);
+      return { calls, isComplete, isClosed: isComplete && !this.unseenUse(declaration) };
     });
-    return {
-      calls,
-      isComplete: !!declaration && calls.length === uses.length && !this.escapeThroughModule(declaration),
-    };
   }
 
   /** The project's function that a call runs. */
@@ -84,23 +123,29 @@ export class References {
     return isFunction(value) ? value : undefined;
   }
 
-  private filesThatSee(declaration: ts.Node): string[] {
-    const file = this.program.fileOf(declaration);
-    if (!isModuleLevel(declaration)) return [file];
-    if (!this.readers.has(file)) this.readers.set(file, this.findReaders(file));
-    return this.readers.get(file)!;
+  private exportedBy(file: string): Set<ts.Node> {
+    return cached(this.exports, file, () => {
+      const meanings = this.program.exportedNames(file).map(name => this.program.exported(file, name));
+      return new Set(meanings.flatMap(meaning => (meaning?.kind === 'declared' ? [meaning.node] : [])));
+    });
   }
 
-  /** The file, its importers, and theirs wherever one may pass a name on. */
-  private findReaders(origin: string): string[] {
-    const readers = new Set([origin]);
-    for (const file of readers) {
-      const { named, stars } = exportsOf(this.program.source(file));
-      const passesOn = stars.length > 0 || [...named.values()].some(entry => entry.kind !== 'declared');
-      if (file === origin ? named.size === 0 : !passesOn) continue;
-      for (const importer of this.importersOf(file)) readers.add(importer);
+  /** Indexes the declaration's file, which it returns; then its importers, and theirs wherever one may pass a name on. */
+  private indexAround(declaration: ts.Node): string {
+    const origin = this.program.fileOf(declaration);
+    this.index(origin);
+    if (!isModuleLevel(declaration) || exportsOf(declaration.getSourceFile()).named.size === 0) return origin;
+    const pending = [origin];
+    for (const file of pending) {
+      if (this.followed.has(file)) continue;
+      this.followed.add(file);
+      for (const importer of this.importersOf(file)) {
+        this.index(importer);
+        const { named, stars } = exportsOf(this.program.source(importer));
+        if (stars.length > 0 || [...named.values()].some(entry => entry.kind !== 'declared')) pending.push(importer);
+      }
     }
-    return [...readers];
+    return origin;
   }
 
   private importersOf(target: string): Set<string> {
@@ -116,11 +161,9 @@ export class References {
     return this.importers.get(target) ?? new Set();
   }
 
-  private usesIn(file: string): FileUses {
-    const known = this.uses.get(file);
-    if (known) return known;
-    const uses: FileUses = { references: new Map(), escapes: [] };
-    this.uses.set(file, uses);
+  private index(file: string): void {
+    if (this.indexed.has(file)) return;
+    this.indexed.add(file);
     const source = this.program.source(file);
     const aliases = new Set<ts.Node>(
       [...exportsOf(source).named.values()].flatMap(entry => ('node' in entry ? [entry.node] : [])),
@@ -134,21 +177,30 @@ export class References {
         isReference(node) || isAccess(node) || ts.isCallExpression(node) || ts.isAwaitExpression(node);
       const meaning = start ? this.program.module(start) : isCandidate ? this.program.meaning(node) : undefined;
       if (meaning?.kind === 'declared') {
-        if (!uses.references.has(meaning.node)) uses.references.set(meaning.node, []);
-        uses.references.get(meaning.node)!.push(node as ts.Expression);
+        cached(this.uses, meaning.node, () => []).push(node as ts.Expression);
       } else if (meaning?.kind === 'module' && isSourceFile(meaning.file) && (start || !this.isFollowed(node))) {
-        uses.escapes.push({ file: meaning.file, node });
+        this.noteEscape(meaning.file, node);
       }
       return true;
     });
-    return uses;
+  }
+
+  private noteEscape(file: string, node: ts.Node): void {
+    if (this.escapedModules.has(file)) return;
+    this.escapedModules.add(file);
+    for (const declaration of this.exportedBy(file)) cached(this.escapes, declaration, () => node);
+    // `export * as inner` hands a second module out with the first.
+    for (const name of this.program.exportedNames(file)) {
+      const inner = this.program.exported(file, name);
+      if (inner?.kind === 'module') this.noteEscape(inner.file, node);
+    }
   }
 
   /** Whether a module, used as a value here, is only renamed or asked for a known member. */
   private isFollowed(node: ts.Node): boolean {
     const { parent } = rewrap(node);
     if (isAccess(parent)) return accessedName(parent) !== undefined;
-    if (ts.isCallExpression(parent)) return /__(import(Star|Default)|exportStar)$/.test(parent.expression.getText());
+    if (ts.isCallExpression(parent)) return MODULE_HELPERS.has(keyText(calleeName(parent)) ?? '');
     if (!ts.isVariableDeclaration(parent)) return ts.isExpressionStatement(parent);
     const isPlain = (element: ts.BindingElement): boolean => !element.dotDotDotToken && !element.initializer;
     return (

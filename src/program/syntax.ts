@@ -11,6 +11,34 @@ export function isFunctionValue(node: ts.Node): node is ts.ArrowFunction | ts.Fu
   return ts.isArrowFunction(node) || ts.isFunctionExpression(node);
 }
 
+/** A function whose call gives what it returns, and not a promise or an iterator. */
+export function isPlainFunction(node: ts.Node): node is FunctionNode {
+  return isFunction(node) && !node.asteriskToken && !hasModifier(node, ts.SyntaxKind.AsyncKeyword);
+}
+
+/** Without TypeScript's `this` parameter. */
+export function runtimeParameters({ parameters }: FunctionNode): ts.ParameterDeclaration[] {
+  return parameters.filter(({ name }) => keyText(name) !== 'this');
+}
+
+/** The call, if the expression is what it calls. */
+export function callOf(callee: ts.Node): ts.CallExpression | undefined {
+  const whole = rewrap(callee);
+  return ts.isCallExpression(whole.parent) && whole.parent.expression === whole ? whole.parent : undefined;
+}
+
+/** Each `this` and `arguments` that belongs to the function, which has none of its own if it is an arrow. */
+export function implicitBindings(owner: FunctionNode): { selves: ts.Node[]; argumentLists: ts.Node[] } {
+  const found = { selves: [] as ts.Node[], argumentLists: [] as ts.Node[] };
+  if (ts.isArrowFunction(owner)) return found;
+  walkValues(owner, node => {
+    if (node.kind === ts.SyntaxKind.ThisKeyword) found.selves.push(node);
+    if (isReference(node) && node.text === 'arguments') found.argumentLists.push(node);
+    return node === owner || !isFunction(node) || ts.isArrowFunction(node);
+  });
+  return found;
+}
+
 /** The operand of a node that has no effect on its value: parentheses, a type assertion, or tsc's `(0, f)`. */
 function operandOf(node: ts.Node): ts.Expression | undefined {
   if (ts.isParenthesizedExpression(node) || ts.isAssertionExpression(node)) return node.expression;

@@ -1,0 +1,21 @@
+// What the SDKs do with the schemas that they are given. program/libraries.ts explains each member.
+import { packageName, SDK_PACKAGES } from './index.js';
+
+const BUILDERS = {
+  // It defines a property on the schema, and returns the same schema.
+  completable: { uses: ['edits', 'calls'], gives: 'existing' },
+  fromJsonSchema: { uses: ['keeps-container', 'keeps'], gives: 'new', listsArgument: true },
+} as const;
+
+type Builder = (typeof BUILDERS)[keyof typeof BUILDERS];
+
+export const SDK_SCHEMA_USES = {
+  methods: new Set(['registerTool', 'registerToolTask', 'tool', 'registerPrompt', 'prompt']),
+  schemaKeys: new Set(['inputSchema', 'outputSchema', 'argsSchema', 'paramsSchema']),
+  stores: new Set(['_registeredTools', '_registeredPrompts']),
+  builderOf(specifier: string, path: string[]): Builder | undefined {
+    const name = path.at(-1);
+    const isSdk = Object.values(SDK_PACKAGES).includes(packageName(specifier));
+    return isSdk && (name === 'completable' || name === 'fromJsonSchema') ? BUILDERS[name] : undefined;
+  },
+};

@@ -1,0 +1,171 @@
+// Which code a call can run: the project's own functions, a library that takes schemas, or something unknown.
+import type { Analysis } from './analysis.js';
+import { cached, cachedRecursively } from './cached.js';
+import {
+  accessedName,
+  findProperty,
+  type FunctionNode,
+  isAccess,
+  isFunction,
+  isWritten,
+  keyText,
+  returnedExpressions,
+  unwrap,
+  walkValues,
+} from './syntax.js';
+import { ts } from './typescript.js';
+
+export interface Callees {
+  functions: FunctionNode[];
+  /** Whether a library's method may get the arguments, and keep the schemas among them. */
+  registers: boolean;
+  /** Set where the call may run code that cannot be followed. */
+  unknown?: ts.Node;
+}
+
+const NONE: Callees = { functions: [], registers: false };
+
+function all(parts: Callees[]): Callees {
+  return {
+    functions: [...new Set(parts.flatMap(({ functions }) => functions))],
+    registers: parts.some(({ registers }) => registers),
+    unknown: parts.find(({ unknown }) => unknown)?.unknown,
+  };
+}
+
+export class CallResolver {
+  private readonly analysis: Analysis;
+  private readonly byNode = new Map<ts.Node, Callees>();
+  private readonly overrides = new Map<string, Callees>();
+  private readonly definitions = new Map<string, Callees>();
+  private readonly computedWrites = new Map<ts.Node, ts.Node[]>();
+
+  constructor(analysis: Analysis) {
+    this.analysis = analysis;
+  }
+
+  ofCall(call: ts.CallExpression): Callees {
+    const consumer = this.analysis.consumerOf(call);
+    if (!consumer) return this.of(call.expression);
+    return consumer.method === undefined ? NONE : this.ofLibraryMethod(consumer.method);
+  }
+
+  /** What runs when the value is called. */
+  of(callee: ts.Node): Callees {
+    return cachedRecursively(this.byNode, callee, NONE, () =>
+      all(this.analysis.sources.of(callee).map(source => this.ofSource(source))),
+    );
+  }
+
+  /** Everything that the project stores under a name, in any object or class. */
+  ofMember(name: string): Callees {
+    return cachedRecursively(this.definitions, name, NONE, () =>
+      all(this.analysis.members.named(name).definitions.map(definition => this.of(definition))),
+    );
+  }
+
+  /**
+   * A library's method, and whatever the project may have put in its place: an override, a patch, a wrapper object or
+   * a Proxy. The receiver is seldom known, so all of them count.
+   */
+  ofLibraryMethod(name: string): Callees {
+    const library = { functions: [], registers: true };
+    return cachedRecursively(this.overrides, name, library, () => {
+      const { definitions, strings, reads } = this.analysis.members.named(name);
+      const files = new Set(strings.map(node => node.getSourceFile()));
+      const computed = [...files].flatMap(source => this.writtenByComputedKey(source));
+      const replacements = [...definitions, ...computed, ...this.givenByProxies()];
+      const passedOn = new Set(reads);
+      return all([library, ...replacements.map(node => this.ofReplacement(node, passedOn))]);
+    });
+  }
+
+  private ofSource(source: ts.Node): Callees {
+    if (isFunction(source)) return { functions: [source], registers: false };
+    const bound = boundBy(source);
+    if (bound) return this.of(bound);
+    const name = accessedName(source);
+    if (name === undefined || !isAccess(source)) return { ...NONE, unknown: source };
+    if (this.analysis.libraries.methods.has(name)) return this.ofLibraryMethod(name);
+    const isOwn = this.isOwnObject(source.expression) && this.analysis.members.named(name).definitions.length > 0;
+    return isOwn ? this.ofMember(name) : { ...NONE, unknown: source };
+  }
+
+  private isOwnObject(receiver: ts.Expression): boolean {
+    const { sources } = this.analysis;
+    const isOwnClass = (node: ts.Node): boolean => sources.of(node).every(ts.isClassLike);
+    return sources
+      .of(receiver)
+      .every(
+        source =>
+          source.kind === ts.SyntaxKind.ThisKeyword ||
+          source.kind === ts.SyntaxKind.SuperKeyword ||
+          ts.isObjectLiteralExpression(source) ||
+          ts.isClassLike(source) ||
+          (ts.isNewExpression(source) && isOwnClass(source.expression)),
+      );
+  }
+
+  /**
+   * Most properties called `tool` or `prompt` hold data. So a value that cannot be traced counts as a replacement only
+   * if it comes from a package, or from a call that is given a function or the method itself.
+   */
+  private ofReplacement(value: ts.Node, reads: Set<ts.Node>): Callees {
+    const { sources, program } = this.analysis;
+    const isCallable = (argument: ts.Node): boolean =>
+      sources.of(argument).some(source => isFunction(source) || reads.has(source) || boundBy(source));
+    const parts = sources.of(value).map((source): Callees => {
+      if (isFunction(source)) return this.ofSource(source);
+      const bound = boundBy(source);
+      if (bound) return this.ofReplacement(bound, reads);
+      const isInvocation = ts.isCallExpression(source) || ts.isNewExpression(source);
+      const wraps = isInvocation && !sources.isSchema(source) && source.arguments?.some(isCallable);
+      const isImported = ts.isExpression(source) && program.packageOf(source);
+      return wraps || isImported ? { ...NONE, unknown: source } : NONE;
+    });
+    return all(parts);
+  }
+
+  /** The values that a file stores under keys that are not written out, as in `server[name] = wrapper`. */
+  private writtenByComputedKey(source: ts.SourceFile): ts.Node[] {
+    return cached(this.computedWrites, source, () => {
+      const values: ts.Node[] = [];
+      walkValues(source, node => {
+        const isComputed = ts.isElementAccessExpression(node) && accessedName(node) === undefined;
+        if (isComputed && isWritten(node) && ts.isBinaryExpression(node.parent)) values.push(node.parent.right);
+        if (!ts.isCallExpression(node)) return;
+        const builtIn = this.analysis.sources.builtIn(node.expression);
+        const [, , given] = node.arguments;
+        if (given && builtIn === 'Reflect.set') values.push(given);
+        if (given && (builtIn === 'Object.defineProperty' || builtIn === 'Reflect.defineProperty'))
+          values.push(...this.membersOf(given, 'value'), ...this.returnedBy(this.membersOf(given, 'get')));
+      });
+      return values;
+    });
+  }
+
+  /** What the `get` trap of any Proxy in the project returns. */
+  private givenByProxies(): ts.Node[] {
+    const handlers = this.analysis.members.named('Proxy').constructions.flatMap(proxy => proxy.arguments?.[1] ?? []);
+    return this.returnedBy(handlers.flatMap(handler => this.membersOf(handler, 'get')));
+  }
+
+  private membersOf(object: ts.Node, key: string): ts.Node[] {
+    return this.analysis.sources
+      .of(object)
+      .filter(ts.isObjectLiteralExpression)
+      .flatMap(
+        literal => findProperty(literal, key) ?? literal.properties.find(({ name }) => keyText(name) === key) ?? [],
+      );
+  }
+
+  private returnedBy(functions: ts.Node[]): ts.Node[] {
+    return functions.flatMap(node => this.analysis.sources.of(node).filter(isFunction).flatMap(returnedExpressions));
+  }
+}
+
+/** The function in `f.bind(receiver)`. With more arguments the positions would shift. */
+function boundBy(node: ts.Node): ts.Expression | undefined {
+  const callee = ts.isCallExpression(node) && node.arguments.length <= 1 ? unwrap(node.expression) : undefined;
+  return callee && isAccess(callee) && accessedName(callee) === 'bind' ? callee.expression : undefined;
+}

@@ -1,0 +1,205 @@
+// The accepted uses of a value as an argument: of zod, of the libraries, of some built-ins, and of the project's functions.
+import { isZodSpecifier } from '../../adapters/index.js';
+import type { Analysis } from '../analysis.js';
+import { cached } from '../cached.js';
+import type { Callees } from '../callees.js';
+import { accessedName, type FunctionNode, implicitBindings, isAccess, runtimeParameters, unwrap } from '../syntax.js';
+import { ts } from '../typescript.js';
+import { argumentUse, type Signature } from '../zod-api.js';
+import {
+  ANY,
+  at,
+  copiesOf,
+  derivedFrom,
+  edited,
+  escapes,
+  FIELD,
+  held,
+  inVariable,
+  itemsOf,
+  MAP_VALUE,
+  membersOf,
+  type Step,
+  stored,
+  type Tracked,
+  withDepth,
+} from './tracked.js';
+
+type Invocation = ts.CallExpression | ts.NewExpression;
+
+const READING = new Set(
+  `Array.isArray Boolean JSON.stringify Number Object.getOwnPropertyNames Object.hasOwn Object.isFrozen Object.keys
+   Reflect.has Reflect.ownKeys String console.debug console.error console.info console.log console.warn
+   structuredClone`.split(/\s+/),
+);
+const EDITING = new Set(
+  `Object.assign Object.defineProperties Object.defineProperty Object.setPrototypeOf Reflect.defineProperty
+   Reflect.deleteProperty Reflect.set Reflect.setPrototypeOf`.split(/\s+/),
+);
+/** The methods that put an argument into their receiver, and the key under which it then lies. */
+const STORING = new Map([
+  ['push', ANY],
+  ['unshift', ANY],
+  ['add', ANY],
+  ['set', MAP_VALUE],
+]);
+
+const argumentLists = new WeakMap<ts.Node, ts.Node[]>();
+
+export function afterArgument(analysis: Analysis, call: Invocation, index: number, tracked: Tracked): Step[] {
+  const isShifted = call.arguments!.slice(0, index).some(ts.isSpreadElement);
+  return afterArgumentAt(analysis, call, isShifted ? undefined : index, tracked);
+}
+
+export function afterSpreadArgument(analysis: Analysis, call: Invocation, index: number, list: Tracked): Step[] {
+  const isShifted = call.arguments!.slice(0, index).some(ts.isSpreadElement);
+  const position = isShifted ? undefined : positionIn(list, index);
+  return itemsOf(list).flatMap(item => afterArgumentAt(analysis, call, position, item));
+}
+
+function positionIn({ path }: Tracked, start: number): number | undefined {
+  return Number.isInteger(Number(path[0])) ? start + Number(path[0]) : undefined;
+}
+
+/** Without a position, it may be any argument. */
+function afterArgumentAt(analysis: Analysis, call: Invocation, position: number | undefined, tracked: Tracked): Step[] {
+  const { sources, callees } = analysis;
+  const builtIn = sources.builtIn(call.expression);
+  if (builtIn) return afterBuiltIn(analysis, call, builtIn, position, tracked);
+  if (ts.isNewExpression(call)) return escapes(call, tracked);
+  const signature = sources.signatureOf(call);
+  if (signature) return afterZodArgument(call, signature, position, tracked);
+  const callee = unwrap(call.expression);
+  const method = accessedName(callee) ?? '';
+  if (isAccess(callee)) {
+    if (isRegistry(analysis, callee.expression)) return method === 'get' || method === 'has' ? [] : edited(call);
+    if (method === 'call' || method === 'apply') return afterIndirectCall(analysis, call, callee, position, tracked);
+    const key = STORING.get(method);
+    if (key && isFreshCollection(analysis, callee.expression))
+      return storedIn(analysis, callee.expression, held(tracked, key));
+  }
+  return afterCall(analysis, call, callees.ofCall(call), position, tracked);
+}
+
+function afterZodArgument(call: ts.Node, signature: Signature, position: number | undefined, tracked: Tracked): Step[] {
+  const uses = position === undefined ? signature.uses : [argumentUse(signature, position)];
+  if (signature.gives === 'data') return [];
+  if (uses.includes('edits') && tracked.path.length === 0) return edited(call);
+  if (uses.includes('defaults') || uses.includes('catches')) return escapes(call, tracked);
+  const isWholeShape = tracked.path.length === 1 && tracked.path[0] === FIELD;
+  if (hasLeft(tracked) && !isWholeShape) return [{ kind: 'repeats', node: call }];
+  return [at(call, derivedFrom(tracked))];
+}
+
+/** Once it has left the function that built it, it may meet the value of another call, which it would be no more. */
+function hasLeft({ depth, shared }: Tracked): boolean {
+  return shared === 'schema' && depth !== undefined && depth < 0;
+}
+
+function afterIndirectCall(
+  analysis: Analysis,
+  call: ts.CallExpression,
+  callee: ts.AccessExpression,
+  position: number | undefined,
+  tracked: Tracked,
+): Step[] {
+  const callees = analysis.callees.of(callee.expression);
+  if (!position) return escapes(call, tracked);
+  if (accessedName(callee) === 'call') return afterCall(analysis, call, callees, position - 1, tracked);
+  return itemsOf(tracked).flatMap(item => afterCall(analysis, call, callees, positionIn(tracked, 0), item));
+}
+
+function afterCall(
+  analysis: Analysis,
+  call: ts.CallExpression,
+  { functions, registers, unknown }: Callees,
+  position: number | undefined,
+  tracked: Tracked,
+): Step[] {
+  return [
+    ...(unknown ? escapes(functions.length > 0 || registers ? unknown : call, tracked) : []),
+    ...functions.flatMap(callee => afterParameter(callee, position, withDepth(tracked, 1))),
+    ...(registers ? afterRegistration(analysis, call, tracked) : []),
+  ];
+}
+
+/** The library builds a root of its own around a raw shape, and shows the root in what it returns and stores. */
+function afterRegistration({ libraries, members }: Analysis, call: ts.CallExpression, tracked: Tracked): Step[] {
+  const last = tracked.path.at(-1);
+  const isField = last !== undefined && last !== FIELD && !libraries.schemaKeys.has(last);
+  if (hasLeft(tracked) && isField) return [{ kind: 'repeats', node: call }];
+  const kept: Tracked = { shared: 'schema', path: [], escapes: 'registered' };
+  const isStoreRead = [...libraries.stores].some(name => members.named(name).reads.length > 0);
+  return [
+    ...[...libraries.schemaKeys].map(key => at(call, held(kept, key))),
+    ...(isStoreRead ? escapes(call, kept) : []),
+  ];
+}
+
+export function afterParameter(owner: FunctionNode, position: number | undefined, tracked: Tracked): Step[] {
+  const steps: Step[] = runtimeParameters(owner).flatMap((parameter, index) => {
+    if (!parameter.dotDotDotToken) return (position ?? index) === index ? [inVariable(parameter, tracked)] : [];
+    if (position === undefined) return [inVariable(parameter, held(tracked, ANY))];
+    return position >= index ? [inVariable(parameter, held(tracked, String(position - index)))] : [];
+  });
+  const lists = cached(argumentLists, owner, () => implicitBindings(owner).argumentLists);
+  return [...steps, ...lists.map(list => at(list, held(tracked, String(position ?? ANY))))];
+}
+
+function afterBuiltIn(
+  analysis: Analysis,
+  call: Invocation,
+  name: string,
+  position: number | undefined,
+  tracked: Tracked,
+): Step[] {
+  const giving = (results: Tracked[]): Step[] => results.map(result => at(call, result));
+  if (READING.has(name)) return [];
+  if (EDITING.has(name) && !position) return tracked.path.length === 0 ? edited(call) : giving([tracked]);
+  if (name === 'Object.assign') return copiesOf(tracked).flatMap(copy => storedIn(analysis, call.arguments![0]!, copy));
+  if (position !== 0 || call.arguments!.length > 1) return escapes(call, tracked);
+  switch (name) {
+    case 'Object.freeze':
+      return giving([tracked]);
+    case 'Object.values':
+      return giving(membersOf(tracked).map(member => held(member, ANY)));
+    case 'Object.entries':
+      return giving(membersOf(tracked).map(member => held(member, ANY, '1')));
+    case 'Array.from':
+    case 'Set':
+      return giving(itemsOf(tracked).map(item => held(item, ANY)));
+    case 'Object.fromEntries':
+    case 'Map': {
+      const values = itemsOf(tracked).flatMap(entry => membersOf(entry, '1'));
+      return giving(values.map(value => held(value, name === 'Map' ? MAP_VALUE : ANY)));
+    }
+    default:
+      return escapes(call, tracked);
+  }
+}
+
+/** Putting a value into an object can be followed if that object is a literal of the project's. */
+export function storedIn(analysis: Analysis, holder: ts.Expression, tracked: Tracked): Step[] {
+  if (!isFreshCollection(analysis, holder)) return escapes(holder, tracked);
+  return analysis.sources.of(holder).map(literal => at(literal, stored(tracked)));
+}
+
+function isFreshCollection({ sources }: Analysis, node: ts.Expression): boolean {
+  return sources
+    .of(node)
+    .every(
+      source =>
+        ts.isObjectLiteralExpression(source) ||
+        ts.isArrayLiteralExpression(source) ||
+        (ts.isNewExpression(source) && ['Map', 'Set'].includes(sources.builtIn(source.expression) ?? '')),
+    );
+}
+
+function isRegistry({ sources, program }: Analysis, node: ts.Expression): boolean {
+  return sources.of(node).some(source => {
+    const reference = ts.isCallExpression(source) ? source.expression : source;
+    const library = ts.isExpression(reference) ? program.packageOf(reference) : undefined;
+    const name = library && isZodSpecifier(library.specifier) ? library.path.at(-1) : undefined;
+    return name === 'globalRegistry' || name === 'registry';
+  });
+}

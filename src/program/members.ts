@@ -1,0 +1,87 @@
+// Finds properties by their name alone, in the whole project. It stands in where an object cannot be traced.
+import { cached } from './cached.js';
+import type { Program } from './program.js';
+import {
+  accessedName,
+  isAccess,
+  isAssignment,
+  isFunction,
+  isWritten,
+  keyText,
+  propertyValue,
+  unwrap,
+  walkValues,
+} from './syntax.js';
+import { ts } from './typescript.js';
+
+export interface Mentions {
+  /** Methods, and the values that are given to the property. */
+  definitions: ts.Node[];
+  /** Accesses, and elements of destructuring patterns. */
+  reads: ts.Node[];
+  /** The name as a string of its own, as a computed key would need it. */
+  strings: ts.Node[];
+  /** Each `new` of a class with this name. */
+  constructions: ts.NewExpression[];
+}
+
+const noMentions = (): Mentions => ({ definitions: [], reads: [], strings: [], constructions: [] });
+
+export class Members {
+  private readonly program: Program;
+  private readonly byName = new Map<string, Mentions>();
+  private readonly assigned = new Map<string, boolean>();
+  private readonly byFile = new Map<string, Map<string, Mentions>>();
+
+  constructor(program: Program) {
+    this.program = program;
+  }
+
+  named(name: string): Mentions {
+    return cached(this.byName, name, () => {
+      const { project } = this.program;
+      // A file that lacks the word cannot mention it, and need not be parsed.
+      const files = project.graph.filter(file => project.read(file).includes(name));
+      const all = files.flatMap(file => this.inFile(file).get(name) ?? []);
+      return {
+        definitions: all.flatMap(({ definitions }) => definitions),
+        reads: all.flatMap(({ reads }) => reads),
+        strings: all.flatMap(({ strings }) => strings),
+        constructions: all.flatMap(({ constructions }) => constructions),
+      };
+    });
+  }
+
+  isAssigned(name: string): boolean {
+    return cached(this.assigned, name, () => this.named(name).definitions.some(({ parent }) => isAssignment(parent)));
+  }
+
+  private inFile(file: string): Map<string, Mentions> {
+    return cached(this.byFile, file, () => {
+      const found = new Map<string, Mentions>();
+      const under = (name: string | undefined): Mentions =>
+        name === undefined ? noMentions() : cached(found, name, noMentions);
+      walkValues(this.program.source(file), node => note(node, under));
+      return found;
+    });
+  }
+}
+
+function note(node: ts.Node, under: (name: string | undefined) => Mentions): void {
+  if (isAccess(node)) {
+    if (!isWritten(node)) under(accessedName(node)).reads.push(node);
+  } else if (isAssignment(node)) under(accessedName(unwrap(node.left))).definitions.push(node.right);
+  else if (ts.isMethodDeclaration(node) && isFunction(node)) under(memberName(node.name)).definitions.push(node);
+  else if (ts.isPropertyAssignment(node) || ts.isShorthandPropertyAssignment(node))
+    under(keyText(node.name)).definitions.push(propertyValue(node)!);
+  else if (ts.isPropertyDeclaration(node) && node.initializer)
+    under(memberName(node.name)).definitions.push(node.initializer);
+  else if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent) && !node.dotDotDotToken)
+    under(keyText(node.propertyName ?? node.name)).reads.push(node);
+  else if (ts.isStringLiteralLike(node) && !isAccess(node.parent)) under(node.text).strings.push(node);
+  else if (ts.isNewExpression(node)) under(keyText(unwrap(node.expression))).constructions.push(node);
+}
+
+function memberName(name: ts.PropertyName): string | undefined {
+  return ts.isPrivateIdentifier(name) ? name.text : keyText(name);
+}
