@@ -11,7 +11,7 @@ import { REPLACED, replacedBy, SDK_PACKAGES } from './index.js';
 const LINES = ['v2', 'v1'] as const;
 
 export function findModuleNames(project: Project): ModuleNames {
-  const specifiers = project.sources.flatMap(file => project.specifiers(file));
+  const specifiers = project.editable.flatMap(file => project.specifiers(file));
   const generated = importedModules(project);
   const lineOfServer = findLineOfServer(project, specifiers, generated);
   const used = LINES.filter(
@@ -24,7 +24,7 @@ export function findModuleNames(project: Project): ModuleNames {
 
 /** The names of the generated modules for an SDK that the sources import. */
 function importedModules(project: Project): Set<string> {
-  const targets = project.sources.flatMap(file =>
+  const targets = project.editable.flatMap(file =>
     project
       .specifiers(file)
       .filter(specifier => specifier.includes('server'))

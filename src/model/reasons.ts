@@ -6,7 +6,7 @@ export type Cause =
   | { kind: 'import-missing'; specifier: string; at: string }
   | { kind: 'needs-loader'; file: string }
   | { kind: 'converter-throws' | 'threw'; message: string }
-  | { kind: 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'many-variants' | 'not-run' };
+  | { kind: 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'not-run' };
 
 /** Why a registration could not be evaluated, and so was not checked either. */
 export type Unreached =
@@ -16,6 +16,8 @@ export type Unreached =
 export type Uncompiled =
   | { code: 'varies' }
   | { code: 'reads-environment'; expression: string }
+  | { code: 'assumes-default'; expression: string }
+  | { code: 'converter-defaults'; at: string }
   | { code: 'ambiguous' }
   | { code: 'not-comparable' }
   | { code: 'not-zod' }
@@ -26,6 +28,9 @@ export type Uncompiled =
 export type Unwired =
   | { code: 'call-unwired' }
   | { code: 'server-unwired'; at: string }
+  | { code: 'server-not-editable'; at: string }
+  | { code: 'table-unimported' }
+  | { code: 'table-dropped' }
   | { code: 'no-server' }
   | { code: 'server-of-dependency' }
   | { code: 'own-require'; specifier: string; at: string }
@@ -49,7 +54,7 @@ export function needsEntry({ code }: Reason): boolean {
 
 /** Whether `init` or a plugin removes this reason, with no work by the user. */
 export function isCuredByWiring({ code }: Reason): boolean {
-  return code === 'call-unwired' || code === 'server-unwired';
+  return ['call-unwired', 'server-unwired', 'server-not-editable', 'table-unimported'].includes(code);
 }
 
 /** Whether the server is out of our sight, so that the user must hand it to `precompile`. */

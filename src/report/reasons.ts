@@ -39,6 +39,16 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
         cause: `it reads ${reason.expression}, and was compiled only for an empty environment`,
         remedy: 'Name an entry for each configuration that you deploy.',
       };
+    case 'assumes-default':
+      return {
+        cause: `it reads ${reason.expression}, and was compiled only for the default that stands in for that`,
+        remedy: 'Name an entry for each configuration that you deploy.',
+      };
+    case 'converter-defaults':
+      return {
+        cause: `zod-to-json-schema's defaultOptions are changed at ${reason.at}, so zod 3 schemas are converted on each list`,
+        remedy: 'Use "portable": { "inlineRefs": true } in the config instead.',
+      };
     case 'ambiguous':
       return {
         cause: 'another schema looks the same but converts to other JSON',
@@ -65,6 +75,21 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
       return { cause: 'it does not go through the generated folder', remedy: RUN_INIT };
     case 'server-unwired':
       return { cause: `the server built at ${reason.at} does not use the generated folder`, remedy: RUN_INIT };
+    case 'server-not-editable':
+      return {
+        cause: `the server built at ${reason.at} is in another package or a git-ignored file, and does not use generated code`,
+        remedy: `Run "mcp-aot init" at the workspace's root, or call precompile(server).`,
+      };
+    case 'table-unimported':
+      return {
+        cause: 'another package builds the server, and this one does not import its generated schemas',
+        remedy: RUN_INIT,
+      };
+    case 'table-dropped':
+      return {
+        cause: 'package.json has "sideEffects", which lets a bundler drop the import of the generated schemas',
+        remedy: 'List the generated folder in "sideEffects".',
+      };
     case 'no-server':
       return { cause: 'no McpServer is built in the sources', remedy: CALL_PRECOMPILE };
     case 'server-of-dependency':
@@ -113,8 +138,6 @@ function explainCause(cause: Cause): string {
       return 'it is in a loop over something that is empty at build time';
     case 'long-loop':
       return `it is in a loop of over ${LIMITS.toolsPerCall} rounds`;
-    case 'many-variants':
-      return `it depends on more than ${LIMITS.openConditions} conditions that the build cannot decide`;
     case 'not-run':
       return 'an entry ran this call, but did not register it';
   }

@@ -8,7 +8,7 @@ import type { Analysis } from '../../program/analysis.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
 import { keyText, rewrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { installedPackage, resolvePackage } from '../../project/packages.js';
+import { installedPackage } from '../../project/packages.js';
 import type { LibraryUse, Scan } from './scan.js';
 import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
@@ -27,11 +27,13 @@ export class SiteDescriber {
   private readonly mainLine: SdkLine;
   private readonly servers: ServerSource[];
   private readonly fastMcpUses: LibraryUse[];
+  private readonly editable: Set<string>;
   private readonly sdkFiles = new Map<string, string | undefined>();
 
   constructor(analysis: Analysis, scan: Scan, mainLine: SdkLine) {
     this.program = analysis.program;
     this.mainLine = mainLine;
+    this.editable = new Set(this.program.project.editable);
     this.fastMcpUses = scan.uses.filter(({ replaced }) => replaced === 'fastmcp');
     const isInFileWithPrecompile = (node: ts.Node): boolean =>
       scan.precompileCalls.some(call => call.getSourceFile() === node.getSourceFile());
@@ -72,11 +74,17 @@ export class SiteDescriber {
   whyUnwired(call: ts.Node | undefined, line: SdkLine): Unwired | undefined {
     const ofLine = this.servers.filter(server => (server.line ?? line) === line);
     const nearby = ofLine.filter(server => server.node.getSourceFile() === call?.getSourceFile());
-    const servers = nearby.length > 0 ? nearby : ofLine;
+    const servers =
+      [nearby, ofLine.filter(({ node }) => this.isEditable(node))].find(some => some.length > 0) ?? ofLine;
     if (servers.length === 0) return { code: 'no-server' };
     const unwired = servers.find(server => !server.isWired);
     if (!unwired) return undefined;
-    return this.whyOutOfReach(unwired.meaning) ?? { code: 'server-unwired', at: this.program.where(unwired.node) };
+    const code = this.isEditable(unwired.node) ? 'server-unwired' : 'server-not-editable';
+    return this.whyOutOfReach(unwired.meaning) ?? { code, at: this.program.where(unwired.node) };
+  }
+
+  private isEditable(node: ts.Node): boolean {
+    return this.editable.has(this.program.fileOf(node));
   }
 
   private ofFramework({ call, receiver }: ServerSite, framework: Framework): Partial<SiteInfo> {
@@ -111,9 +119,13 @@ export class SiteDescriber {
 
   /** A package that only defines tools may have no SDK, and then that of the package with the server counts. */
   private sdkFile({ call }: ServerSite, line: SdkLine): string {
-    const builders = this.servers.filter(server => server.line === line).map(({ node }) => node);
-    const isNearby = builders.some(node => node.getSourceFile() === call.getSourceFile());
-    return this.libraryFile(REPLACED[line], isNearby ? [call] : [...builders, call]);
+    const builders = this.servers.filter(server => server.line === line);
+    const nearest = builders.toSorted((a, b) => this.distance(a.node, call) - this.distance(b.node, call));
+    return this.libraryFile(REPLACED[line], [...nearest.map(({ node, meaning }) => meaning?.source ?? node), call]);
+  }
+
+  private distance(server: ts.Node, call: ts.Node): number {
+    return server.getSourceFile() === call.getSourceFile() ? 0 : this.isEditable(server) ? 1 : 2;
   }
 
   /** The file that the first of these places to have the library would load. */
@@ -121,7 +133,7 @@ export class SiteDescriber {
     const { project } = this.program;
     for (const file of places.map(node => this.program.fileOf(node))) {
       const key = `${specifier} ${file}`;
-      if (!this.sdkFiles.has(key)) this.sdkFiles.set(key, resolvePackage(specifier, file, project.format(file)));
+      if (!this.sdkFiles.has(key)) this.sdkFiles.set(key, project.packageFile(specifier, file));
       const found = this.sdkFiles.get(key);
       if (found) return found;
     }
