@@ -6,6 +6,7 @@ import type { Project } from '../project.js';
 import { readTextFile, systemCause, type TextFile } from '../text-file.js';
 import type { FileChange } from '../write-files.js';
 import { isGeneratedText } from './names.js';
+import { isSameButForFormatting } from './same-meaning.js';
 
 /** `wanted` holds each file's text by its name in the folder. */
 export function outDirChanges(project: Project, wanted: Record<string, string>): FileChange[] {
@@ -19,8 +20,7 @@ export function outDirChanges(project: Project, wanted: Record<string, string>):
         `${project.relative(file)}: was not written by mcp-aot, and is in the way. Move it, or set another "outDir".`,
       );
     }
-    // git may have changed the line endings on checkout.
-    if (before?.text.replaceAll('\r\n', '\n') !== after) changes.push({ file, before, after });
+    if (!before || !isSameButForFormatting(name, before.text, after)) changes.push({ file, before, after });
   }
   for (const [name, before] of present) {
     if (!Object.hasOwn(wanted, name) && isGeneratedText(before.text))

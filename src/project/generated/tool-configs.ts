@@ -1,9 +1,10 @@
-// Small config files that keep the project's formatter out of the generated folder.
+// Small config files that tell GitHub and the project's formatter that the folder is generated.
+import { dependencyNames, manifestIn } from '../manifests.js';
 import { installedPackage } from '../packages.js';
 import { findUp } from '../paths.js';
 import type { Project } from '../project.js';
 import { readTextFile } from '../text-file.js';
-import { GENERATED_MARK } from './names.js';
+import { GENERATED_MARK, TOOLS_FILE } from './names.js';
 
 // With the JavaScript parser, `requirePragma` skips JSON files too.
 const PRETTIER = `# ${GENERATED_MARK}. It makes Prettier skip this folder.
@@ -22,12 +23,30 @@ const BIOME = `// ${GENERATED_MARK}. It makes Biome skip this folder.
 }
 `;
 
+const OXFMT = `// ${GENERATED_MARK}. It makes oxfmt skip this folder.
+{ "ignorePatterns": ["*"] }
+`;
+
+const GIT_ATTRIBUTES = `# ${GENERATED_MARK}. GitHub folds these files in a diff, but for the list of tools.
+* linguist-generated
+${TOOLS_FILE} -linguist-generated
+`;
+
 /** Decided by committed files where possible, so that every checkout generates the same folder. */
-export function toolConfigs({ root }: Project): Record<string, string> {
+export function toolConfigs({ root, kind }: Project): Record<string, string> {
+  if (kind === 'output') return {};
   const biomeConfig = findUp(root, ['biome.json', 'biome.jsonc']);
   const isOldBiome =
     biomeConfig &&
     (installedPackage('@biomejs/biome', root)?.version.startsWith('1.') ??
       readTextFile(biomeConfig)?.text.includes('/schemas/1.'));
-  return { '.prettierrc': PRETTIER, ...(biomeConfig && !isOldBiome && { 'biome.jsonc': BIOME }) };
+  const usesOxfmt =
+    findUp(root, ['.oxfmtrc.json', '.oxfmtrc.jsonc', 'oxfmt.config.ts']) ??
+    dependencyNames(manifestIn(root)).includes('oxfmt');
+  return {
+    '.gitattributes': GIT_ATTRIBUTES,
+    '.prettierrc': PRETTIER,
+    ...(biomeConfig && !isOldBiome && { 'biome.jsonc': BIOME }),
+    ...(usesOxfmt && { '.oxfmtrc.jsonc': OXFMT }),
+  };
 }
