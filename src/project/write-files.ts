@@ -12,6 +12,7 @@ export interface FileChange {
   after?: string;
 }
 
+const STAGED_NAME = /^\..+\.mcp-aot-(\d+)\.tmp$/;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
@@ -27,6 +28,7 @@ export function writeFiles(root: string, changes: FileChange[]): void {
   const hold = (): void => {};
   for (const signal of SIGNALS) process.on(signal, hold);
   try {
+    clearStaged(changes.map(({ file }) => path.dirname(file)));
     for (const change of changes) {
       current = change.file;
       refuseIfChanged(change);
@@ -34,7 +36,7 @@ export function writeFiles(root: string, changes: FileChange[]): void {
       const created = fs.mkdirSync(path.dirname(change.file), { recursive: true });
       if (created) createdFolders.push(path.dirname(change.file));
       const target = change.before ? fs.realpathSync(change.file) : change.file;
-      const temporary = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
+      const temporary = path.join(path.dirname(target), `.${path.basename(target)}.mcp-aot-${process.pid}.tmp`);
       staged.set(change, { temporary, target });
       fs.writeFileSync(temporary, encode({ text: change.after, encoding: change.before?.encoding ?? 'utf8' }));
       if (change.before) copyAccess(target, temporary);
@@ -54,6 +56,29 @@ export function writeFiles(root: string, changes: FileChange[]): void {
     throw new UserError(`${relativePath(root, current)}: cannot be written: ${systemCause(error)}. ${outcome}`);
   } finally {
     for (const signal of SIGNALS) process.off(signal, hold);
+  }
+}
+
+/** Deletes what a killed run staged in these folders. The files of a run that is still going are left to it. */
+export function clearStaged(folders: string[]): void {
+  for (const folder of new Set(folders)) {
+    try {
+      for (const name of fs.readdirSync(folder)) {
+        const owner = STAGED_NAME.exec(name)?.[1];
+        if (owner && !isOtherProcess(Number(owner))) fs.rmSync(path.join(folder, name));
+      }
+    } catch {
+      // A folder that is missing or read-only gets its error if something must be written there.
+    }
+  }
+}
+
+/** In a container, each run may well have the same id. */
+function isOtherProcess(id: number): boolean {
+  try {
+    return id !== process.pid && process.kill(id, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }
 
