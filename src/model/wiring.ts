@@ -11,6 +11,8 @@ export type Connection = { isWired: boolean } & (
   | { kind: 'wrap'; helper: HelperName; target: Span; call?: Span }
   /** `precompile(server);` as the first statement of the block that opens at `blockStart`. */
   | { kind: 'statement'; server: string; blockStart: number; statement?: Span }
+  /** A guest's import of its `schemas` module, for the effect alone. */
+  | { kind: 'table'; statement?: Span }
 );
 
 export interface FileWiring {
@@ -33,13 +35,17 @@ export interface Wiring {
   usesElicitation: boolean;
   /** Whether anything imports, or will import, the `precompile` module. */
   usesHelpers: boolean;
+  /** The files that build a server or hand one to `precompile`, whether or not they may be edited. */
+  serverFiles: string[];
+  /** Set for a package whose servers another package builds. It only hands its table to that package's runtime. */
+  isGuest?: boolean;
+  /** Set, in place of `isGuest`, for such a package that also needs a runtime for its own converter calls. */
+  lendsTable?: boolean;
+  /** Set for a package that builds the servers of others, whose schemas may be of either zod. */
+  hasGuests?: boolean;
 }
 
 /** Which of the modules that a project can import are needed. Unused ones would trip a dead-code check. */
-export interface Needs extends Omit<Wiring, 'files'> {
+export interface Needs extends Omit<Wiring, 'files' | 'serverFiles'> {
   names: ModuleNames;
-  /** Set for a package whose servers another package builds. It only hands its table to that package's runtime. */
-  isGuest?: boolean;
-  /** Set for a package that builds the servers of others, whose schemas may be of either zod. */
-  hasGuests?: boolean;
 }

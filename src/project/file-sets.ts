@@ -48,7 +48,7 @@ export function fileSets(project: Project, modules: ModuleGraph, startingFiles: 
     if (starting.has(file) || kind === 'bundle' || modules.answers) return true;
     if (kind === 'output') return false;
     const isNamed = config.include && isInside(root, file) && isIncluded(project.relative(file));
-    return isNamed || (isOwn(file) ? !git.ignores(file) : isInside(root, file) && importsOwnFolder(project, file));
+    return isNamed || (isOwn(file) ? !git.ignores(file) : isInside(root, file) && project.importsOwnFolder(file));
   };
   const sources = graph.filter(isSearched);
   const loadsAnyPath = (file: string): boolean =>
@@ -60,13 +60,6 @@ export function fileSets(project: Project, modules: ModuleGraph, startingFiles: 
     loadedByPath: new Set(graph.flatMap(file => modules.computedTargets(project, file))),
     loadersOfAnyPath: graph.filter(loadsAnyPath),
   };
-}
-
-export function importsOwnFolder(project: Project, file: string): boolean {
-  return project.specifiers(file).some(specifier => {
-    const target = project.resolve(specifier, file);
-    return target.kind === 'generated' && !target.isForeign;
-  });
 }
 
 /** Leaves out examples and scripts, unless the package runs them, they are wired already, or they are all it has. */

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { UserError } from '../model/errors.js';
 import type { AskBundler } from './bundler-answers.js';
 import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from './config.js';
+import { packageSettings } from './config-file.js';
 import { defaultOutDir } from './generated/default-out-dir.js';
 import { isGeneratedText } from './generated/names.js';
 import { GitIgnore } from './git-ignore.js';
@@ -37,6 +38,13 @@ export interface BuildOutput {
   texts?: ReadonlyMap<string, string>;
 }
 
+/** A linked package that builds the servers of another. */
+export interface Host {
+  root: string;
+  config: Config;
+  takesGuests: boolean;
+}
+
 /** A project's settings and files, read at most once each, with edits that are not yet on disk laid over them. */
 export class Project {
   readonly root: string;
@@ -46,10 +54,12 @@ export class Project {
   readonly outDir: string;
   /** What is read: the files of a repository, those that a bundler reaches, or a build's output. */
   readonly kind: 'repository' | 'bundle' | 'output';
-  /** Set for a package whose servers are all built by linked packages: the folders of those. */
-  readonly hosts?: string[];
-  /** Set for a package that builds servers, and that other packages of its workspace depend on. */
-  readonly hasGuests?: boolean;
+  /** The root of the workspace, where a command that was run there opened this package. */
+  readonly workspace?: string;
+  /** Set for a package whose servers are all built by linked packages. */
+  readonly hosts?: Host[];
+  /** Whether other packages of its workspace depend on this one, and so may add tools to its servers. */
+  readonly takesGuests?: boolean;
   readonly git: GitIgnore;
   /** Every file read so far, as it is on disk. */
   readonly stored = new Map<string, TextFile>();
@@ -113,6 +123,13 @@ export class Project {
     return this.files.editable;
   }
 
+  /** Whether the user has set this package up, or has named an entry in it. */
+  get isConfigured(): boolean {
+    const hasConfig =
+      this.root === this.workspace ? packageSettings(this.root).length > 0 : isFile(path.join(this.root, CONFIG_FILE));
+    return hasConfig || this.config.entries.length > 0;
+  }
+
   /** Adds a file that need not be on disk. Call it before anything else is asked. */
   withSource(file: string, text: string): this {
     this.startingFiles.push(file);
@@ -131,7 +148,9 @@ export class Project {
   }
 
   /** A copy to lay edits over, which leaves this project as it is. What was read from disk is shared. */
-  draft(changes: Partial<Pick<Project, 'config' | 'hosts' | 'hasGuests' | 'pending'>> = {}): Project {
+  draft(
+    changes: Partial<Pick<Project, 'root' | 'config' | 'workspace' | 'hosts' | 'takesGuests' | 'pending'>> = {},
+  ): Project {
     const copy = Object.create(Project.prototype) as Project;
     return Object.assign(copy, this, { edited: new Map(this.edited) }, changes);
   }
@@ -158,6 +177,13 @@ export class Project {
   /** The sources that a file imports, under any condition, with those that fit a computed relative path. */
   imports(file: string, options?: { withTypes: boolean }): string[] {
     return this.modules.imports(this, file, options);
+  }
+
+  importsOwnFolder(file: string): boolean {
+    return this.specifiers(file).some(specifier => {
+      const target = this.resolve(specifier, file);
+      return target.kind === 'generated' && !target.isForeign;
+    });
   }
 
   /** The given files and all that they load at run time. */

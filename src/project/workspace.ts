@@ -5,7 +5,8 @@ import path from 'node:path';
 import type * as Tools from '@manypkg/tools';
 import { firstLine, messageOf, UserError } from '../model/errors.js';
 import { dependencyNames, manifestIn } from './manifests.js';
-import { ancestors, isFile } from './paths.js';
+import { ancestors, isFile, relativePath } from './paths.js';
+import type { Project } from './project.js';
 import { readTextFile } from './text-file.js';
 
 export function isWorkspaceRoot(folder: string): boolean {
@@ -31,7 +32,7 @@ export function memberFolders(root: string): string[] {
 }
 
 /** The root and the packages of the workspace that a package belongs to. */
-export function workspaceAround(folder: string): { root: string; members: string[] } | undefined {
+function workspaceAround(folder: string): { root: string; members: string[] } | undefined {
   for (const root of ancestors(folder)) {
     const members = memberFolders(root);
     if (members.includes(folder) || (root === folder && members.length > 0)) return { root, members };
@@ -46,4 +47,20 @@ export function hasDependents(folder: string): boolean {
   return [...(workspace ? [workspace.root, ...workspace.members] : [])].some(
     other => other !== folder && dependencyNames(manifestIn(other, folder)).includes(String(name)),
   );
+}
+
+/** Runs a step for one package, and makes its failure say which. */
+export async function inPackage<Result>({ workspace, root }: Project, step: () => Promise<Result>): Promise<Result> {
+  try {
+    return await step();
+  } catch (error) {
+    throw workspace ? withPackageName(error, workspace, root) : error;
+  }
+}
+
+export function withPackageName(error: unknown, root: string, folder: string): unknown {
+  if (!(error instanceof UserError) || folder === root) return error;
+  if (!error.located) return new UserError(`In ${relativePath(root, folder)}: ${error.message}`);
+  const { place, text } = error.located;
+  return UserError.at({ ...place, file: relativePath(root, path.resolve(folder, place.file)) }, text);
 }

@@ -13,7 +13,7 @@ export function unwire(code: MagicString, { connections, helperImports }: FileWi
   };
   helperImports.forEach(removeLines);
   for (const connection of connections.filter(({ isWired }) => isWired)) {
-    if (connection.kind === 'statement') removeLines(connection.statement!);
+    if (connection.kind === 'statement' || connection.kind === 'table') removeLines(connection.statement!);
     else if (connection.kind === 'wrap') {
       code.remove(connection.call!.start, connection.target.start).remove(connection.target.end, connection.call!.end);
     } else if (

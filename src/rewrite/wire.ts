@@ -11,6 +11,8 @@ import { afterTrailingComment, continuesStatement, indentAt, quoteOf, semicolonO
 export interface WireOptions {
   /** The specifier of the module that replaces a library, or of the helpers. */
   specifier(module: Replaced | 'helpers'): string;
+  /** The specifier of the `schemas` module, which only a guest imports. */
+  table?: string;
   /** Adds no line, so that stack traces of the edited text fit the file on disk. */
   keepsLines?: boolean;
 }
@@ -25,6 +27,7 @@ export function wireOptions(
 ): WireOptions {
   return {
     keepsLines,
+    table: specifierFor(project, suffix, file, MODULES.schemas),
     specifier: module =>
       specifierFor(project, suffix, file, module === 'helpers' ? MODULES.helpers : standInName(names, module)),
   };
@@ -45,6 +48,9 @@ export function wire(code: MagicString, wiring: FileWiring, options: WireOptions
       code
         .appendRight(connection.target.start, `${wiring.helpers[connection.helper].name}(`)
         .prependLeft(connection.target.end, ')');
+    } else if (connection.kind === 'table') {
+      const from = quoted(code.original, options.table!);
+      insertImport(code, wiring, wiring.usesRequire ? `require(${from})` : `import ${from}`, options);
     } else {
       used.add('precompile');
       insertStatement(code, connection, wiring.helpers.precompile.name, options);
@@ -77,9 +83,7 @@ function insertStatement(
 }
 
 function importHelpers(code: MagicString, wiring: FileWiring, helpers: HelperName[], options: WireOptions): void {
-  const text = code.original;
-  const quote = quoteOf(text);
-  const from = quote + escape(options.specifier('helpers'), quote) + quote;
+  const from = quoted(code.original, options.specifier('helpers'));
   const names = helpers.map(helper => {
     const { name } = wiring.helpers[helper];
     return name === helper ? name : `${helper}${wiring.usesRequire ? ':' : ' as'} ${name}`;
@@ -87,6 +91,16 @@ function importHelpers(code: MagicString, wiring: FileWiring, helpers: HelperNam
   const statement = wiring.usesRequire
     ? `const { ${names.join(', ')} } = require(${from})`
     : `import { ${names.join(', ')} } from ${from}`;
+  insertImport(code, wiring, statement, options);
+}
+
+function quoted(text: string, specifier: string): string {
+  const quote = quoteOf(text);
+  return quote + escape(specifier, quote) + quote;
+}
+
+function insertImport(code: MagicString, wiring: FileWiring, statement: string, options: WireOptions): void {
+  const text = code.original;
   const { importsEnd, hasImports } = wiring;
   const endOfLine = afterTrailingComment(text, importsEnd);
   const endsLine = /^(\r?\n|$)/.test(text.slice(endOfLine, endOfLine + 2));

@@ -14,13 +14,44 @@ import {
   unwrap,
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
+import { isTableSpecifier, tableImporters } from './guests.js';
 import type { Scan } from './scan.js';
 import { isServerSite, wrappedBy } from './sites.js';
 
 export function findWiring(analysis: Analysis, scan: Scan): Wiring {
   const { program } = analysis;
+  const { project } = program;
+  const editable = new Set(project.editable);
+  const isOurs = (node: ts.Node): boolean => editable.has(program.fileOf(node));
+  const imports = importsToConnect(scan).filter(({ source }) => isOurs(source));
+  const connections = [...connectionsIn(analysis, scan, imports)].filter(([node]) => isOurs(node));
+  const builders = scan.uses.filter(({ serverLine, replaced }) => serverLine ?? replaced === 'fastmcp');
+  const servers = [...builders.map(({ node }) => node), ...scan.handlerCalls, ...scan.precompileCalls];
+  const serverFiles = [...new Set(servers.map(node => program.fileOf(node)))];
+  const generatedImports = scan.generatedImports.map(({ specifier }) => specifier).filter(isOurs);
+  const lends = project.hosts?.every(({ takesGuests }) => takesGuests) ?? false;
+
+  const byFile = new Map(generatedImports.map(node => [program.fileOf(node), [] as Connection[]]));
+  const add = (file: string, one: Connection): unknown => byFile.set(file, [...(byFile.get(file) ?? []), one]);
+  for (const [node, connection] of connections) add(program.fileOf(node), connection);
+  for (const node of generatedImports.filter(specifier => loadsTable(program, specifier)))
+    add(program.fileOf(node), { kind: 'table', statement: spanOf(topLevelStatement(node)), isWired: true });
+  if (lends) for (const file of tableImporters(project, serverFiles)) add(file, { kind: 'table', isWired: false });
+  return {
+    files: [...byFile].map(([file, own]) => describeFile(program, file, own, scan)),
+    replaced: [...new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? []))],
+    usesElicitation: scan.uses.some(({ meaning }) => meaning.path.includes('inputRequired')),
+    usesHelpers:
+      connections.some(([, { kind, isWired }]) => kind !== 'import' && !isWired) ||
+      generatedImports.some(specifier => /precompile(\.\w+)?.$/.test(specifier.getText())),
+    serverFiles,
+    ...(lends && (connections.length === 0 ? { isGuest: true } : { lendsTable: true })),
+    ...(project.takesGuests && servers.some(isOurs) && { hasGuests: true }),
+  };
+}
+
+function connectionsIn(analysis: Analysis, scan: Scan, imports: PackageMeaning[]): Map<ts.Node, Connection> {
   const connections = new Map<ts.Node, Connection>();
-  const imports = importsToConnect(scan);
   for (const { source, specifier, isWired } of imports) {
     const replaced = replacedBy(specifier);
     if (replaced) connections.set(source, { kind: 'import', replaced, specifier: spanOf(source), isWired });
@@ -42,26 +73,19 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
     const connection = callback && !isPrecompiled(scan, call, callback) && newPrecompile(analysis, callback);
     if (connection) connections.set(callback, connection);
   }
+  return connections;
+}
 
-  const editable = new Set(program.project.editable);
-  const nodes = [...connections.keys(), ...scan.generatedImports.map(({ specifier }) => specifier)];
-  const files = [...new Set(nodes.map(node => program.fileOf(node)))].filter(file => editable.has(file));
-  return {
-    files: files.map(file => {
-      const own = [...connections].filter(([node]) => program.fileOf(node) === file);
-      return describeFile(
-        program,
-        file,
-        own.map(([, connection]) => connection),
-        scan,
-      );
-    }),
-    replaced: [...new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? []))],
-    usesElicitation: scan.uses.some(({ meaning }) => meaning.path.includes('inputRequired')),
-    usesHelpers:
-      [...connections.values()].some(({ kind, isWired }) => kind !== 'import' && !isWired) ||
-      scan.generatedImports.some(({ specifier }) => /precompile(\.\w+)?.$/.test(specifier.getText())),
-  };
+/** Only an import that binds nothing is ours to remove again. */
+function loadsTable(program: Program, specifier: ts.Expression): boolean {
+  const { parent } = specifier;
+  const bindsNothing = ts.isImportDeclaration(parent)
+    ? !parent.importClause
+    : parent.parent === topLevelStatement(parent);
+  return (
+    bindsNothing &&
+    isTableSpecifier(program.project, (specifier as ts.StringLiteralLike).text, program.fileOf(specifier))
+  );
 }
 
 function importsToConnect({ uses, generatedImports, reExports }: Scan): PackageMeaning[] {

@@ -7,6 +7,7 @@ import type { CheckFlags } from './commands/check.js';
 import type { GenerateFlags } from './commands/generate.js';
 import type { InitFlags } from './commands/init.js';
 import { EXIT, reportFailure } from './exit.js';
+import { defineApply } from './usage/apply.js';
 import { withEntryOptions } from './usage/entries.js';
 
 const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
@@ -32,6 +33,8 @@ withEntryOptions(command('init', 'hoist schemas, rewrite imports, add the genera
   .action(async (dir: string, flags: InitFlags) => {
     process.exitCode = await (await import('./commands/init.js')).init(dir, flags);
   });
+
+defineApply(program);
 
 withEntryOptions(command('generate', 'write the generated folder'))
   .addOption(new Option('--check', 'write nothing, and fail if the folder is stale').conflicts('watch'))

@@ -5,9 +5,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { SDK_PACKAGES } from '../../adapters/index.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
+import { CONFIG_FILE } from '../../project/config.js';
+import { toolConfigs } from '../../project/generated/tool-configs.js';
+import { hasDependents } from '../../project/workspace.js';
 import { isGeneratedText } from '../../project/generated/names.js';
-import { installedPackage, isKnownLibrary } from '../../project/packages.js';
-import { findUp, ownFile } from '../../project/paths.js';
+import { installedPackage, isKnownLibrary, packageFolders } from '../../project/packages.js';
+import { ownFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
 
@@ -27,8 +30,8 @@ export async function compileCached(project: Project, options: RunOptions): Prom
   const stored = file && readStored(file);
   if (stored && stored.digest === digestOf(project, options, stored)) return stored.result;
 
-  const { compileProject } = await import('../../compiler/index.js');
-  const result = await compileProject(project, options);
+  const { compilePackage } = await import('../../compiler/workspace.js');
+  const result = await compilePackage(project, options);
   const { packages } = result.catalog;
   if (
     file &&
@@ -40,12 +43,21 @@ export async function compileCached(project: Project, options: RunOptions): Prom
       .filter(name => path.isAbsolute(name))
       .map(name => path.dirname(name));
     const inputs = {
-      files: [...project.stored].filter(([, { text }]) => !isGeneratedText(text)).map(([name]) => name),
+      files: [
+        ...[...project.stored].filter(([, { text }]) => !isGeneratedText(text)).map(([name]) => name),
+        ...linkedSettings(project),
+      ],
       folders: [...new Set([project.root, ...importers, ...loaded])],
     };
     writeStored(file, { ...inputs, digest: digestOf(project, options, inputs), result: publicPart(result) });
   }
   return result;
+}
+
+/** A guest takes settings from the package that builds its server. */
+function linkedSettings({ sources, root }: Project): string[] {
+  const folders = new Set(sources.map(packageFolders()));
+  return [...folders].flatMap(folder => (folder && folder !== root ? [path.join(folder, CONFIG_FILE)] : []));
 }
 
 function digestOf(
@@ -56,8 +68,12 @@ function digestOf(
   const hash = createHash('sha256');
   const add = (value: unknown): unknown => hash.update(`${JSON.stringify(value)}\n`);
   add([process.version, strict, project.config, project.tsconfig?.options, project.outDir, project.sources]);
-  add([readTextFile(path.join(project.root, 'package.json')), findUp(project.root, ['biome.json', 'biome.jsonc'])]);
-  for (const source of project.graph) add([source, project.format(source), project.imports(source)]);
+  add([project.editable, toolConfigs(project), hasDependents(project.root)]);
+  add([readTextFile(path.join(project.root, 'package.json'))]);
+  for (const source of project.graph) {
+    const targets = project.specifiers(source).map(specifier => project.resolve(specifier, source));
+    add([source, project.format(source), targets]);
+  }
   for (const name of files) add((project.stored.get(name) ?? readTextFile(name))?.text);
 
   const installed = folders.flatMap(folder => LIBRARIES.map(name => installedPackage(name, folder)?.folder));
@@ -82,7 +98,8 @@ function cacheFile(root: string): string | undefined {
   const user = process.getuid?.();
   const folder = path.join(os.tmpdir(), `mcp-aot-cache-${user ?? 'user'}`);
   try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // Not recursive: a temporary folder that is missing is for the evaluation to report, not for a cache to create.
+    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
     const stats = fs.lstatSync(folder);
     if (!stats.isDirectory() || (user !== undefined && (stats.uid !== user || stats.mode & 0o077))) return undefined;
     return path.join(folder, `${createHash('sha256').update(root).digest('hex')}.json`);

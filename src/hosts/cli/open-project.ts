@@ -1,26 +1,36 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../model/errors.js';
 import { type Entry, loadConfig } from '../../project/config.js';
 import { isFile, relativePath } from '../../project/paths.js';
-import { Project } from '../../project/project.js';
+import { Project, realFolder } from '../../project/project.js';
+import { coversPackages, workspaceProjects } from '../../project/workspace-projects.js';
 import type { EntryFlags } from './usage/entries.js';
 
 export type { EntryFlags };
 
-/** The projects that a command covers: the one in `dir`, or the packages of the workspace whose root it is. */
+/**
+ * The projects that a command covers: the one in `dir`, or the packages of the workspace whose root it is, each after
+ * those that it imports. The entries of `--entry` are added to those of the config.
+ */
 export function openProjects(dir: string, flags: EntryFlags): Project[] {
-  return [openProject(dir, flags).project];
+  const entries = entriesOf(dir, flags);
+  const root = realFolder(dir);
+  const inWorkspace = (folder: string, own: Entry[]): Project => withEntries(folder, own).draft({ workspace: root });
+  const packages = coversPackages(root) ? workspaceProjects(root, entries, inWorkspace) : [];
+  return packages.length > 0 ? packages : [withEntries(root, entries)];
 }
 
-/** The project, with the entries of `--entry` added to those of its config. */
-export function openProject(dir: string, flags: EntryFlags): { project: Project; newEntries: Entry[] } {
-  const given = entriesOf(dir, flags);
-  if (given.length === 0 || !fs.existsSync(dir)) return { project: new Project({ root: dir }), newEntries: [] };
-  const { entries } = loadConfig(dir);
-  const newEntries = given.filter(entry => !entries.some(known => covers(known, entry)));
-  return { project: new Project({ root: dir, entries: [...entries, ...newEntries] }), newEntries };
+/** What a report's paths are relative to: the one project, or a stand-in with no sources at the workspace's root. */
+export function baseOf([first]: Project[]): Project {
+  return first!.workspace ? new Project({ root: first!.workspace }, []) : first!;
+}
+
+function withEntries(root: string, given: Entry[]): Project {
+  if (given.length === 0) return new Project({ root });
+  const { entries } = loadConfig(root);
+  const added = given.filter(entry => !entries.some(known => covers(known, entry)));
+  return new Project({ root, entries: [...entries, ...added] });
 }
 
 /** The entries of the command line, with their files relative to `dir`. */

@@ -13,9 +13,10 @@ export function listChanges(project: Project, changes: FileChange[]): string[] {
 }
 
 /** A unified diff of the project's own files. Generated files are only named. */
-export function printDiff(project: Project, changes: FileChange[]): void {
-  for (const { file, before, after } of changes.filter(change => !isInside(project.outDir, change.file))) {
-    const name = plain(project.relative(file));
+export function printDiff(base: Project, projects: Project[], changes: FileChange[]): void {
+  const isGenerated = ({ file }: FileChange): boolean => projects.some(({ outDir }) => isInside(outDir, file));
+  for (const { file, before, after } of changes.filter(change => !isGenerated(change))) {
+    const name = plain(base.relative(file));
     console.log(
       colors.bold(`--- ${before ? `a/${name}` : '/dev/null'}\n+++ ${after === undefined ? '/dev/null' : `b/${name}`}`),
     );

@@ -1,32 +1,33 @@
 // Works out everything that `init` would write, and writes nothing.
 import path from 'node:path';
-import { type Compilation, compileProject } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import { type Compiled, compileInRole, settle, withRole } from '../../compiler/workspace.js';
 import type { StayingSchema, Throwing } from '../../model/hoisting.js';
-import { type CompileResult, hasFailed, type RunOptions } from '../../model/result.js';
-import { CONFIG_FILE, type Entry } from '../../project/config.js';
+import { isCuredByWiring } from '../../model/reasons.js';
+import { hasFailed, type RunOptions } from '../../model/result.js';
+import { CONFIG_FILE, loadConfig } from '../../project/config.js';
 import { outDirChanges } from '../../project/generated/out-dir.js';
 import { readJsonFile } from '../../project/json-file.js';
-import { isFile } from '../../project/paths.js';
+import { findUp } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
+import { inPackage } from '../../project/workspace.js';
 import type { FileChange } from '../../project/write-files.js';
 import { appendMember, nodeAt } from '../../rewrite/json-edits.js';
 import { addStep, scriptWithStep } from '../../rewrite/scripts.js';
 import { jsonChange, sourceChanges } from './changes.js';
 import { Formatters } from './formatters.js';
-import { nextSteps } from './next-steps.js';
+import { nextSteps, stepsWhenNothingIsWired } from './next-steps.js';
 import { hoistingOf, hoistSources, servesHttp, wireSources } from './source-edits.js';
 
 export interface InitOptions extends Pick<RunOptions, 'onProgress'> {
   /** Unset, schemas are hoisted in a project that serves HTTP. */
   hoist?: boolean;
-  /** From `--entry`; they are added to the config. */
-  newEntries: Entry[];
 }
 
-export interface InitPlan {
-  result: CompileResult;
-  /** The text that the result's places refer to. */
-  source: Project;
+/** Its `project` has the text that the result's places refer to. */
+export interface InitPlan extends Compiled {
+  /** False where the run failed, or where no server could be connected to the generated folder. */
+  isWired: boolean;
   /** The generated files come first, so that no source ever imports a file that is not there. */
   changes: FileChange[];
   hoisted: number;
@@ -34,7 +35,7 @@ export interface InitPlan {
   nextSteps: string[];
 }
 
-const SCHEMA_PATH = './node_modules/mcp-aot/config.schema.json';
+const SCHEMA_PATH = 'node_modules/mcp-aot/config.schema.json';
 
 /** The project with the codemod's edits laid over it. */
 interface Draft {
@@ -63,14 +64,42 @@ async function compileDraft(
   { onProgress }: InitOptions,
 ): Promise<Compilation> {
   const movesLines = edits.some(({ before, after }) => before?.text.split('\n').length !== after?.split('\n').length);
-  const attempt = compileProject(edited, { onProgress });
+  const attempt = compileInRole(edited, { onProgress });
   if (!movesLines || !(await attempt.then(hasFailed, () => true))) return attempt;
-  const original = await compileProject(project, { onProgress, assumeWired: true });
+  const original = await compileInRole(project, { onProgress, assumeWired: true });
   return hasFailed(original) ? original : attempt;
 }
 
-export async function planInit(project: Project, options: InitOptions): Promise<InitPlan> {
-  const { hoist, newEntries, onProgress } = options;
+/** Each package sees what is about to be written into those before it. An error in one keeps all from being written. */
+export async function planInit(projects: Project[], options: InitOptions): Promise<InitPlan[]> {
+  const pending = new Map<string, string>();
+  const plans: InitPlan[] = [];
+  for (const project of projects) {
+    const plan = await inPackage(project, () =>
+      planPackage(withRole(project.draft({ pending: new Map(pending) })), options),
+    );
+    for (const { file, after } of plan.changes) if (after !== undefined) pending.set(file, after);
+    plans.push(plan);
+  }
+  const settled = settle(plans);
+  return settled.some(({ result }) => result.summary.errors > 0) ? settled.map(unwritten) : settled;
+}
+
+function unwritten({ project, result }: Compiled): InitPlan {
+  return { project, result, isWired: false, changes: [], hoisted: 0, staying: [], nextSteps: [] };
+}
+
+function isWired({ facts: { wiring, needs }, catalog }: Compilation): boolean {
+  const connects = wiring.files.some(
+    ({ connections }) => connections.length === 0 || connections.some(one => one.isWired),
+  );
+  return (
+    connects && !(needs.isGuest && catalog.registrations.every(({ unwired }) => unwired && isCuredByWiring(unwired)))
+  );
+}
+
+async function planPackage(project: Project, options: InitOptions): Promise<InitPlan> {
+  const { hoist, onProgress } = options;
   const manifestFile = path.join(project.root, 'package.json');
   readJsonFile(manifestFile, 'package.json');
   onProgress?.('Editing the sources');
@@ -86,7 +115,14 @@ export async function planInit(project: Project, options: InitOptions): Promise<
     draft = await draftEdits(project, shouldHoist, formatters, throwing);
     result = await compileDraft(project, draft, options);
   }
-  if (hasFailed(result)) return { result, source: project, changes: [], hoisted: 0, staying: [], nextSteps: [] };
+  if (hasFailed(result)) return unwritten({ project, result });
+  if (!isWired(result)) {
+    const asItIs = draft.edits.length > 0 ? await compileInRole(project, { onProgress }) : result;
+    return {
+      ...unwritten({ project, result: asItIs }),
+      nextSteps: stepsWhenNothingIsWired(project, draft.incompatible),
+    };
+  }
 
   const { edited, edits, hoisted, incompatible } = draft;
   let script: string | undefined;
@@ -95,12 +131,11 @@ export async function planInit(project: Project, options: InitOptions): Promise<
     script = edited && scriptWithStep(edited);
     return edited;
   });
-  const config = await jsonChange(path.join(project.root, CONFIG_FILE), formatters, text =>
-    configText(project, text, newEntries),
-  );
+  const config = await jsonChange(path.join(project.root, CONFIG_FILE), formatters, text => configText(project, text));
   return {
     result,
-    source: edited,
+    project: edited,
+    isWired: true,
     changes: [...outDirChanges(project, result.files), ...config, ...edits, ...manifest],
     hoisted,
     staying: shouldHoist ? hoistingOf(edited, throwing).staying : [],
@@ -108,7 +143,9 @@ export async function planInit(project: Project, options: InitOptions): Promise<
   };
 }
 
-function configText(project: Project, existing: string | undefined, newEntries: Entry[]): string {
+function configText(project: Project, existing: string | undefined): string {
+  // Those of `--entry` come after those of the file.
+  const newEntries = project.config.entries.slice(loadConfig(project.root).entries.length);
   const entries = newEntries.map(({ file, export: name, args, env }) => ({
     file,
     export: name,
@@ -125,8 +162,9 @@ function configText(project: Project, existing: string | undefined, newEntries: 
     );
   }
   if (existing !== undefined && entries.length === 0) return existing;
+  const schema = findUp(project.root, [SCHEMA_PATH]);
   const config = {
-    $schema: isFile(path.join(project.root, SCHEMA_PATH)) ? SCHEMA_PATH : undefined,
+    $schema: schema && project.relative(schema).replace(/^(?!\.)/, './'),
     outDir: project.relative(project.outDir),
     entries: entries.length > 0 ? entries : undefined,
   };

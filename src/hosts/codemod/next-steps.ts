@@ -1,57 +1,28 @@
-// What `init` leaves for the user to do.
+// What `init` says that a project gains, and what it leaves for the user to do.
 import path from 'node:path';
-import { isJsonObject } from '../../model/json.js';
-import { readJsonFile } from '../../project/json-file.js';
 import { pathMatcher } from '../../project/list-sources.js';
-import { ancestors, findUp, isFile, isTypeScript, ownFile } from '../../project/paths.js';
+import { manifestIn } from '../../project/manifests.js';
+import { findUp, isTypeScript, relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
+import { lighterWayIn, scriptsThatSkipStep } from './build-scripts.js';
+import { dependsOnMcpAot, installCommand } from './install-command.js';
 
-const LOCKFILES = {
-  'pnpm-lock.yaml': 'pnpm',
-  'pnpm-workspace.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-  'bun.lock': 'bun',
-  'package-lock.json': 'npm',
-};
-
-function packageManager(root: string): string {
-  for (const folder of ancestors(root)) {
-    const manifest = path.join(folder, 'package.json');
-    const declared = readJsonFile(manifest, manifest)?.packageManager;
-    if (typeof declared === 'string') return declared.split('@')[0]!;
-    const found = Object.entries(LOCKFILES).find(([name]) => isFile(path.join(folder, name)));
-    if (found) return found[1];
-  }
-  return 'npm';
+/** A path as seen from the folder that the command was given. */
+export function shown({ workspace, root }: Project, file: string): string {
+  return relativePath(workspace ?? root, file) || '.';
 }
 
-/** The package is not on the registry, so the command names the place that this copy came from. */
-function installCommand(root: string): string {
-  const own = ownFile('');
-  const installer = path.basename(path.dirname(own)) === 'node_modules' ? path.resolve(own, '../..') : undefined;
-  const { dependencies, devDependencies } =
-    (installer && readJsonFile(path.join(installer, 'package.json'), 'package.json')) || {};
-  const declared = [dependencies, devDependencies]
-    .filter(isJsonObject)
-    .map(group => group['mcp-aot'])
-    .find(Boolean);
-  const source =
-    typeof declared !== 'string'
-      ? `file:${path.resolve(own)}`
-      : declared.startsWith('file:')
-        ? `file:${path.resolve(installer!, declared.slice(5))}`
-        : declared;
-  const manager = packageManager(root);
-  const spec = /[\s^]/.test(source) ? `"mcp-aot@${source}"` : `mcp-aot@${source}`;
-  return `${manager} ${manager === 'npm' ? 'install' : 'add'} -D ${spec}`;
-}
-
-export function dependsOnMcpAot(root: string): boolean {
-  return ancestors(root).some(folder => {
-    const file = path.join(folder, 'package.json');
-    const { dependencies, devDependencies } = readJsonFile(file, file) ?? {};
-    return [dependencies, devDependencies].some(group => isJsonObject(group) && 'mcp-aot' in group);
-  });
+export function gains(project: Project, servesHttp: boolean): string[] {
+  const lighter = project.workspace ? undefined : lighterWayIn(project);
+  return [
+    'Each build checks the tool definitions, and fails on one that would break a client.',
+    servesHttp
+      ? 'A server that is built for each HTTP request no longer converts its schemas each time.'
+      : 'No speed: no HTTP transport was found, and a stdio server converts its schemas only once anyway.',
+    ...(lighter
+      ? [`For the same with no generated file to commit, skip "init" (or run "mcp-aot remove") and ${lighter}.`]
+      : []),
+  ];
 }
 
 export function nextSteps(
@@ -60,26 +31,58 @@ export function nextSteps(
   generated: string[],
   incompatible: string[],
 ): string[] {
-  const { root } = project;
-  const outDir = project.relative(project.outDir);
-  const published = readJsonFile(path.join(root, 'package.json'), 'package.json')?.files;
+  const { root, workspace } = project;
+  const outDir = shown(project, project.outDir);
+  const manifest = shown(project, path.join(root, 'package.json'));
+  const published = manifestIn(root).files;
   const isUnpublished =
     Array.isArray(published) &&
     !generated.some(isTypeScript) &&
-    !pathMatcher(published.map(String).filter(name => name && !name.startsWith('!')))(`${outDir}/runtime.js`);
+    !pathMatcher(published.map(String).filter(name => name && !name.startsWith('!')))(
+      `${project.relative(project.outDir)}/runtime.js`,
+    );
   const biomeConfig = findUp(root, ['biome.json', 'biome.jsonc']);
+  const skipping = script === undefined ? [] : scriptsThatSkipStep(root, script);
+  const isIgnored = project.git.ignores(project.outDir, true);
   return [
-    !dependsOnMcpAot(root) && `Add mcp-aot as a dev dependency: ${installCommand(root)}`,
+    !dependsOnMcpAot(root) && `Add mcp-aot as a dev dependency: ${installCommand(workspace ?? root)}`,
     script === undefined &&
       'There is no package.json here, so run "mcp-aot generate" yourself after changing a schema.',
     script !== undefined && script !== 'build' && `Run the "${script}" script after changing a schema.`,
-    isUnpublished && `Add "${outDir}" to "files" in package.json, or the published package will lack it.`,
+    ...skipping.map(
+      name =>
+        `The "${name}" script${workspace ? 's build' : ' builds'} without "mcp-aot generate", so stale schemas and unchecked tools can ship. Add the step there too.`,
+    ),
+    isUnpublished &&
+      `Add "${project.relative(project.outDir)}" to "files" in ${manifest}, or the published package will lack it.`,
     biomeConfig &&
       !generated.includes('biome.jsonc') &&
-      `Add "${outDir}" to "files.ignore" in ${project.relative(biomeConfig)}.`,
-    ...incompatible.map(
-      file => `${project.relative(file)} was left alone: it is in another module format or language than ${outDir}.`,
-    ),
-    `Commit ${outDir}, and run "mcp-aot generate --check" in CI.`,
+      `Add "${outDir}" to "files.ignore" in ${shown(project, biomeConfig)}.`,
+    ...leftAlone(project, incompatible),
+    isIgnored
+      ? `git ignores ${outDir}, so run "mcp-aot generate" before tests and type checks in a fresh checkout.`
+      : `Commit ${workspace ? 'the generated folders' : outDir}, and run "mcp-aot generate --check" in CI.`,
   ].filter(step => typeof step === 'string');
+}
+
+export function stepsWhenNothingIsWired(project: Project, incompatible: string[]): string[] {
+  const hosts = (project.hosts ?? []).map(({ root, takesGuests }) =>
+    takesGuests
+      ? `The server is built in ${shown(project, root)}. Run "mcp-aot init" at the workspace's root.`
+      : `The server is built in ${shown(project, root)}. Make both packages part of one workspace, list that one as a dependency, and run "mcp-aot init" at the root.`,
+  );
+  const byHand =
+    'If your code is handed an McpServer, run "mcp-aot generate", call precompile(server) from the generated folder, and run "init" again.';
+  return [
+    ...leftAlone(project, incompatible),
+    ...(hosts.length > 0 ? hosts : [byHand]),
+    '"mcp-aot check" works without "init".',
+  ];
+}
+
+function leftAlone(project: Project, files: string[]): string[] {
+  const outDir = shown(project, project.outDir);
+  return files.map(
+    file => `${shown(project, file)} was left alone: it is in another module format or language than ${outDir}.`,
+  );
 }

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { UserError } from '../../model/errors.js';
 import { CONFIG_FILE } from '../../project/config.js';
+import { MODULES } from '../../project/generated/names.js';
 import { outDirChanges } from '../../project/generated/out-dir.js';
 import { readJsonFile } from '../../project/json-file.js';
 import type { Project } from '../../project/project.js';
@@ -10,7 +11,7 @@ import type { FileChange } from '../../project/write-files.js';
 import { removeStep } from '../../rewrite/scripts.js';
 import { jsonChange, sourceChanges } from './changes.js';
 import { Formatters } from './formatters.js';
-import { dependsOnMcpAot } from './next-steps.js';
+import { dependsOnMcpAot } from './install-command.js';
 import { unwireSources } from './source-edits.js';
 
 export interface RemovePlan {
@@ -19,7 +20,8 @@ export interface RemovePlan {
   nextSteps: string[];
 }
 
-export async function planRemove(project: Project): Promise<RemovePlan> {
+/** `readElsewhere` holds the files that other packages import. */
+export async function planRemove(project: Project, readElsewhere: string[] = []): Promise<RemovePlan> {
   const manifestFile = path.join(project.root, 'package.json');
   readJsonFile(manifestFile, 'package.json');
   unwireSources(project);
@@ -27,9 +29,10 @@ export async function planRemove(project: Project): Promise<RemovePlan> {
   const edits = await sourceChanges(project, formatters);
   const manifest = await jsonChange(manifestFile, formatters, text => text && removeStep(text));
 
-  const limitReaders = remainingImporters(project);
+  const isShared = readElsewhere.some(file => project.isGenerated(file) && path.parse(file).name === MODULES.limits);
+  const limitReaders = [...remainingImporters(project), ...(isShared ? ['another package'] : [])];
   const deletions = outDirChanges(project, {}).filter(
-    ({ file }) => limitReaders.length === 0 || path.parse(file).name !== 'limits',
+    ({ file }) => limitReaders.length === 0 || path.parse(file).name !== MODULES.limits,
   );
   const configFile = path.join(project.root, CONFIG_FILE);
   const config = readTextFile(configFile);
@@ -56,12 +59,11 @@ export async function planRemove(project: Project): Promise<RemovePlan> {
 /** The files that import `limits`. Any other import that is left would break, and stops the command. */
 function remainingImporters(project: Project): string[] {
   return project.graph.flatMap(file => {
-    const code = project.read(file).replace(/^\s*(\/\/|\/?\*).*$/gm, '');
     const names = project.specifiers(file).flatMap(specifier => {
       const target = project.resolve(specifier, file);
-      return target.kind === 'generated' && code.includes(specifier) ? [target.name] : [];
+      return target.kind === 'generated' && !target.isForeign ? [target.name] : [];
     });
-    const stuck = names.find(name => name !== 'limits');
+    const stuck = names.find(name => name !== MODULES.limits);
     if (stuck)
       throw new UserError(
         `${project.relative(file)}: uses the generated module "${stuck}" in a way that cannot be undone. Remove that import first.`,

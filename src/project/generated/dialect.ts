@@ -31,7 +31,7 @@ export function dialectFor(project: Project, wiring: Wiring): Dialect {
   // Files that import the folder already must go on working.
   const wired = wiring.files.filter(({ connections }) => connections.some(({ isWired }) => isWired));
   const importers = (wired.length > 0 ? wired : wiring.files).map(({ file }) => file);
-  const candidates = importers.length > 0 ? importers : project.sources.slice(0, 50);
+  const candidates = importers.length > 0 ? importers : project.editable.slice(0, 50);
   const kinds = candidates.map(file => ({ ...kindOf(project, file), file }));
   const votes = (kind: (typeof kinds)[number]): number =>
     kinds.filter(other => other.extension === kind.extension).length;
@@ -52,7 +52,7 @@ export function canImport(project: Project, dialect: Dialect, importer: FileWiri
 
 function chooseSuffix(project: Project, importer: string, extension: string): string {
   const compiled = extension.replace('ts', 'js');
-  for (const file of [importer, ...project.sources]) {
+  for (const file of [importer, ...project.editable]) {
     for (const specifier of project.specifiers(file).filter(text => text.startsWith('.'))) {
       const target = project.resolve(specifier, file);
       const isCode = target.kind === 'generated' || (target.kind === 'source' && /\.[cm]?[jt]sx?$/.test(target.file));

@@ -1,11 +1,13 @@
-import { hasFailed } from '../../../model/result.js';
+import path from 'node:path';
 import { writeFiles } from '../../../project/write-files.js';
-import { printResult } from '../../../report/formats/pretty.js';
 import { plural, printList, withProgress } from '../../../report/terminal.js';
-import { planInit } from '../../codemod/init.js';
-import { exitCodeOf, reportingInterrupts } from '../exit.js';
-import { type EntryFlags, openProject } from '../open-project.js';
+import { type InitPlan, planInit } from '../../codemod/init.js';
+import { gains, shown } from '../../codemod/next-steps.js';
+import { servesHttp } from '../../codemod/source-edits.js';
+import { EXIT, exitCodeOf, reportingInterrupts } from '../exit.js';
+import { baseOf, type EntryFlags, openProjects } from '../open-project.js';
 import { listChanges, printDiff } from '../print-changes.js';
+import { printPackage } from '../print-packages.js';
 
 export interface InitFlags extends EntryFlags {
   dryRun?: boolean;
@@ -13,25 +15,39 @@ export interface InitFlags extends EntryFlags {
 }
 
 export async function init(dir: string, flags: InitFlags): Promise<number> {
-  const { project, newEntries } = openProject(dir, flags);
-  const plan = await reportingInterrupts(() =>
-    withProgress(onProgress => planInit(project, { hoist: flags.hoist, newEntries, onProgress })),
+  const projects = openProjects(dir, flags);
+  const base = baseOf(projects);
+  const plans = await reportingInterrupts(() =>
+    withProgress(onProgress => planInit(projects, { hoist: flags.hoist, onProgress })),
   );
-  const { result, changes, hoisted, staying } = plan;
-  if (flags.dryRun) printDiff(project, changes);
-  else writeFiles(project.root, changes);
+  const changes = plans.flatMap(plan => plan.changes);
+  if (flags.dryRun) printDiff(base, projects, changes);
+  else writeFiles(base.root, changes);
 
-  printResult(plan.source, result, 'compiled');
-  if (hoisted > 0) console.log(`Hoisted ${plural(hoisted, 'constant')} to module level.`);
-  if (changes.length === 0) console.log(hasFailed(result) ? 'Nothing was written.' : 'Nothing to change.');
-  printList(flags.dryRun ? 'Would change (nothing was written):' : 'Changed:', listChanges(project, changes));
-  printList(
-    'Not hoisted, so built with each server:',
-    staying.map(
-      ({ location, name, reason }) =>
-        `${location.file}:${location.line}${name === undefined ? '' : ` ${JSON.stringify(name)}`}: ${reason}.`,
-    ),
-  );
-  printList('Left to do:', plan.nextSteps);
-  return exitCodeOf(result);
+  for (const plan of plans) {
+    printPackage(plan);
+    if (plan.hoisted > 0) console.log(`Hoisted ${plural(plan.hoisted, 'constant')} to module level.`);
+  }
+  const wired = plans.find(({ isWired }) => isWired);
+  const exitCode = exitCodeOfAll(plans);
+  const whyUnwritten = exitCode === EXIT.done ? ', since no server could be connected to the generated folder' : '';
+  if (changes.length === 0) console.log(wired ? 'Nothing to change.' : `Nothing was written${whyUnwritten}.`);
+  printList(flags.dryRun ? 'Would change (nothing was written):' : 'Changed:', listChanges(base, changes));
+  printList('Not hoisted, so built with each server:', plans.flatMap(stayingLines));
+  if (wired && changes.length > 0) printList('What you gain:', gains(wired.project, projects.some(servesHttp)));
+  printList('Left to do:', [...new Set(plans.flatMap(({ nextSteps }) => nextSteps))]);
+  return exitCode;
+}
+
+/** A package in which no tool was found fails the run only if all others are like it. */
+function exitCodeOfAll(plans: InitPlan[]): number {
+  const judged = plans.filter(({ result }) => !result.whyEmpty || result.summary.errors > 0);
+  return Math.max(...(judged.length > 0 ? judged : plans).map(({ result }) => exitCodeOf(result)));
+}
+
+function stayingLines({ project, staying }: InitPlan): string[] {
+  return staying.map(({ location, name, reason }) => {
+    const file = shown(project, path.resolve(project.root, location.file));
+    return `${file}:${location.line}${name === undefined ? '' : ` ${JSON.stringify(name)}`}: ${reason}.`;
+  });
 }

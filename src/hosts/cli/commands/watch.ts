@@ -3,15 +3,15 @@ import { watch as watchFiles } from 'chokidar';
 import { isInside, SOURCE_EXTENSION } from '../../../project/paths.js';
 import { type Project, realFolder } from '../../../project/project.js';
 import { reportFailure } from '../exit.js';
-import { openProject } from '../open-project.js';
-import { type GenerateFlags, generateProject } from './generate.js';
+import { openProjects } from '../open-project.js';
+import { type GenerateFlags, generateProjects } from './generate.js';
 
 const SETTLE_MILLISECONDS = 100;
 
 /** Runs until it is interrupted. A failed round is reported, and leaves the generated folder as it was. */
 export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
   const root = realFolder(dir);
-  let outDir: string | undefined;
+  let outDirs: string[] = [];
   let isRunning = false;
   let isStale = false;
   let timer: NodeJS.Timeout | undefined;
@@ -28,16 +28,16 @@ export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
     isStale = isRunning;
     if (isRunning) return;
     isRunning = true;
-    let project: Project | undefined;
+    let projects: Project[] = [];
     try {
-      ({ project } = openProject(root, flags));
-      ({ outDir } = project);
-      await generateProject(project, flags);
+      projects = openProjects(root, flags);
+      outDirs = projects.map(({ outDir }) => outDir);
+      await generateProjects(projects, flags);
     } catch (error) {
       reportFailure(error);
     }
     // Files of linked packages lie outside the project.
-    watcher.add([...(project?.stored.keys() ?? [])].filter(file => !isInside(root, file)));
+    watcher.add(projects.flatMap(({ stored }) => [...stored.keys()]).filter(file => !isInside(root, file)));
     console.log('Watching for changes.');
     isRunning = false;
     if (isStale) await round();
@@ -45,7 +45,7 @@ export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
 
   watcher.on('error', reportFailure).on('all', (_event, file) => {
     const isInput = SOURCE_EXTENSION.test(file) || /\.(json|yaml|lock|gitignore)$/.test(file);
-    if (!isInput || (outDir !== undefined && isInside(outDir, file))) return;
+    if (!isInput || outDirs.some(outDir => isInside(outDir, file))) return;
     clearTimeout(timer);
     timer = setTimeout(() => void round(), SETTLE_MILLISECONDS);
   });

@@ -1,0 +1,66 @@
+// One result for a whole workspace, in which a tool or a finding that several packages see appears once.
+import path from 'node:path';
+import type { Registration } from '../model/catalog.js';
+import type { Diagnostic } from '../model/diagnostics.js';
+import type { Location } from '../model/location.js';
+import type { CompileResult } from '../model/result.js';
+import { relativePath } from '../project/paths.js';
+import { summarize } from './4-check/summary.js';
+import { type Compiled, guestsOf, ownRegistrations } from './workspace.js';
+
+/** Paths become relative to `root`. It is empty only if no package has a tool that could be checked. */
+export function totalOf(root: string, all: Compiled[]): CompileResult {
+  const parts = all.map(item => partOf(root, item, all));
+  const diagnostics = unique(
+    parts.flatMap(part => part.diagnostics),
+    ({ message, ...rest }) => [rest, rest.tool === null || rest.rule !== 'not-compiled' ? message : ''],
+  );
+  const gaps = unique(
+    parts.flatMap(part => part.gaps),
+    gap => gap,
+  );
+  const summary = summarize({ registrations: parts.flatMap(part => part.registrations), gaps }, diagnostics);
+  const saved = all.flatMap(({ result }) => result.summary.tokensSaved ?? []);
+  if (saved.length > 0) summary.tokensSaved = saved.reduce((sum, tokens) => sum + tokens);
+  const isEmpty = summary.tools.checked + summary.others.checked === 0;
+  const whyEmpty = isEmpty
+    ? (all.find(({ result }) => result.whyEmpty)?.result.whyEmpty ?? 'No tool was found.')
+    : undefined;
+  return { diagnostics, summary, whyEmpty, outDir: root, files: {} };
+}
+
+function partOf(
+  root: string,
+  item: Compiled,
+  all: Compiled[],
+): Required<Pick<Compiled['result']['catalog'], 'registrations' | 'gaps'>> & { diagnostics: Diagnostic[] } {
+  const { project, result } = item;
+  const rebase = (file: string): string => relativePath(root, path.resolve(project.root, file));
+  const lent = lentToGuests(item, guestsOf(item, all));
+  const isAt = ({ file, line, column }: Location, other: Location): boolean =>
+    file === other.file && line === other.line && column === other.column;
+  return {
+    registrations: ownRegistrations(item, all)
+      .filter(one => !lent.includes(one))
+      .map(one => ({ ...one, location: { ...one.location, file: rebase(one.location.file) } })),
+    gaps: (result.catalog.gaps ?? []).map(gap => ({ ...gap, at: rebase(gap.at) })),
+    diagnostics: result.diagnostics
+      .filter(one => one.rule !== 'not-compiled' || !lent.some(({ location }) => isAt(location, one)))
+      .map(one => ({ ...one, file: rebase(one.file) })),
+  };
+}
+
+/** A host's wrappers that look unresolved from the host alone, since their arguments come from its guests. */
+function lentToGuests({ project, result }: Compiled, guests: Compiled[]): Registration[] {
+  const siteIn = (root: string, { site = '' }: Registration): string => path.resolve(root, site);
+  const used = new Set(
+    guests.flatMap(guest => guest.result.catalog.registrations.map(one => siteIn(guest.project.root, one))),
+  );
+  return result.catalog.registrations.filter(
+    one => one.name === undefined && one.unreached?.code === 'unresolved' && used.has(siteIn(project.root, one)),
+  );
+}
+
+function unique<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...new Map(items.map(item => [JSON.stringify(keyOf(item)), item])).values()];
+}

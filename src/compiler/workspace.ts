@@ -1,0 +1,117 @@
+// Runs the pipeline on packages that depend on each other. Each is compiled on its own, into a folder of its own.
+import path from 'node:path';
+import type { Registration } from '../model/catalog.js';
+import type { Diagnostic } from '../model/diagnostics.js';
+import type { RunOptions } from '../model/result.js';
+import { loadConfig } from '../project/config.js';
+import { packageAround } from '../project/packages.js';
+import type { Project } from '../project/project.js';
+import { hasDependents, inPackage } from '../project/workspace.js';
+import { openProgram, outline } from './1-discover/index.js';
+import { type Compilation, compileProject } from './index.js';
+import { capsOfPackage, capsOfWorkspace } from './workspace-caps.js';
+
+export interface Compiled {
+  /** With its role: a guest has the caps, `portable` and `onMiss` of its host. */
+  project: Project;
+  result: Compilation;
+}
+
+/** The project, knowing whether it is a host or a guest. The answer is the same wherever the command is run. */
+export function withRole(project: Project): Project {
+  const hosts = hostFolders(project).map(root => ({
+    root,
+    config: loadConfig(root),
+    takesGuests: hasDependents(root),
+  }));
+  const [host] = hosts;
+  if (!host) return project.draft({ takesGuests: hasDependents(project.root) });
+  const { batch, portable, onMiss } = host.config;
+  return project.draft({ hosts, config: { ...project.config, batch, portable, onMiss } });
+}
+
+/** Empty unless every server that the project reaches is built in another package. */
+function hostFolders(project: Project): string[] {
+  if (project.sources.length === project.editable.length) return [];
+  const { serverFiles } = outline(openProgram(project)).wiring;
+  if (serverFiles.some(file => project.editable.includes(file))) return [];
+  const folders = new Set(serverFiles.map(file => packageAround(file)?.folder ?? project.root));
+  return folders.has(project.root) ? [] : [...folders];
+}
+
+/** `compileProject` for a package that may be a host or a guest. */
+export async function compilePackage(project: Project, options: RunOptions = {}): Promise<Compilation> {
+  return compileInRole(withRole(project), options);
+}
+
+/** For a project that `withRole` gave. */
+export async function compileInRole(project: Project, options: RunOptions): Promise<Compilation> {
+  const result = await compileProject(project, options);
+  return withDiagnostics(result, capsOfPackage(project, result));
+}
+
+/** Compiles each package, and keeps those that have a server or tools of their own. */
+export async function compileProjects(projects: Project[], options: RunOptions = {}): Promise<Compiled[]> {
+  const all: Compiled[] = [];
+  for (const opened of projects) {
+    await inPackage(opened, async () => {
+      const project = withRole(opened);
+      all.push({ project, result: await compileInRole(project, options) });
+    });
+  }
+  return settle(all);
+}
+
+/** What can be decided only with every package of a workspace in sight. */
+export function settle<Item extends Compiled>(all: Item[]): Item[] {
+  if (!all.some(({ project }) => project.workspace)) return all;
+  const needed = all.filter(item => isNeeded(item, all));
+  return (needed.length > 0 ? needed : all.slice(0, 1)).map(item => ({
+    ...item,
+    result: withDiagnostics(item.result, capsOfWorkspace(item, guestsOf(item, all))),
+  }));
+}
+
+export function guestsOf({ project: host }: Compiled, all: Compiled[]): Compiled[] {
+  return all.filter(({ project }) => project.hosts?.some(({ root }) => root === host.root));
+}
+
+/** The same for a registration whichever package's run found it. */
+export function identityOf({ root }: Project, { site, kind, name, schemas, unreached }: Registration): string {
+  const outcome = unreached?.code ?? schemas.map(({ json }) => json);
+  return JSON.stringify([site && path.resolve(root, site), kind, name, outcome]);
+}
+
+/** The registrations of a guest that its hosts do not have by themselves. */
+export function ownRegistrations(item: Compiled, all: Compiled[]): Registration[] {
+  const hosts = all.filter(other => guestsOf(other, [item]).length > 0);
+  const known = new Set(
+    hosts.flatMap(({ project, result }) => result.catalog.registrations.map(one => identityOf(project, one))),
+  );
+  const isLocal = ({ location }: Registration): boolean =>
+    item.project.editable.includes(path.resolve(item.project.root, location.file));
+  return item.result.catalog.registrations.filter(one => isLocal(one) || !known.has(identityOf(item.project, one)));
+}
+
+function isNeeded(item: Compiled, all: Compiled[]): boolean {
+  const { project, result } = item;
+  if (project.isConfigured) return true;
+  if (project.hosts) return ownRegistrations(item, all).length > 0;
+  const { wiring, sites } = result.facts;
+  if (result.catalog.registrations.length === 0) {
+    const hasServer = wiring.serverFiles.some(file => project.editable.includes(file));
+    const guests = guestsOf(item, all);
+    return hasServer && (guests.length === 0 || guests.some(guest => isNeeded(guest, all)));
+  }
+  // A library of tools is compiled into each package that registers them.
+  const readers = all.filter(
+    other => other !== item && other.project.sources.some(file => project.editable.includes(file)),
+  );
+  const isReadElsewhere = (file: string): boolean => readers.some(other => other.project.sources.includes(file));
+  return wiring.files.length > 0 || readers.length === 0 || !sites.every(({ file }) => isReadElsewhere(file));
+}
+
+export function withDiagnostics(result: Compilation, diagnostics: Diagnostic[]): Compilation {
+  const count = (level: string): number => diagnostics.filter(({ severity }) => severity === level).length;
+  return { ...result, diagnostics, summary: { ...result.summary, errors: count('error'), warnings: count('warning') } };
+}
