@@ -1,11 +1,19 @@
-import { type CompileResult, publicPart, type RunOptions } from './model/result.js';
+import type { RuleName } from './compiler/4-check/rules/index.js';
+import type { Diagnostic as AnyDiagnostic } from './model/diagnostics.js';
+import { type CompileResult as AnyResult, publicPart, type RunOptions } from './model/result.js';
 import { Project, type ProjectOptions } from './project/project.js';
 
 export type { ConfigInput as Config } from './project/config.js';
-export type { Diagnostic, RuleName, Severity } from './model/diagnostics.js';
+export type { Severity } from './model/diagnostics.js';
 export type { Summary, Tally } from './model/summary.js';
 export { UserError } from './model/errors.js';
-export type { CompileResult };
+export type { RuleName };
+
+export type Diagnostic = AnyDiagnostic<RuleName>;
+
+export interface CompileResult extends AnyResult {
+  diagnostics: Diagnostic[];
+}
 
 export interface CompileOptions extends ProjectOptions, Pick<RunOptions, 'strict' | 'onProgress'> {}
 
@@ -15,6 +23,6 @@ export interface CompileOptions extends ProjectOptions, Pick<RunOptions, 'strict
  */
 export async function compile({ strict, onProgress, ...options }: CompileOptions = {}): Promise<CompileResult> {
   const project = new Project(options);
-  const { compileProject } = await import('./compiler/index.js');
-  return publicPart(await compileProject(project, { strict, onProgress }));
+  const { compilePackage } = await import('./compiler/workspace.js');
+  return publicPart(await compilePackage(project, { strict, onProgress })) as CompileResult;
 }

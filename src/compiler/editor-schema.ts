@@ -1,12 +1,18 @@
 import * as z from 'zod';
 import type { JsonObject } from '../model/json.js';
 import { configSchema } from '../project/config.js';
+import type { Rule } from './4-check/rule.js';
 import { RULES } from './4-check/rules/index.js';
 
-/** The config's JSON Schema, with the names of the rules, from which an editor completes the file. */
+const level = z.enum(['error', 'warning', 'off']);
+
+function settingOf({ description, options }: Rule): z.ZodType {
+  return (options ? z.union([level, z.tuple([level, options])]) : level).optional().describe(description);
+}
+
+/** The config's JSON Schema, with the names and options of the rules, from which an editor completes the file. */
 export function editorSchema(): JsonObject {
-  const { rules } = configSchema.shape;
-  const levels = Object.fromEntries(Object.keys(RULES).map(name => [name, rules.unwrap().valueType]));
-  const named = configSchema.extend({ rules: z.strictObject(levels).default({}).describe(rules.description!) });
+  const settings = z.strictObject(Object.fromEntries(RULES.map(rule => [rule.name, settingOf(rule)])));
+  const named = configSchema.extend({ rules: settings.default({}).describe(configSchema.shape.rules.description!) });
   return z.toJSONSchema(named, { io: 'input', target: 'draft-7' });
 }

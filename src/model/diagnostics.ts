@@ -2,38 +2,24 @@ import type { Location } from './location.js';
 
 export type Severity = 'error' | 'warning' | 'info';
 
-export const DEFAULT_LEVELS = {
-  'header-name': 'error',
-  'header-duplicate': 'error',
-  'header-type': 'error',
-  'header-unreachable': 'error',
-  'header-misspelt': 'warning',
-  'header-sensitive': 'warning',
-  'header-range': 'warning',
-  'header-default': 'warning',
-  'schema-unconvertible': 'error',
-  'schema-empty': 'error',
-  'schema-invalid': 'error',
-  'metadata-lost': 'warning',
-  'output-default': 'warning',
-  'pattern-flags': 'warning',
-  'not-compiled': 'info',
-  'root-combinator': 'warning',
-  'array-items': 'warning',
-  'tool-name': 'warning',
-  'property-name': 'warning',
-  'schema-ref': 'off',
-  'batch-uncapped': 'warning',
-  'batch-config': 'error',
-} as const satisfies Record<string, Severity | 'off'>;
+/** What a rule says about itself. */
+export interface RuleInfo<Name extends string = string> {
+  name: Name;
+  /** Unless the config sets another. */
+  level: Severity | 'off';
+  /** What it finds, in one sentence. */
+  description: string;
+  /** Why that matters, and what to do. */
+  help: string;
+}
 
-export type RuleName = keyof typeof DEFAULT_LEVELS;
-
-export interface Diagnostic extends Location {
-  rule: RuleName;
+export interface Diagnostic<Name extends string = string> extends Location {
+  rule: Name;
   severity: Severity;
   message: string;
   tool: string | null;
   /** A JSON Pointer into the tool's entry in `tools/list`, such as `/inputSchema/properties/limit`. */
   pointer: string | null;
+  /** The message without the tool and the field in front. Findings with one cause have the same. */
+  cause?: string;
 }

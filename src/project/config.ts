@@ -25,6 +25,10 @@ const portableSchema = z.strictObject({
 });
 
 const level = z.enum(['error', 'warning', 'off']).optional();
+const ruleSetting = z.union(
+  [level, z.tuple([level.unwrap(), z.record(z.string(), z.unknown())])],
+  'Expected "error", "warning" or "off", or a list of a level and options',
+);
 const fieldName = z.string().min(1);
 
 export const configSchema = z.strictObject({
@@ -34,7 +38,7 @@ export const configSchema = z.strictObject({
   outDir: z.string().min(1).optional().describe('The generated folder.'),
   entries: z.array(entrySchema).default([]).describe('Programs or exports to run, for schemas built at run time.'),
   // Each rule holds its own name, so the compiler checks these keys.
-  rules: z.record(z.string(), level).default({}).describe('The level of each rule.'),
+  rules: z.record(z.string(), ruleSetting).default({}).describe('The level of each rule, or its level and options.'),
   batch: z
     .strictObject({
       limit: z.int().positive().default(100).describe('The most items that a capped array may hold.'),

@@ -1,5 +1,6 @@
-import type { Finding, Subject } from './rule.js';
+import type { Finding } from './rule.js';
 import type { SchemaNode } from './schema-nodes.js';
+import type { Subject } from './subject.js';
 
 export const HEADER_KEY = 'x-mcp-header';
 export const DROPPED = 'Streamable HTTP clients will drop the tool.';

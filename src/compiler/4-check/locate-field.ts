@@ -2,26 +2,20 @@
 import type { SchemaRole } from '../../model/catalog.js';
 import type { SiteCall } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
-import type { Analysis } from '../../program/analysis.js';
-import { nameBeside, originsOf } from '../../program/origins.js';
-import { initializerOf } from '../../program/program.js';
 import { isAccess, isFunction, keyText, propertyValue, returnedExpressions, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
+import type { Sites } from './evidence/sites.js';
 
 /** The deepest field of `path` that can be found. */
 export function locateField(
-  analysis: Analysis,
+  sites: Sites,
   site: SiteCall,
   role: SchemaRole,
   tool: string | undefined,
   path: string[],
 ): Location | undefined {
-  const given = site.schemas.filter(argument => argument.role === role || site.kind === 'conversion');
-  const origins = given.flatMap(({ argument, key }) =>
-    originsOf(analysis, analysis.program.expressionAt(site.file, argument), key),
-  );
-  const search = new FieldSearch(analysis, tool);
-  let candidates: ts.Node[] = search.narrow(origins);
+  const search = new FieldSearch(sites, tool);
+  let candidates: ts.Node[] = search.narrow(sites.schemas(site, role));
   let found: ts.Node | undefined;
   for (const key of path) {
     const property = candidates.map(node => search.find(node, key)).find(Boolean);
@@ -29,22 +23,22 @@ export function locateField(
     found = property;
     candidates = [propertyValue(property) ?? property];
   }
-  return found && analysis.program.locate(found);
+  return found && sites.analysis.program.locate(found);
 }
 
 class FieldSearch {
-  private readonly analysis: Analysis;
+  private readonly sites: Sites;
   private readonly tool: string | undefined;
 
-  constructor(analysis: Analysis, tool: string | undefined) {
-    this.analysis = analysis;
+  constructor(sites: Sites, tool: string | undefined) {
+    this.sites = sites;
     this.tool = tool;
   }
 
   /** Of the schemas that pass through one wrapper or table, this tool's. */
   narrow(origins: ts.Expression[]): ts.Expression[] {
-    const schemas = origins.filter(origin => this.analysis.values.of(origin) !== 'fixed');
-    return schemas.length <= 1 ? schemas : schemas.filter(origin => this.namesOf(origin).includes(this.tool));
+    const schemas = origins.filter(origin => this.sites.analysis.values.of(origin) !== 'fixed');
+    return schemas.length <= 1 ? schemas : schemas.filter(origin => this.sites.namesOf(origin).includes(this.tool!));
   }
 
   find(start: ts.Node, key: string, visited = new Set<ts.Node>()): ts.ObjectLiteralElementLike | undefined {
@@ -80,19 +74,12 @@ class FieldSearch {
     if (!ts.isExpression(node)) return [];
     if (unwrap(node) !== node) return [unwrap(node)];
     if (ts.isArrayLiteralExpression(node)) return [...node.elements];
-    if (!ts.isCallExpression(node)) return this.narrow(originsOf(this.analysis, node));
+    if (!ts.isCallExpression(node)) return this.narrow(this.sites.origins(node));
     const callee = unwrap(node.expression);
     const takesData =
       isAccess(callee) &&
       /\.(meta|default|prefault|catch|pick|omit|partial|required|refine|transform)$/.test(callee.getText().slice(-12));
-    const target = this.analysis.references.callee(node);
+    const target = this.sites.analysis.references.callee(node);
     return [...(takesData ? [] : node.arguments), ...(target ? [target] : isAccess(callee) ? [callee.expression] : [])];
-  }
-
-  /** The names written beside the schema, or beside the mentions of the constant that holds it. */
-  private namesOf(origin: ts.Expression): (string | undefined)[] {
-    const holder = ts.findAncestor(origin.parent, node => initializerOf(node) !== undefined);
-    const mentions = holder && ts.isVariableDeclaration(holder) ? this.analysis.references.to(holder) : [];
-    return [origin, ...mentions].flatMap(node => nameBeside(this.analysis, node) ?? []);
   }
 }

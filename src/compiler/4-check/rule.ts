@@ -1,50 +1,49 @@
-import type { Registration, SchemaRecord, SchemaRole } from '../../model/catalog.js';
-import type { JsonObject } from '../../model/json.js';
-import type { EntryAdvice, Reason } from '../../model/reasons.js';
+import type * as z from 'zod';
+import type { SchemaRole } from '../../model/catalog.js';
+import type { RuleInfo } from '../../model/diagnostics.js';
+import type { Location } from '../../model/location.js';
 import type { Config } from '../../project/config.js';
-import { explain, type Explanation } from '../../report/reasons.js';
-import { type SchemaNode, schemaNodes } from './schema-nodes.js';
+import type { SchemaNode } from './schema-nodes.js';
+import type { Subject } from './subject.js';
 
 export interface Finding {
   /** What is wrong, what will happen, and what to write instead. The tool and the field are put in front. */
   message: string;
   /** Absent for a finding about the tool as a whole. */
   role?: SchemaRole;
+  /** Within the schema of `role`, or else within the tool's entry. */
   at?: Pick<SchemaNode, 'pointer' | 'fields'>;
+  /** Set where the fault is neither at the field nor at the registration, as in a handler. */
+  location?: Location;
   /** Set where the rule cannot be sure, so that the finding is a warning at most. */
   isDoubtful?: boolean;
 }
 
-/** A registration as the rules see it. Only a tool has listed JSON. */
-export class Subject {
-  readonly registration: Registration;
-  private readonly entryAdvice: EntryAdvice | undefined;
-  private readonly walked = new Map<SchemaRole, SchemaNode[]>();
-
-  constructor(registration: Registration, entryAdvice?: EntryAdvice) {
-    this.registration = registration;
-    this.entryAdvice = entryAdvice;
-  }
-
-  explain(reason: Reason): Explanation {
-    return explain(reason, this.entryAdvice);
-  }
-
-  json(role: SchemaRole): JsonObject | undefined {
-    return this.record(role)?.failure ? undefined : this.registration.listing?.[`${role}Schema`];
-  }
-
-  record(role: SchemaRole): SchemaRecord | undefined {
-    return this.registration.schemas.find(schema => schema.role === role);
-  }
-
-  nodes(role: SchemaRole): SchemaNode[] {
-    if (!this.walked.has(role)) this.walked.set(role, schemaNodes(this.json(role)));
-    return this.walked.get(role)!;
-  }
+export interface FindingAmongMany extends Finding {
+  /** A registration, or the name of a tool that exists only in the config. */
+  about: Subject | string;
 }
 
-export type Rule = (subject: Subject, config: Config) => Finding[];
+export interface Context<Options> {
+  config: Config;
+  options: Options;
+}
+
+/** A rule has whichever of the three methods it needs. */
+export interface Rule<Name extends string = string, Options = unknown> extends RuleInfo<Name> {
+  /** Each option has a default. */
+  options?: z.ZodType<Options>;
+  /** Looks at one tool, prompt, elicitation or converter call. */
+  each?(subject: Subject, context: Context<Options>): Finding[];
+  /** Looks at the listed tools of one server. Of a tool's variants it gets the largest. */
+  server?(tools: Subject[], context: Context<Options>): FindingAmongMany[];
+  /** Looks at every registration at once. */
+  project?(subjects: Subject[], context: Context<Options>): FindingAmongMany[];
+}
+
+export function defineRule<Name extends string, Options = unknown>(rule: Rule<Name, Options>): Rule<Name, Options> {
+  return rule;
+}
 
 export const ROLES = ['input', 'output'] as const;
 

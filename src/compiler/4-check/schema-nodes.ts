@@ -1,6 +1,6 @@
 // Lists every schema inside a JSON Schema. Values under `default`, `const`, `enum` and the like are data, and left out.
 import { isJsonObject, type JsonObject } from '../../model/json.js';
-import { resolveRef } from '../../runtime/build-time.js';
+import { inlineRef, resolveRef } from '../../runtime/build-time.js';
 
 export interface SchemaNode {
   schema: JsonObject;
@@ -43,4 +43,35 @@ export function schemaNodes(root: JsonObject | undefined): SchemaNode[] {
 
   visit(root, [], []);
   return nodes;
+}
+
+/** The place of the innermost schema on the way to a keyword. */
+export function placeIn(nodes: SchemaNode[], pointer: string[]): Pick<SchemaNode, 'pointer' | 'fields'> {
+  const owner = nodes.findLast(node => node.pointer.every((segment, index) => segment === pointer[index]));
+  return { pointer, fields: owner?.fields ?? [] };
+}
+
+/** The alternatives of a union, however they are spelt or nested. Any other schema is its only alternative. */
+export function alternatives(root: JsonObject, schema: unknown, depth = 0): JsonObject[] {
+  if (!isJsonObject(schema) || depth > 8) return [];
+  const node = inlineRef(root, schema);
+  const branches = node.anyOf ?? node.oneOf;
+  if (Array.isArray(node.type)) return node.type.map((type: unknown) => ({ ...node, type }));
+  if (node.type !== undefined || !Array.isArray(branches)) return [node];
+  return branches.flatMap(branch => alternatives(root, branch, depth + 1));
+}
+
+/** Whether a schema is `{ not: {} }`, which nothing passes. */
+export function isNever({ not }: JsonObject): boolean {
+  return isJsonObject(not) && Object.keys(not).length === 0;
+}
+
+/** Whether a schema says anything about the type of its value. */
+export function isTyped(schema: JsonObject): boolean {
+  return ['type', 'enum', 'const', '$ref', 'allOf', 'not', 'properties', 'items'].some(keyword => keyword in schema);
+}
+
+/** Whether it is what `JSON.stringify` makes of a zod schema. */
+export function isSerializedZod(json: JsonObject): boolean {
+  return isJsonObject(json._def ?? json.def) && json.properties === undefined;
 }

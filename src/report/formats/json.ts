@@ -9,5 +9,5 @@ export function toJson(value: unknown): string {
 }
 
 export function json({ diagnostics, summary }: CompileResult): string {
-  return toJson({ diagnostics, summary });
+  return toJson({ diagnostics: diagnostics.map(({ cause: _cause, ...diagnostic }) => diagnostic), summary });
 }

@@ -1,46 +1,73 @@
-import type { SchemaFacts } from '../../../model/inspection.js';
+import type { FieldFacts, Mistake, SchemaFacts } from '../../../model/inspection.js';
 import type { JsonObject } from '../../../model/json.js';
-import { LIMITS } from '../../../model/limits.js';
 import { fieldSchema, isZod4, zodVersion } from '../../../runtime/build-time.js';
-import { type Child, childrenOf, hasMaxLength, isZod, kindOf, metadataOf, patternsOf } from './zod-tree.js';
+import { mayBeOmitted, refusesStrings, unsatisfiableKind } from './acceptance.js';
+import { mistakeAmong } from './mistakes.js';
+import {
+  type Child,
+  childrenOf,
+  descendantsOf,
+  hasMaxLength,
+  isCoerced,
+  isDescribed,
+  isZod,
+  kindOf,
+  metadataOf,
+  patternsOf,
+  stepsOf,
+} from './zod-tree.js';
 
 const COLLECTIONS = new Set(['object', 'array', 'record', 'tuple', 'map', 'set']);
 /** Converters drop or rename these on purpose. */
 const UNLISTED_METADATA = new Set(['id', 'default', 'examples']);
+const NO_FACTS: SchemaFacts = { library: 'other', fields: [], patterns: [], coercedBooleans: [], unsatisfiable: [] };
 
 export function factsOf(schema: object, json: JsonObject | null): SchemaFacts {
-  if (!isZod(schema)) return { library: 'other', hasFields: false, droppedRegexFlags: [], unboundedArrays: [] };
-  const fields = cores(schema)
+  if (!isZod(schema)) return NO_FACTS;
+  const descendants = descendantsOf(schema);
+  const raw = descendants.filter(({ getsRawValue }) => getsRawValue);
+  const fields = layersOf(schema)
     .flatMap(childrenOf)
     .filter(({ key }) => key !== undefined);
-  const isUnbounded = ({ schema: field }: Child): boolean => {
-    const arrays = cores(field).filter(core => kindOf(core) === 'array');
-    return arrays.length > 0 && !arrays.some(hasMaxLength);
-  };
   return {
     library: isZod4(schema) ? 'zod4' : 'zod3',
     zodVersion: zodVersion(fields[0]?.schema ?? schema),
-    hasFields: fields.length > 0,
-    droppedRegexFlags: regexFlags(schema, [], new Set()),
-    unboundedArrays: fields.filter(isUnbounded).map(({ key }) => key!),
+    fields: fields.map(factsOfField),
+    patterns: descendants.flatMap(({ schema: node, path }) =>
+      patternsOf(node).map(({ source, flags }) => ({ path, source, flags })),
+    ),
+    coercedBooleans: raw.filter(node => kindOf(node.schema) === 'boolean' && isCoerced(node.schema)).map(n => n.path),
+    unsatisfiable: raw.flatMap(({ schema: node, key, path }) => {
+      const kind = key === undefined ? undefined : unsatisfiableKind(node);
+      return kind ? [{ path, kind }] : [];
+    }),
     lostMetadata: json ? lostMetadata(fields, json) : undefined,
+    mistake: mistakeAmong(descendants),
   };
 }
 
-/** The objects and arrays that a schema stands for, inside wrappers, unions and pipes. */
-function cores(schema: object, depth = 0): object[] {
-  if (COLLECTIONS.has(kindOf(schema))) return [schema];
-  return depth > 12 ? [] : childrenOf(schema).flatMap(child => cores(child.schema, depth + 1));
+export function factsOfMistake(mistake: Mistake): SchemaFacts {
+  return { ...NO_FACTS, mistake };
 }
 
-function regexFlags(schema: object, path: string[], visited: Set<object>): SchemaFacts['droppedRegexFlags'] {
-  if (visited.has(schema) || path.length > LIMITS.schemaDepth) return [];
-  visited.add(schema);
-  const own = patternsOf(schema).map(({ flags }) => ({ path, flags: flags.replace(/[^ims]/g, '') }));
-  const inner = childrenOf(schema).flatMap(child =>
-    regexFlags(child.schema, child.key === undefined ? path : [...path, child.key], visited),
-  );
-  return [...own.filter(({ flags }) => flags), ...inner];
+function factsOfField({ key, schema }: Child): FieldFacts {
+  const layers = layersOf(schema);
+  const arrays = layers.filter(layer => kindOf(layer) === 'array');
+  return {
+    name: key!,
+    // zod 3's converter really parses a missing value, so what it lists is right.
+    mayBeOmitted: isZod4(schema) ? mayBeOmitted(schema) : undefined,
+    refusesStrings: refusesStrings(schema) || undefined,
+    isUnbounded: (arrays.length > 0 && !arrays.some(hasMaxLength)) || undefined,
+    isTransformed: layers.some(stepsOf) || undefined,
+    isDescribed: layers.some(isDescribed) || undefined,
+  };
+}
+
+/** A schema, and all inside its wrappers, unions and pipes, down to the first objects and arrays. */
+function layersOf(schema: object, depth = 0): object[] {
+  if (COLLECTIONS.has(kindOf(schema)) || depth > 12) return [schema];
+  return [schema, ...childrenOf(schema).flatMap(child => layersOf(child.schema, depth + 1))];
 }
 
 function lostMetadata(fields: Child[], json: JsonObject): SchemaFacts['lostMetadata'] {

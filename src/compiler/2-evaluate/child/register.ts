@@ -1,4 +1,5 @@
 // Hands evaluated arguments to a private server of the project's own SDK, and records what it makes of them.
+import type { SchemaRecord } from '../../../model/catalog.js';
 import { isJsonObject } from '../../../model/json.js';
 import {
   markWithoutMetadata,
@@ -8,7 +9,10 @@ import {
   type SdkServer,
 } from '../../../runtime/build-time.js';
 import type { Label } from '../job.js';
+import { factsOfMistake } from './facts.js';
+import { mistakeIn, mistakeInShape } from './mistakes.js';
 import { type Found, recordFailure, recordPrompt, recordTool } from './record.js';
+import { isZod } from './zod-tree.js';
 
 type Register = (...args: unknown[]) => RegisteredTool;
 
@@ -30,11 +34,13 @@ export function registerTool(
 ): Found {
   const tasks = (server as { experimental?: { tasks?: object } }).experimental?.tasks;
   const receiver = (method === 'registerToolTask' ? tasks : server) as unknown as Record<string, Register>;
+  // Older versions of v1 take a whole schema for annotations, and list the tool with no input.
+  if (method === 'tool' && args.some(isZod)) return { schemas: [failureOf(method, args, 'it is no raw shape')] };
   let tool: RegisteredTool;
   try {
     tool = receiver[method === 'update' ? 'registerTool' : method]!('scratch', ...args, noop);
   } catch (error) {
-    return { schemas: [recordFailure('input', error)] };
+    return { schemas: [failureOf(method, args, error)] };
   }
   tool.remove();
   const given = args.flatMap(value => (isJsonObject(value) ? [value.inputSchema, value.outputSchema] : []));
@@ -43,16 +49,26 @@ export function registerTool(
   return recordTool(sdkOf(server), name, tool, label);
 }
 
+/** The SDK does not say which schema it refused, or why in the user's terms. */
+function failureOf(method: string, args: unknown[], error: unknown): SchemaRecord {
+  const [config] = args.filter(isJsonObject);
+  if (method === 'tool') return recordFailure('input', error, [], mistakeInShape(config));
+  const input = mistakeIn(config?.inputSchema);
+  const output = input ? undefined : mistakeIn(config?.outputSchema);
+  return recordFailure(output ? 'output' : 'input', error, [], input ?? output);
+}
+
 /** `readSchema` evaluates the prompt's arguments schema, as it was given. What it throws must pass through. */
-export function registerPrompt(server: SdkServer, readSchema: () => unknown, label: Label): Found | undefined {
+export function registerPrompt(server: SdkServer, readSchema: () => unknown, label: Label): Found {
   const sdk = sdkOf(server);
-  if (sdk.line === 'v1') return undefined;
   const given = readSchema();
+  const mistake = sdk.line === 'v1' ? mistakeInShape(given) : undefined;
+  if (mistake) return { schemas: [], inspection: { argumentFacts: factsOfMistake(mistake) } };
   let argsSchema: object | undefined;
   try {
     argsSchema = given ? sdk.normalize(given) : undefined;
   } catch (error) {
-    return { schemas: [recordFailure('input', error)] };
+    return { schemas: [recordFailure('input', error, [], mistakeIn(given))] };
   }
   return recordPrompt(sdk, { argsSchema }, label);
 }

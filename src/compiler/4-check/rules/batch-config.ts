@@ -1,15 +1,29 @@
+import { isDeepStrictEqual } from 'node:util';
 import { closest } from 'fastest-levenshtein';
-import type { Registration } from '../../../model/catalog.js';
+import type { JsonObject } from '../../../model/json.js';
 import { isCuredByWiring } from '../../../model/reasons.js';
 import { cappedFields, type Config } from '../../../project/config.js';
 import { arrayForms, fieldSchema, inlineRef } from '../../../runtime/build-time.js';
-import { atFields, type Finding, quote, type Rule } from '../rule.js';
+import { atFields, defineRule, type Finding, type FindingAmongMany, quote } from '../rule.js';
+import { alternatives, isNever } from '../schema-nodes.js';
+import type { Subject } from '../subject.js';
 
-export const batchConfig: Rule = (subject, config) => {
-  const { kind, name, sdk, unwired, unreached } = subject.registration;
+const COUNTABLE: unknown[] = ['array', 'null', 'boolean', 'number', 'integer'];
+
+export const batchConfig = defineRule({
+  name: 'batch-config',
+  level: 'error',
+  description: 'A batch cap in the config would not be enforced.',
+  help: 'Name an array field of a tool that is registered on an McpServer, or remove the cap and add .max().',
+  each: (subject, { config }) => checkTool(subject, config),
+  project: (subjects, { config }) => missingTools(subjects, config),
+});
+
+function checkTool(subject: Subject, config: Config): Finding[] {
+  const { kind, name, unwired, unreached } = subject.registration;
   const fields = kind === 'tool' ? cappedFields(config).find(([tool]) => tool === name)?.[1] : undefined;
   if (!fields) return [];
-  if (!sdk) {
+  if (!subject.isOnMcpServer) {
     return [
       {
         message:
@@ -31,12 +45,12 @@ export const batchConfig: Rule = (subject, config) => {
     return [...findings, { message, isDoubtful: true }];
   }
   const json = subject.json('input');
-  return [...findings, ...(json ? fields.flatMap(field => checkField(json, field)) : [])];
-};
+  return [...findings, ...(json ? fields.flatMap(field => checkField(subject, json, field)) : [])];
+}
 
-function checkField(json: Record<string, unknown>, field: string): Finding[] {
+function checkField(subject: Subject, json: JsonObject, field: string): Finding[] {
   const schema = fieldSchema(json, field);
-  if (arrayForms(json, schema).length > 0) return [];
+  if (arrayForms(json, schema).length > 0) return checkBranches(subject, json, field);
   const arrays = Object.keys(inlineRef(json, json).properties ?? {}).filter(
     name => arrayForms(json, fieldSchema(json, name)).length > 0,
   );
@@ -48,22 +62,32 @@ function checkField(json: Record<string, unknown>, field: string): Finding[] {
   return [{ message, role: 'input', at: atFields([field]) }];
 }
 
-/** Findings for the tools in `batch.tools` that no registration has, by name. */
-export function missingBatchTools(registrations: Registration[], config: Config): [name: string, Finding][] {
-  const tools = registrations.filter(({ kind }) => kind === 'tool');
+function checkBranches(subject: Subject, json: JsonObject, field: string): Finding[] {
+  const branches = alternatives(json, fieldSchema(json, field));
+  const items = branches.flatMap(branch => alternatives(json, branch.items));
+  const isOneItem = (branch: JsonObject): boolean => items.some(item => isDeepStrictEqual(item, branch));
+  const canHoldMany = (branch: JsonObject): boolean =>
+    branch.type === 'object'
+      ? !isOneItem(branch)
+      : !COUNTABLE.includes(branch.type) && !('enum' in branch || 'const' in branch || isNever(branch));
+  const branch = branches.find(canHoldMany);
+  if (!branch) return [];
+  const what = branch.type === 'string' ? 'a string' : branch.type === 'object' ? 'an object' : 'any value';
+  const message = `"batch.tools" caps this field, but it may also be ${what}, whose items cannot be counted, so a caller could get round the cap. Make it an array, and turn other forms into one with z.preprocess().`;
+  // The cap is checked again after parsing, so it holds if the transform gives an array.
+  return [{ message, role: 'input', at: atFields([field]), isDoubtful: subject.fieldFacts(field)?.isTransformed }];
+}
+
+function missingTools(subjects: Subject[], config: Config): FindingAmongMany[] {
+  const tools = subjects.map(({ registration }) => registration).filter(({ kind }) => kind === 'tool');
   const names = tools.flatMap(({ name }) => name ?? []);
-  const isDoubtful = tools.some(({ name, unreached }) => name === undefined && unreached);
+  const isDoubtful = tools.some(({ name, isUpdate }) => name === undefined && !isUpdate);
   return cappedFields(config)
     .filter(([name]) => !names.includes(name))
     .map(([name]) => {
       const guess = names.length > 0 ? `Did you mean ${quote(closest(name, names))}?` : 'Remove it.';
       const advice = isDoubtful ? 'It may be among those that were not reached: name an entry.' : guess;
-      return [
-        name,
-        {
-          message: `"batch.tools" names this tool, which was not found, so nothing would be capped. ${advice}`,
-          isDoubtful,
-        },
-      ];
+      const message = `"batch.tools" names this tool, which was not found, so nothing would be capped. ${advice}`;
+      return { about: name, message, isDoubtful };
     });
 }

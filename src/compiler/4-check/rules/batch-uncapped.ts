@@ -1,29 +1,36 @@
-import { isJsonObject, type JsonObject } from '../../../model/json.js';
+import type { JsonObject } from '../../../model/json.js';
 import { cappedFields } from '../../../project/config.js';
-import { arrayForms, fieldSchema, inlineRef } from '../../../runtime/build-time.js';
-import { atFields, quote, type Rule, words } from '../rule.js';
+import { arrayForms } from '../../../runtime/build-time.js';
+import { atFields, defineRule, quote, words } from '../rule.js';
+import { alternatives } from '../schema-nodes.js';
 
 const BATCH_WORD = /\b(batch(es|ed)?|bulk|calls|operations)\b/;
 
-export const batchUncapped: Rule = (subject, config) => {
-  const { name = '', sdk } = subject.registration;
-  const json = subject.json('input') ?? {};
-  const configured = cappedFields(config).find(([tool]) => tool === name)?.[1] ?? [];
-  return Object.keys(inlineRef(json, json).properties ?? {}).flatMap(field => {
-    if (configured.includes(field) || !BATCH_WORD.test(`${words(name)} ${words(field)}`)) return [];
-    const schema = fieldSchema(json, field);
-    const batches = arrayForms(json, schema).filter(({ items }) => holdsObjects(json, items));
-    const isAdvertised = batches.every(({ maxItems }) => (maxItems ?? schema?.maxItems) !== undefined);
-    const isEnforced = !subject.record('input')?.facts?.unboundedArrays.includes(field);
-    if (batches.length === 0 || (isAdvertised && isEnforced)) return [];
-    const setting = sdk ? `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config` : '';
-    const message = `This batch has no enforced limit, so one request can occupy the server for as long as the caller likes. Add .max()${setting}.`;
-    return [{ message, role: 'input' as const, at: atFields([field]) }];
-  });
-};
+export const batchUncapped = defineRule({
+  name: 'batch-uncapped',
+  level: 'warning',
+  description: 'A batch has no limit that is both listed and enforced.',
+  help: 'One request can occupy the server for as long as the caller likes. Add .max(), or a batch cap in the config.',
+  each(subject, { config }) {
+    const { name = '' } = subject.registration;
+    const json = subject.json('input');
+    if (!json || subject.evidence.hasInputLimit) return [];
+    const configured = cappedFields(config).find(([tool]) => tool === name)?.[1] ?? [];
+    return subject.fields().flatMap(([field, schema]) => {
+      if (configured.includes(field) || !BATCH_WORD.test(`${words(name)} ${words(field)}`)) return [];
+      const batches = arrayForms(json, schema).filter(({ items }) => !isChoice(json, items));
+      const isAdvertised = batches.every(({ maxItems }) => (maxItems ?? schema?.maxItems) !== undefined);
+      if (batches.length === 0 || (isAdvertised && !subject.fieldFacts(field)?.isUnbounded)) return [];
+      const setting = `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config`;
+      const advice = subject.isOnMcpServer ? `Add .max()${setting}.` : 'Add .max(), or "maxItems" and a check.';
+      const message = `This batch has no enforced limit, so one request can occupy the server for as long as the caller likes. ${advice}`;
+      return [{ message, role: 'input' as const, at: atFields([field]) }];
+    });
+  },
+});
 
-function holdsObjects(root: JsonObject, items: unknown, depth = 0): boolean {
-  if (!isJsonObject(items) || depth > 8) return false;
-  const { type, anyOf, oneOf, allOf } = inlineRef(root, items);
-  return type === 'object' || [anyOf, oneOf, allOf].flat().some(branch => holdsObjects(root, branch, depth + 1));
+/** An array of an enum picks options, and is no list of work. */
+function isChoice(root: JsonObject, items: unknown): boolean {
+  const forms = alternatives(root, items);
+  return forms.length > 0 && forms.every(form => 'enum' in form || 'const' in form);
 }

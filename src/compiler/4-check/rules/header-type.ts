@@ -1,15 +1,21 @@
 import { checkHeaders, DROPPED, isReachable } from '../headers.js';
-import { quote, type Rule } from '../rule.js';
+import { quote, defineRule } from '../rule.js';
 
 const ALLOWED: unknown[] = ['string', 'integer', 'boolean'];
 
-export const headerType: Rule = subject =>
-  checkHeaders(subject, node => {
-    const { type, anyOf } = node.schema;
-    if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
-    const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
-    return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${advice(type, anyOf)}`;
-  });
+export const headerType = defineRule({
+  name: 'header-type',
+  level: 'error',
+  description: 'A field with x-mcp-header is not a string, an integer or a boolean.',
+  help: 'Streamable HTTP clients drop the tool. Change the type, or move the annotation.',
+  each: subject =>
+    checkHeaders(subject, node => {
+      const { type, anyOf } = node.schema;
+      if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
+      const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
+      return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${advice(type, anyOf)}`;
+    }),
+});
 
 function advice(type: unknown, anyOf: unknown): string {
   if (type === 'number') return 'Add .int(), or make it a string.';

@@ -1,8 +1,12 @@
-import type { RuleName } from '../../../model/diagnostics.js';
-import type { Rule } from '../rule.js';
 import { arrayItems } from './array-items.js';
 import { batchConfig } from './batch-config.js';
 import { batchUncapped } from './batch-uncapped.js';
+import { budget } from './budget.js';
+import { coerceBoolean } from './coerce-boolean.js';
+import { defaultInvalid } from './default-invalid.js';
+import { descriptionLength } from './description-length.js';
+import { fieldUnsatisfiable } from './field-unsatisfiable.js';
+import { fieldUntyped } from './field-untyped.js';
 import { headerDefault } from './header-default.js';
 import { headerDuplicate } from './header-duplicate.js';
 import { headerMisspelt } from './header-misspelt.js';
@@ -11,39 +15,68 @@ import { headerRange } from './header-range.js';
 import { headerSensitive } from './header-sensitive.js';
 import { headerType } from './header-type.js';
 import { headerUnreachable } from './header-unreachable.js';
+import { listSize } from './list-size.js';
 import { metadataLost } from './metadata-lost.js';
 import { notCompiled } from './not-compiled.js';
 import { outputDefault } from './output-default.js';
+import { outputMismatch } from './output-mismatch.js';
 import { patternFlags } from './pattern-flags.js';
+import { patternUnportable } from './pattern-unportable.js';
+import { promptArgument } from './prompt-argument.js';
 import { propertyName } from './property-name.js';
+import { requiredMismatch } from './required-mismatch.js';
 import { rootCombinator } from './root-combinator.js';
 import { schemaEmpty } from './schema-empty.js';
 import { schemaInvalid } from './schema-invalid.js';
+import { schemaNot } from './schema-not.js';
 import { schemaRef } from './schema-ref.js';
+import { schemaSize } from './schema-size.js';
 import { schemaUnconvertible } from './schema-unconvertible.js';
+import { shapeDropsChecks } from './shape-drops-checks.js';
+import { toolArguments } from './tool-arguments.js';
+import { toolDuplicate } from './tool-duplicate.js';
 import { toolName } from './tool-name.js';
 
-export const RULES: Record<RuleName, Rule> = {
-  'header-name': headerName,
-  'header-duplicate': headerDuplicate,
-  'header-type': headerType,
-  'header-unreachable': headerUnreachable,
-  'header-misspelt': headerMisspelt,
-  'header-sensitive': headerSensitive,
-  'header-range': headerRange,
-  'header-default': headerDefault,
-  'schema-unconvertible': schemaUnconvertible,
-  'schema-empty': schemaEmpty,
-  'schema-invalid': schemaInvalid,
-  'metadata-lost': metadataLost,
-  'output-default': outputDefault,
-  'pattern-flags': patternFlags,
-  'not-compiled': notCompiled,
-  'root-combinator': rootCombinator,
-  'array-items': arrayItems,
-  'tool-name': toolName,
-  'property-name': propertyName,
-  'schema-ref': schemaRef,
-  'batch-uncapped': batchUncapped,
-  'batch-config': batchConfig,
-};
+/** In the order of docs/rules.md. */
+export const RULES = [
+  headerName,
+  headerDuplicate,
+  headerType,
+  headerUnreachable,
+  headerMisspelt,
+  headerSensitive,
+  headerRange,
+  headerDefault,
+  toolDuplicate,
+  toolArguments,
+  schemaUnconvertible,
+  schemaEmpty,
+  schemaInvalid,
+  shapeDropsChecks,
+  metadataLost,
+  patternFlags,
+  notCompiled,
+  fieldUnsatisfiable,
+  fieldUntyped,
+  coerceBoolean,
+  defaultInvalid,
+  requiredMismatch,
+  promptArgument,
+  outputDefault,
+  outputMismatch,
+  rootCombinator,
+  arrayItems,
+  toolName,
+  propertyName,
+  patternUnportable,
+  schemaNot,
+  schemaRef,
+  descriptionLength,
+  schemaSize,
+  listSize,
+  budget,
+  batchUncapped,
+  batchConfig,
+];
+
+export type RuleName = (typeof RULES)[number]['name'];

@@ -1,11 +1,17 @@
-import { whyNotCompiled } from '../../../model/catalog.js';
-import type { Rule } from '../rule.js';
+import { hasNothingToCompile, whyNotCompiled } from '../../../model/catalog.js';
+import { defineRule } from '../rule.js';
 
-export const notCompiled: Rule = subject => {
-  const { registration } = subject;
-  const reason = whyNotCompiled(registration);
-  if (!reason) return [];
-  const state = registration.unreached ? 'Not checked, and left to run time' : 'Left to run time';
-  const { cause, remedy } = subject.explain(reason);
-  return [{ message: `${state}: ${cause.replace(/\.$/, '')}. ${remedy}` }];
-};
+export const notCompiled = defineRule({
+  name: 'not-compiled',
+  level: 'info',
+  description: 'A schema is left to be converted at run time.',
+  help: 'The server works, but gains nothing for this schema. The message gives the cause and the remedy.',
+  each: subject => {
+    const { registration } = subject;
+    const reason = whyNotCompiled(registration);
+    if (!reason || hasNothingToCompile(registration)) return [];
+    const state = registration.unreached ? 'Not checked, and left to run time' : 'Left to run time';
+    const { cause, remedy } = subject.explain(reason);
+    return [{ message: `${state}: ${cause.replace(/\.$/, '')}. ${remedy}` }];
+  },
+});

@@ -1,12 +1,20 @@
-import { atFields, quote, type Rule } from '../rule.js';
+import { atFields, quote, defineRule } from '../rule.js';
 
-export const patternFlags: Rule = ({ registration }) =>
-  registration.schemas.flatMap(({ facts, role, converter }) =>
-    (converter.includes('applyRegexFlags+') ? [] : (facts?.droppedRegexFlags ?? [])).map(({ path, flags }) => ({
-      role,
-      at: atFields(path),
-      message:
-        `JSON Schema has no regex flags, so ${quote(flags)} is dropped and clients may refuse values that the server accepts. ` +
-        'Spell it out in the pattern, as in [a-zA-Z].',
-    })),
-  );
+export const patternFlags = defineRule({
+  name: 'pattern-flags',
+  level: 'warning',
+  description: 'A regular expression has a flag that JSON Schema drops.',
+  help: 'Clients check another pattern than the server does. Spell the flag out in the pattern.',
+  each: ({ registration }) =>
+    registration.schemas.flatMap(({ facts, role, converter }) =>
+      (converter.includes('applyRegexFlags+') ? [] : (facts?.patterns ?? []))
+        .filter(({ flags }) => /[ims]/.test(flags))
+        .map(({ path, flags }) => ({
+          role,
+          at: atFields(path),
+          message:
+            `JSON Schema has no regex flags, so ${quote(flags.replace(/[^ims]/g, ''))} is dropped and clients may refuse values that the server accepts. ` +
+            'Spell it out in the pattern, as in [a-zA-Z].',
+        })),
+    ),
+});

@@ -1,27 +1,115 @@
-import type { Registration } from '../../../model/catalog.js';
-import { atFields, type Rule } from '../rule.js';
+import type { RegistrationKind, SchemaRole } from '../../../model/catalog.js';
+import type { Mistake } from '../../../model/inspection.js';
+import { isJsonObject } from '../../../model/json.js';
+import { atFields, defineRule, type Finding, ROLES } from '../rule.js';
+import { isSerializedZod } from '../schema-nodes.js';
+import type { Subject } from '../subject.js';
 
+/** The converters' errors have no codes, so their text picks the advice. It decides nothing else. */
 const ADVICE: [cause: RegExp, advice: string][] = [
   [/^Date /, 'Write z.iso.datetime(), and build the Date in the handler or in a transform.'],
   [/BigInt/i, 'Write z.int(), or a string for larger values.'],
   [/^Transforms? /, 'Describe the finished value, and transform it in the handler.'],
   [/^Custom /, 'Write a plain type with .refine().'],
+  [/^Undefined /, 'Write .optional() in its place.'],
+  [/^(Map|Set) /, 'Write z.record() or z.array(), and build the collection in the handler.'],
   [/zod 3|Zod v3/, 'Build it with zod 4.2 or later.'],
-  [/^Mixed Zod/, 'Import every field from one version of zod.'],
   [/must describe objects/, 'Make the value a field of a z.object().'],
+  [/cannot be represented/, 'Use only types that JSON can hold.'],
 ];
+const FLAT_FORM =
+  'A form holds only strings, numbers, booleans, enums and arrays of an enum, with nothing nested. Flatten it into such fields.';
 
-const OUTCOMES: Record<Registration['kind'], string> = {
+const OUTCOMES: Record<RegistrationKind, string> = {
   tool: 'The server will fail to register it, or to list any of its tools.',
   prompt: 'The server will fail to list any of its prompts.',
   elicitation: 'The elicitation will fail.',
   conversion: 'The call will throw.',
 };
 
-export const schemaUnconvertible: Rule = ({ registration }) =>
-  registration.schemas.flatMap(({ failure, role }) => {
-    if (!failure) return [];
-    const advice = ADVICE.find(([cause]) => cause.test(failure.message))?.[1] ?? 'Use only types that JSON can hold.';
-    const message = `The ${role} schema cannot be converted: ${failure.message.replace(/\.$/, '')}. ${OUTCOMES[registration.kind]} ${advice}`;
-    return [{ message, role, at: atFields(failure.path) }];
+export const schemaUnconvertible = defineRule({
+  name: 'schema-unconvertible',
+  level: 'error',
+  description: 'The SDK cannot register, list or use a schema.',
+  help: 'The server fails at start, on a list or on every call. The message names the mistake and its fix.',
+  each: subject => [...ROLES.flatMap(role => checkSchema(subject, role)), ...checkForm(subject)],
+});
+
+function checkSchema(subject: Subject, role: SchemaRole): Finding[] {
+  const { kind } = subject.registration;
+  const failure = subject.record(role)?.failure;
+  const mistake = subject.facts(role)?.mistake;
+  if (mistake) {
+    const [problem, fix] = explainMistake(subject, mistake);
+    const outcome = failure ? OUTCOMES[kind] : silentOutcome(kind, mistake);
+    // Nothing shows what the project does with the result of its own converter call.
+    const isDoubtful = !failure && kind === 'conversion';
+    return [{ message: `${problem} ${outcome} ${fix}`, role, at: atFields(mistake.path), isDoubtful }];
+  }
+  if (!failure) return [];
+  const advice =
+    ADVICE.find(([cause]) => cause.test(failure.message))?.[1] ?? (kind === 'elicitation' ? FLAT_FORM : '');
+  const message = `The ${role} schema cannot be converted: ${failure.message.replace(/\.$/, '')}. ${OUTCOMES[kind]} ${advice}`;
+  return [{ message: message.trim(), role, at: atFields(failure.path) }];
+}
+
+function silentOutcome(kind: RegistrationKind, { code }: Mistake): string {
+  if (code === 'zod4-for-zod3-converter') return 'The result has no type and no fields.';
+  return kind === 'prompt' ? 'Clients cannot use the prompt.' : 'Validating with it will throw, so every call fails.';
+}
+
+function explainMistake({ registration, evidence }: Subject, mistake: Mistake): [problem: string, fix: string] {
+  switch (mistake.code) {
+    case 'json-schema': {
+      const canWrap = registration.sdk === 'v2' && mistake.path.length === 0;
+      const fix = canWrap ? 'Wrap it in fromJsonSchema(), or write it with zod.' : 'Write it with zod.';
+      return ['This is plain JSON Schema, where a zod schema is needed.', fix];
+    }
+    case 'schema-for-shape': {
+      const other = evidence.method === 'tool' ? ', or call registerTool(), which takes both' : '';
+      return ['This is a whole schema, where only its fields are taken.', `Pass its .shape${other}.`];
+    }
+    case 'hint-among-fields':
+      return ["This is an annotation, but it stands among the schema's fields.", "Move it to the tool's annotations."];
+    case 'not-a-schema':
+      return [
+        `This is ${mistake.found === 'undefined' ? '' : 'of the type '}${mistake.found}, and not a zod schema.`,
+        FIXES[mistake.found] ?? 'Give the field a schema, and wrap nested fields in z.object().',
+      ];
+    case 'mixed-zod':
+      return [
+        'This field and the fields or object around it are from different major versions of zod.',
+        'Import them all from one.',
+      ];
+    case 'record-without-value':
+      return ['In this version of zod, z.record() needs two arguments.', 'Write z.record(z.string(), value).'];
+    case 'zod4-for-zod3-converter':
+      return [
+        'zod-to-json-schema does not know zod 4 schemas.',
+        "Call z.toJSONSchema(schema, { io: 'input' }) in its place.",
+      ];
+  }
+}
+
+const FIXES: Record<string, string> = {
+  undefined: 'Leave the key out, or check for a circular import.',
+  function: 'Call it, as in z.string().',
+};
+
+function checkForm({ registration: { inspection }, evidence: { refusals = [] } }: Subject): Finding[] {
+  const form = inspection?.form;
+  if (!isJsonObject(form)) return [];
+  if (isSerializedZod(form)) {
+    const problem = 'This form is a zod schema, but elicitInput() sends it as it is.';
+    return [{ role: 'input', message: `${problem} ${OUTCOMES.elicitation} Convert it with z.toJSONSchema().` }];
+  }
+  return refusals.map(({ path, message }) => {
+    const field = path[0] === 'properties' ? path[1] : undefined;
+    const problem = field === undefined ? `"${path.join('.')}" of this form (${message})` : 'this field';
+    return {
+      role: 'input',
+      at: atFields(field === undefined ? [] : [field]),
+      message: `The SDK's client refuses ${problem}. ${OUTCOMES.elicitation} ${FLAT_FORM}`,
+    };
   });
+}

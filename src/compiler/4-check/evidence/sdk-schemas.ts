@@ -1,0 +1,62 @@
+// Asks the project's own SDK whether a tool's entry or an elicitation form is valid. Its clients parse with the same schemas.
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import type { Registration, SdkLine } from '../../../model/catalog.js';
+import { remembered } from './sites.js';
+import type { Refusal } from './types.js';
+
+interface Issue {
+  message: string;
+  path?: (PropertyKey | { key: PropertyKey })[];
+}
+
+interface StandardSchema {
+  '~standard': { validate(value: unknown): { issues?: Issue[] } };
+}
+
+type Schemas = Partial<Record<'Tool' | 'ElicitRequestFormParams', StandardSchema>>;
+
+const LOADERS: Record<SdkLine, (load: NodeJS.Require) => Schemas> = {
+  v1(load) {
+    const types = load('@modelcontextprotocol/sdk/types.js') as Record<string, StandardSchema>;
+    return { Tool: types.ToolSchema, ElicitRequestFormParams: types.ElicitRequestFormParamsSchema };
+  },
+  v2: load => (load('@modelcontextprotocol/server') as { specTypeSchemas: Schemas }).specTypeSchemas,
+};
+
+export class SdkSchemas {
+  private readonly root: string;
+  private readonly loaded = new Map<string, Schemas | undefined>();
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  /** `from` is a file that can load the SDK. */
+  refusals({ listing, inspection }: Registration, line: SdkLine, from = path.join(this.root, 'index.js')): Refusal[] {
+    if (listing) return validate(this.schemas(line, from)?.Tool, listing);
+    if (inspection?.form === undefined) return [];
+    const request = { message: '', requestedSchema: inspection.form };
+    const refusals = validate(this.schemas(line, from)?.ElicitRequestFormParams, request);
+    return refusals.map(refusal => ({ ...refusal, path: refusal.path.slice(1) }));
+  }
+
+  private schemas(line: SdkLine, from: string): Schemas | undefined {
+    return remembered(this.loaded, `${line} ${from}`, () => {
+      try {
+        return LOADERS[line](createRequire(from));
+      } catch {
+        // A server that speaks the protocol by itself has no SDK to ask.
+        return undefined;
+      }
+    });
+  }
+}
+
+function validate(schema: StandardSchema | undefined, value: unknown): Refusal[] {
+  const issues = schema?.['~standard']?.validate(value).issues ?? [];
+  return issues.map(({ message, path: keys = [] }) => ({
+    message,
+    path: keys.map(key => String(typeof key === 'object' ? key.key : key)),
+  }));
+}

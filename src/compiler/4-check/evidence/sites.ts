@@ -1,0 +1,106 @@
+// Leads from a registration back to its source. Thousands of tools may pass through one call, so answers are kept.
+import type { Catalog, Registration, SchemaRole } from '../../../model/catalog.js';
+import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js';
+import type { Span } from '../../../model/location.js';
+import type { Analysis } from '../../../program/analysis.js';
+import { nameBeside, originsOf } from '../../../program/origins.js';
+import { initializerOf } from '../../../program/program.js';
+import { accessedName } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+
+export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
+  return accessedName(node) === 'shape';
+}
+
+export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
+  if (!known.has(key)) known.set(key, find());
+  return known.get(key)!;
+}
+
+export class Sites {
+  readonly analysis: Analysis;
+  private readonly byId: Map<SiteId, SiteInfo>;
+  private readonly namesAt = new Map<SiteId | undefined, Set<string | Registration>>();
+  private readonly traced = new Map<ts.Node, Map<string, ts.Expression[]>>();
+  private readonly names = new Map<ts.Node, string[]>();
+  private readonly indexes = new Map<ts.Expression[], Map<string | undefined, ts.Expression[]>>();
+
+  constructor(analysis: Analysis, { sites }: Facts, { registrations }: Catalog) {
+    this.analysis = analysis;
+    this.byId = new Map(sites.map(site => [site.id, site]));
+    for (const found of registrations) remembered(this.namesAt, found.site, () => new Set()).add(found.name ?? found);
+  }
+
+  of({ site }: Pick<Registration, 'site'>): SiteInfo | undefined {
+    return site === undefined ? undefined : this.byId.get(site);
+  }
+
+  at({ file }: SiteCall, span: Span): ts.Expression {
+    return this.analysis.program.expressionAt(file, span);
+  }
+
+  /** Undefined for a definition that was found by its shape. */
+  call(site: SiteCall): ts.CallExpression | undefined {
+    const node = this.at(site, site.call);
+    return ts.isCallExpression(node) ? node : undefined;
+  }
+
+  /** Whether it registers several tools, as a wrapper or a loop does. */
+  isShared({ id }: SiteCall): boolean {
+    return (this.namesAt.get(id)?.size ?? 0) > 1;
+  }
+
+  /** Whether the project has a method of that name itself, which may change what the SDK gets. */
+  isOverridden({ method }: SiteCall): boolean {
+    return this.analysis.overridesOf(method).length > 0;
+  }
+
+  origins(start: ts.Expression, key?: string, stopsAt?: (node: ts.Expression) => boolean): ts.Expression[] {
+    const known = remembered(this.traced, start, () => new Map<string, ts.Expression[]>());
+    return remembered(known, `${key} ${stopsAt?.name}`, () => originsOf(this.analysis, start, key, stopsAt));
+  }
+
+  /** The expressions that build the site's schemas, for all of its tools. */
+  schemas(site: SiteCall, role: SchemaRole): ts.Expression[] {
+    return site.schemas
+      .filter(argument => argument.role === role || site.kind === 'conversion')
+      .flatMap(({ argument, key }) => this.origins(this.at(site, argument), key));
+  }
+
+  /** Of the origins of something at a site, those that are known to be this tool's. */
+  ownedBy(tool: string | undefined, site: SiteCall, origins: ts.Expression[]): ts.Expression[] {
+    if (!this.isShared(site)) return origins;
+    return tool === undefined ? [] : (this.index(origins).get(tool) ?? []);
+  }
+
+  /** The origins that are written in the site's own call, and so serve all of its tools. */
+  commonAt(site: SiteCall, origins: ts.Expression[]): ts.Expression[] {
+    const isInCall = (node: ts.Node): boolean =>
+      site.call.start <= node.pos && node.end <= site.call.end && this.analysis.program.fileOf(node) === site.file;
+    return this.isShared(site) ? (this.index(origins).get(undefined) ?? []).filter(isInCall) : [];
+  }
+
+  /** The names written beside an expression, or beside the mentions of the constant that holds it. */
+  namesOf(origin: ts.Node): string[] {
+    return remembered(this.names, origin, () => {
+      const holder = ts.findAncestor(origin.parent, node => initializerOf(node) !== undefined);
+      const own = ts.isStatement(origin.parent) ? undefined : nameBeside(this.analysis, origin);
+      if (own !== undefined || !holder || !ts.isVariableDeclaration(holder)) return own === undefined ? [] : [own];
+      return remembered(this.names, holder, () =>
+        this.analysis.references.to(holder).flatMap(node => nameBeside(this.analysis, node) ?? []),
+      );
+    });
+  }
+
+  private index(origins: ts.Expression[]): Map<string | undefined, ts.Expression[]> {
+    return remembered(this.indexes, origins, () => {
+      const index = new Map<string | undefined, ts.Expression[]>();
+      for (const origin of origins) {
+        const names = this.namesOf(origin);
+        for (const name of names.length > 0 ? new Set(names) : [undefined])
+          remembered(index, name, () => []).push(origin);
+      }
+      return index;
+    });
+  }
+}

@@ -1,0 +1,30 @@
+import type { JsonObject } from '../../../model/json.js';
+import { fieldSchema } from '../../../runtime/build-time.js';
+import { atFields, defineRule } from '../rule.js';
+import { alternatives } from '../schema-nodes.js';
+import type { Subject } from '../subject.js';
+
+const HELP = 'Take a string and convert it, as z.coerce.number() and z.stringbool() do.';
+
+export const promptArgument = defineRule({
+  name: 'prompt-argument',
+  level: 'warning',
+  description: 'A prompt argument accepts no string.',
+  help: `Clients send every prompt argument as a string, so it can never be given. ${HELP}`,
+  each: subject =>
+    (subject.registration.inspection?.promptArguments ?? [])
+      .filter(({ name }) => refusesStrings(subject, name))
+      .map(({ name }) => ({
+        role: 'input',
+        at: atFields([name]),
+        message: `Clients send every prompt argument as a string, and this accepts none, so it can never be given. ${HELP}`,
+      })),
+});
+
+function refusesStrings(subject: Subject, name: string): boolean {
+  // zod lists a coerced number as a number, so its JSON cannot tell.
+  if (subject.facts('input')?.library !== 'other') return !!subject.fieldFacts(name)?.refusesStrings;
+  const json = JSON.parse(subject.record('input')?.json ?? '{}') as JsonObject;
+  const forms = alternatives(json, fieldSchema(json, name));
+  return forms.length > 0 && forms.every(({ type }) => type !== undefined && type !== 'string');
+}

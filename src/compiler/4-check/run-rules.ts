@@ -1,0 +1,59 @@
+// Runs every rule that is on. It reads no file, so it can be tested with a catalog alone.
+import { bytesOf } from '../../contract/sizes.js';
+import type { Catalog, Registration } from '../../model/catalog.js';
+import type { Severity } from '../../model/diagnostics.js';
+import type { RunOptions } from '../../model/result.js';
+import type { Config } from '../../project/config.js';
+import type { Evidence } from './evidence/types.js';
+import type { FindingAmongMany, Rule } from './rule.js';
+import { RULES } from './rules/index.js';
+import { notCompiled } from './rules/not-compiled.js';
+import { servedTool } from './served.js';
+import { settingOf } from './settings.js';
+import { Subject } from './subject.js';
+
+/** A finding with its rule and severity, which has no place yet. */
+export interface Report extends Omit<FindingAmongMany, 'about' | 'isDoubtful'> {
+  rule: string;
+  severity: Severity;
+  about: Registration | string;
+}
+
+/** `evidence` is in the order of the catalog's registrations. */
+export function runRules(catalog: Catalog, evidence: Evidence[], config: Config, { strict }: RunOptions): Report[] {
+  const subjects = catalog.registrations.map(
+    (found, index) => new Subject(found, evidence[index] ?? {}, servedTool(found, config), catalog.entryAdvice),
+  );
+  const servers = toolsOfEachServer(subjects);
+  return RULES.flatMap((rule: Rule) => {
+    const { level: configured, options } = settingOf(rule, config);
+    const level = strict && rule === notCompiled ? 'error' : configured;
+    if (level === 'off') return [];
+    const context = { config, options };
+    const findings = [
+      ...subjects.flatMap(about => rule.each?.(about, context).map(finding => ({ ...finding, about })) ?? []),
+      ...servers.flatMap(tools => rule.server?.(tools, context) ?? []),
+      ...(rule.project?.(subjects, context) ?? []),
+    ];
+    return findings.map(({ about, isDoubtful, ...finding }) => ({
+      ...finding,
+      rule: rule.name,
+      severity: isDoubtful && level === 'error' ? 'warning' : level,
+      about: typeof about === 'string' ? about : about.registration,
+    }));
+  });
+}
+
+function toolsOfEachServer(subjects: Subject[]): Subject[][] {
+  const servers = new Map<string | undefined, Map<string | Subject, Subject>>();
+  for (const subject of subjects.filter(({ served }) => served)) {
+    for (const server of subject.evidence.servers ?? [undefined]) {
+      if (!servers.has(server)) servers.set(server, new Map());
+      const tools = servers.get(server)!;
+      const key = subject.registration.name ?? subject;
+      const other = tools.get(key);
+      if (!other || bytesOf(other.served!) < bytesOf(subject.served!)) tools.set(key, subject);
+    }
+  }
+  return [...servers.values()].map(tools => [...tools.values()]);
+}
