@@ -2,12 +2,18 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type * as Tools from '@manypkg/tools';
+import type * as Tinyglobby from 'tinyglobby';
+import type * as Yaml from 'yaml';
 import { firstLine, messageOf, UserError } from '../model/errors.js';
+import { isJsonObject, type JsonObject } from '../model/json.js';
 import { dependencyNames, manifestIn } from './manifests.js';
-import { ancestors, isFile, relativePath } from './paths.js';
+import { ancestors, relativePath } from './paths.js';
 import type { Project } from './project.js';
 import { readTextFile } from './text-file.js';
+
+const PNPM_FILE = 'pnpm-workspace.yaml';
+// Libraries are loaded on first use, since most projects are no workspace and `generate` should start fast.
+const require = createRequire(import.meta.url);
 
 export function isWorkspaceRoot(folder: string): boolean {
   return memberFolders(folder).length > 0;
@@ -15,19 +21,30 @@ export function isWorkspaceRoot(folder: string): boolean {
 
 /** The real folders of the packages that a workspace's root lists, without the root. Empty for any other folder. */
 export function memberFolders(root: string): string[] {
-  const isPnpm = isFile(path.join(root, 'pnpm-workspace.yaml'));
-  if (!isPnpm && !readTextFile(path.join(root, 'package.json'))?.text.includes('"workspaces"')) return [];
-  // Loaded only here, since most projects are no workspace and `generate` should start fast.
-  const { PnpmTool, YarnTool } = createRequire(import.meta.url)('@manypkg/tools') as typeof Tools;
+  const globs = memberGlobs(root);
+  if (!Array.isArray(globs)) return [];
+  const { globSync } = require('tinyglobby') as typeof Tinyglobby;
+  const patterns = globs.map(glob => `${String(glob).replace(/\/+$/, '')}/package.json`);
+  const manifests = globSync(patterns, { cwd: root, absolute: true, ignore: ['**/node_modules/**'] });
+  return manifests
+    .map(file => fs.realpathSync(path.dirname(file)))
+    .filter(folder => folder !== root)
+    .sort();
+}
+
+function memberGlobs(root: string): unknown {
+  const pnpm = readTextFile(path.join(root, PNPM_FILE));
+  const listed = pnpm && parseYaml(pnpm.text)?.packages;
+  if (listed || !readTextFile(path.join(root, 'package.json'))?.text.includes('"workspaces"')) return listed;
+  const { workspaces } = manifestIn(root);
+  return isJsonObject(workspaces) ? workspaces.packages : workspaces;
+}
+
+function parseYaml(text: string): JsonObject | null {
   try {
-    // Yarn's reader takes both forms of "workspaces", and unlike the test for a root it asks for no lockfile.
-    const tool =
-      isPnpm && PnpmTool.isMonorepoRootSync(root) ? PnpmTool : manifestIn(root).workspaces ? YarnTool : undefined;
-    const folders = tool?.getPackagesSync(root).packages.map(({ dir }) => fs.realpathSync(dir)) ?? [];
-    return folders.filter(folder => folder !== root);
+    return (require('yaml') as typeof Yaml).parse(text.replace(/^\uFEFF/, '')) as JsonObject | null;
   } catch (error) {
-    const file = isPnpm ? 'pnpm-workspace.yaml' : 'package.json';
-    throw new UserError(`${file}: the workspace's packages cannot be listed: ${firstLine(messageOf(error))}`);
+    throw new UserError(`${PNPM_FILE}: invalid YAML: ${firstLine(messageOf(error))}`);
   }
 }
 
@@ -44,9 +61,11 @@ function workspaceAround(folder: string): { root: string; members: string[] } | 
 export function hasDependents(folder: string): boolean {
   const workspace = workspaceAround(folder);
   const { name } = manifestIn(folder);
-  return [...(workspace ? [workspace.root, ...workspace.members] : [])].some(
-    other => other !== folder && dependencyNames(manifestIn(other, folder)).includes(String(name)),
-  );
+  const mentions = (other: string): boolean =>
+    readTextFile(path.join(other, 'package.json'))?.text.includes(JSON.stringify(name)) ?? false;
+  return (workspace ? [workspace.root, ...workspace.members] : [])
+    .filter(other => other !== folder && mentions(other))
+    .some(other => dependencyNames(manifestIn(other, folder)).includes(String(name)));
 }
 
 /** Runs a step for one package, and makes its failure say which. */
