@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
+import { format } from 'prettier';
 import { expect, test, vi } from 'vitest';
 import { CLI, serverSource, TestProject } from './support/project.js';
 
@@ -19,7 +20,7 @@ test('generate writes only outDir, and only what changed', async () => {
   await project.succeeds('generate');
   const written = Object.keys(project.snapshot()).filter(name => !(name in before));
   expect(written).toEqual(
-    ['.prettierrc', 'limits.ts', 'runtime.ts', 'schemas.ts', 'server.ts', 'tools.json'].map(
+    ['.gitattributes', '.prettierrc', 'limits.ts', 'runtime.ts', 'schemas.ts', 'server.ts', 'tools.json'].map(
       name => `src/mcp-aot/${name}`,
     ),
   );
@@ -37,7 +38,7 @@ test('generated code imports only the SDK, and evaluates nothing', async () => {
   expect(new Set(Array.from(code.matchAll(/ from '([^.].*)'/g), match => match[1]))).toEqual(
     new Set(['@modelcontextprotocol/server']),
   );
-  expect(code).not.toMatch(/\beval\(|new Function|node:|console\.log|stdout/);
+  expect(code).not.toMatch(/\beval\(|new Function|['"]node:|console\.log|stdout/);
 });
 
 test('a checkout with CRLF line endings is not stale, and a hand edit is', async () => {
@@ -47,6 +48,22 @@ test('a checkout with CRLF line endings is not stale, and a hand edit is', async
     .write({ 'src/mcp-aot/schemas.ts': project.read('src/mcp-aot/schemas.ts').replaceAll('\n', '\r\n') })
     .succeeds('generate', '--check');
   expect((await project.replace('src/mcp-aot/schemas.ts', 'first', 'other').cli('generate', '--check')).status).toBe(1);
+});
+
+test('a formatter may rewrite the folder, and tools.json may be left out', async () => {
+  const project = open();
+  await project.succeeds('generate');
+  for (const name of fs.readdirSync(project.path('src/mcp-aot')).filter(file => /\.(ts|json)$/.test(file))) {
+    const options = { filepath: name, useTabs: true, semi: false, quoteProps: 'consistent', printWidth: 60 };
+    project.write({ [`src/mcp-aot/${name}`]: await format(project.read(`src/mcp-aot/${name}`), options) });
+  }
+  await project.succeeds('generate', '--check');
+  const { 'src/mcp-aot/tools.json': listed, ...others } = project
+    .write({ 'mcp-aot.config.json': { toolsJson: false } })
+    .snapshot();
+  await project.succeeds('generate');
+  expect(listed).toContain('\t"tools"');
+  expect(project.snapshot()).toEqual(others);
 });
 
 test('the batch limit is written once, and shows in tools.json', async () => {

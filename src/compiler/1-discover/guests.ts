@@ -1,6 +1,10 @@
 // A guest is a package whose servers a linked package, its host, builds. The host's runtime answers for the guest's
 // schemas once the guest has loaded its own `schemas` module, so one import for its effect is all the wiring it needs.
+import path from 'node:path';
+import type { Unwired } from '../../model/reasons.js';
 import { MODULES } from '../../project/generated/names.js';
+import { pathMatcher } from '../../project/list-sources.js';
+import { manifestIn } from '../../project/manifests.js';
 import type { Project } from '../../project/project.js';
 
 /** Whether an import loads the project's own table. */
@@ -30,4 +34,26 @@ export function tableImporters(project: Project, serverFiles: string[]): string[
     .sort((a, b) => a.loaded.size - b.loaded.size)
     .filter(({ file, loaded }) => !covered.some(other => loaded.has(other)) && covered.push(file) > 0)
     .map(({ file }) => file);
+}
+
+const verdicts = new WeakMap<Project, Unwired | undefined>();
+
+/** Why a guest's host, though wired, will not see the guest's table. */
+export function whyTableUnused(project: Project): Unwired | undefined {
+  if (!verdicts.has(project)) verdicts.set(project, judge(project));
+  return verdicts.get(project);
+}
+
+function judge(project: Project): Unwired | undefined {
+  if (!project.hosts) return undefined;
+  if (project.hosts.some(({ takesGuests }) => !takesGuests)) return { code: 'server-of-dependency' };
+  const importer = project.editable.find(file => importsTable(project, file));
+  if (!importer) return { code: 'table-unimported' };
+  const { sideEffects } = manifestIn(project.root);
+  const table = project.relative(path.join(project.outDir, MODULES.schemas + path.extname(importer).replace(/x$/, '')));
+  // As in bundlers, a pattern with no slash is for a file's name.
+  const globs =
+    Array.isArray(sideEffects) && sideEffects.map(String).map(glob => (glob.includes('/') ? glob : `**/${glob}`));
+  const isDropped = globs ? globs.length === 0 || !pathMatcher(globs)(table) : sideEffects === false;
+  return isDropped ? { code: 'table-dropped' } : undefined;
 }

@@ -9,6 +9,7 @@ import type { PackageMeaning, Program } from '../../program/program.js';
 import { keyText, rewrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage } from '../../project/packages.js';
+import { whyTableUnused } from './guests.js';
 import type { LibraryUse, Scan } from './scan.js';
 import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
@@ -78,7 +79,7 @@ export class SiteDescriber {
       [nearby, ofLine.filter(({ node }) => this.isEditable(node))].find(some => some.length > 0) ?? ofLine;
     if (servers.length === 0) return { code: 'no-server' };
     const unwired = servers.find(server => !server.isWired);
-    if (!unwired) return undefined;
+    if (!unwired) return whyTableUnused(this.program.project);
     const code = this.isEditable(unwired.node) ? 'server-unwired' : 'server-not-editable';
     return this.whyOutOfReach(unwired.meaning) ?? { code, at: this.program.where(unwired.node) };
   }

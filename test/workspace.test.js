@@ -1,0 +1,128 @@
+// One workspace with every kind of package: a host, two guests, a library of tools, a launcher and an example.
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { call, LIST, serve } from './support/client.js';
+import { TestProject, V2 } from './support/project.js';
+
+const REPLY = '() => ({ content: [] })';
+const manifest = (name, more) => ({ name, type: 'module', main: 'src/main.js', ...more });
+const app = (name, tools) => ({
+  [`apps/${name}/package.json`]: manifest(name, { dependencies: { base: '*', extras: '*' } }),
+  [`apps/${name}/src/main.js`]: `import * as z from 'zod';\nimport { start } from 'base';\n${tools}\n`,
+});
+
+function workspace(files) {
+  const project = new TestProject({
+    'package.json': { name: 'root', private: true, workspaces: ['apps/*', 'libs/*', 'examples/*'] },
+    'scripts/measure.js': `import { McpServer } from '${V2}';\nnew McpServer({}).registerTool('probe', {}, ${REPLY});\n`,
+    'libs/base/package.json': manifest('base'),
+    'libs/base/src/main.js': `import { McpServer } from '${V2}';
+import { StdioServerTransport } from '${V2}/stdio';
+import * as z from 'zod';
+export async function start(fill) {
+  const server = new McpServer({ name: 'base', version: '1' });
+  server.registerTool('status', { inputSchema: z.object({ verbose: z.boolean() }) }, ${REPLY});
+  fill(server);
+  await server.connect(new StdioServerTransport());
+}\n`,
+    'libs/extras/package.json': manifest('extras'),
+    'libs/extras/src/main.js': `import * as z from 'zod';
+export const addExtras = server => server.registerTool('extra', { inputSchema: z.object({ fromLibrary: z.string() }) }, ${REPLY});\n`,
+    ...app(
+      'mail',
+      `await start(server => server.registerTool('send', { inputSchema: z.object({ recipients: z.array(z.string()) }) }, ${REPLY}));`,
+    ),
+    ...app('maps', "import { addExtras } from 'extras';\nawait start(addExtras);"),
+    ...app('launcher', 'await start(() => z);'),
+    'examples/embed/package.json': manifest('embed'),
+    'examples/embed/src/main.js': `import { McpServer } from '${V2}';\nnew McpServer({}).registerTool('sample', {}, ${REPLY});\n`,
+    ...files,
+  });
+  fs.mkdirSync(project.path('node_modules'), { recursive: true });
+  for (const name of ['base', 'extras'])
+    fs.symlinkSync(project.path(`libs/${name}`), project.path(`node_modules/${name}`), 'junction');
+  return project;
+}
+
+const capped = tools => ({ batch: { limit: 2, tools } });
+
+describe('at the root', () => {
+  test('init gives each app its own table and the cap of the host, and remove undoes it', async () => {
+    const project = workspace({ 'libs/base/mcp-aot.config.json': capped({ send: 'recipients' }) });
+    const before = project.snapshot();
+    const plain = await serve(project, 'apps/maps/src/main.js', [LIST]);
+    await project.succeeds('init');
+
+    const after = project.snapshot();
+    const changed = Object.keys(after).filter(name => after[name] !== before[name]);
+    const holders = text => changed.filter(name => /schemas\.js$/.test(name) && after[name].includes(text));
+    expect([...new Set(changed.map(name => name.split('/', 2).join('/')))]).toEqual([
+      'apps/mail',
+      'apps/maps',
+      'libs/base',
+    ]);
+    expect([holders('recipients'), holders('fromLibrary')]).toEqual([
+      ['apps/mail/src/mcp-aot/schemas.js', 'libs/base/src/mcp-aot/schemas.js'],
+      ['apps/maps/src/mcp-aot/schemas.js'],
+    ]);
+    expect(after['libs/base/src/mcp-aot/schemas.js']).not.toContain('properties:{recipients');
+    expect(project.read('apps/mail/src/main.js')).toContain(
+      "import { start } from 'base';\nimport './mcp-aot/schemas.js';\n",
+    );
+
+    const strictly = { MCP_AOT: 'throw' };
+    expect((await serve(project, 'apps/maps/src/main.js', [LIST], strictly)).answers).toEqual(plain.answers);
+    const oversized = await serve(
+      project,
+      'apps/mail/src/main.js',
+      [call('send', { recipients: ['a', 'b', 'c'] })],
+      strictly,
+    );
+    expect(JSON.stringify(oversized)).toContain('INVALID_INPUT');
+
+    await project.succeeds('generate', '--check', '--strict');
+    await project.succeeds('generate', 'apps/mail', '--check', '--strict');
+    await project.succeeds('remove');
+    expect(project.snapshot()).toEqual(before);
+  });
+
+  test('check counts each tool once, and refuses caps that nothing would enforce', async () => {
+    const project = workspace({
+      'libs/base/mcp-aot.config.json': capped({ absent: 'items' }),
+      'apps/mail/mcp-aot.config.json': capped({ send: 'recipients' }),
+    });
+    const { summary, diagnostics } = await project.report();
+    expect(summary.tools).toEqual({ total: 3, checked: 3, compiled: 3 });
+    expect(
+      diagnostics.filter(({ severity }) => severity === 'error').map(({ rule, file, tool }) => [rule, file, tool]),
+    ).toEqual([
+      ['batch-config', 'libs/base/mcp-aot.config.json', 'absent'],
+      ['batch-config', 'apps/mail/mcp-aot.config.json', 'send'],
+    ]);
+  });
+
+  test('a setting that no package would read is an error', async () => {
+    const { status, stderr } = await workspace({ 'mcp-aot.config.json': capped({ send: 'recipients' }) }).cli('check');
+    expect([status, stderr]).toEqual([2, expect.stringContaining('"batch" would have no effect')]);
+  });
+});
+
+describe('in an app', () => {
+  test('init writes nothing until the host is wired', async () => {
+    const project = workspace();
+    const before = project.snapshot();
+    const { stdout } = await project.succeeds('init', 'apps/mail');
+    expect(stdout).toContain('Compiled 0 of 2 tools');
+    expect(stdout).toContain('The server is built in ../../libs/base.');
+    expect(project.snapshot()).toEqual(before);
+  });
+
+  test('a table that a bundler may drop does not count as compiled', async () => {
+    const project = workspace({
+      'apps/mail/package.json': manifest('mail', { sideEffects: false, dependencies: { base: '*' } }),
+    });
+    await project.succeeds('init', 'libs/base');
+    const { stdout } = await project.succeeds('init', 'apps/mail');
+    expect(stdout).toMatch(/"sideEffects"[^]*Compiled 0 of 2 tools/);
+  });
+});
