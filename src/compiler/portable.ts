@@ -4,6 +4,9 @@ import type { Catalog, ListedTool, Registration } from '../model/catalog.js';
 import type { Config } from '../project/config.js';
 import { portable, type Rewrites } from '../runtime/build-time.js';
 
+// `diff` overlooks the patterns that `compact` drops.
+export { isZodPattern } from '../runtime/build-time.js';
+
 /** Undefined if no rewrite is on. */
 export function rewritesOf({ portable: chosen }: Config): Rewrites | undefined {
   const isOn = (name: keyof Rewrites, isDefault: boolean): boolean =>

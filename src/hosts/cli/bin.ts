@@ -8,6 +8,7 @@ import type { GenerateFlags } from './commands/generate.js';
 import type { InitFlags } from './commands/init.js';
 import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
+import { defineDiff } from './usage/diff.js';
 import { withEntryOptions } from './usage/entries.js';
 
 const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
@@ -58,6 +59,8 @@ withEntryOptions(command('check', 'report bad tool definitions; needs no init an
   .action(async (dir: string, flags: CheckFlags) => {
     process.exitCode = await (await import('./commands/check.js')).check(dir, flags);
   });
+
+defineDiff(program);
 
 command('remove', 'undo the imports and scripts, and delete the generated files')
   .option('--dry-run', 'print the changes as a diff, and write nothing')
