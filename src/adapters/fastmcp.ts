@@ -4,6 +4,9 @@ import { type Adapter, keyed } from './adapter.js';
 /** Earlier versions may convert a zod schema without asking it, and must be given the schema itself. */
 export const FASTMCP_COMPILED_FROM = '4.0.0';
 
+/** What it passes to a schema's converter, for inputs and outputs alike. */
+export const FASTMCP_OPTIONS = { target: 'draft-07' };
+
 export const fastMcp = {
   packages: ['fastmcp'],
   framework: 'fastmcp',

@@ -2,11 +2,11 @@
 
 /** What kept a slice from standing for the real code. `code` is a piece of source, and `at` is `file:line`. */
 export type Cause =
-  | { kind: 'parameter' | 'assigned' | 'changed' | 'no-value' | 'circular' | 'unsupported'; code: string; at: string }
+  | { kind: 'parameter' | 'assigned' | 'changed' | 'no-value' | 'unsupported'; code: string; at: string }
   | { kind: 'import-missing'; specifier: string; at: string }
   | { kind: 'needs-loader'; file: string }
   | { kind: 'converter-throws' | 'threw'; message: string }
-  | { kind: 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'not-run' };
+  | { kind: 'circular' | 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'not-run' };
 
 /** Why a registration could not be evaluated, and so was not checked either. */
 export type Unreached =

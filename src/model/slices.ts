@@ -1,5 +1,6 @@
 // The program that `discover` cuts out of the sources and `evaluate` runs. Numbers are positions in `fragments`.
 import type { Location } from './location.js';
+import type { Cause } from './reasons.js';
 
 export interface SliceSource {
   /** TypeScript expressions that read everything from outside through `__s`. */
@@ -17,23 +18,42 @@ export interface Cell {
   fragment: number;
   /** Declared in a function or a loop, so that its value depends on the arguments. */
   isLocal?: boolean;
-  /** A package, or a function that may have effects. Only a schema or a tool's name may need one. */
+  /** A package that may have effects. Only a schema or a tool's name may need one. */
   runsCode?: boolean;
+  /** A variable that the function which reads it also fills. Each tool starts with a new one. */
+  isMemo?: boolean;
 }
 
-/** A function or a loop around a site, with the ways in which it gets its arguments. */
+/** A function, a loop or a class around a site, with the ways in which it gets its arguments. */
 export interface Owner {
-  calls: { location: Location; args: number[] }[];
-  /** What a loop, a `forEach` or a `map` runs over. */
+  ways: Way[];
+  /** Why its arguments have no value, where no way gives them. */
+  unknown: Cause;
+  /** Set if it may also get them from somewhere that cannot be found. */
+  isOpen?: boolean;
+  /** Definitions that look like what the code reads from one argument, for where no way gives it. */
+  lookalikes?: { argument: number; definitions: { location: Location; fragment: number }[] };
+}
+
+/** A call, or what a loop, a `forEach` or a `map` runs over. */
+export interface Way {
+  /** Absent for a loop, whose tools stay at the site. */
+  location?: Location;
+  /** By position. `this` comes before the first, at -1. */
+  args: Record<number, number>;
   collection?: number;
-  isCallback: boolean;
-  /** Set if it may also be called from somewhere that cannot be found. */
-  unknownCallers?: string;
+  isCallback?: boolean;
+  /** False only where the call is not made. */
+  guard?: number;
+  /** The ways of other owners that go with this one. */
+  implies?: { owner: number; way: number }[];
 }
 
 export interface SlicedSite {
+  /** From the name on, without the handler. */
   args: number[];
-  /** A converter function, or the schema whose `toJSONSchema` is called. */
+  guard?: number;
+  /** A converter function, a framework's function, or the schema whose `toJSONSchema` is called. */
   subject?: number;
   /** Written beside a converter call, in a tool that the project lists itself. */
   name?: number;

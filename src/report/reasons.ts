@@ -117,7 +117,7 @@ function explainCause(cause: Cause): string {
     case 'no-value':
       return `${cause.code} at ${cause.at} has no value at build time`;
     case 'circular':
-      return `${cause.code} at ${cause.at} depends on itself`;
+      return 'it reads a value that depends on itself';
     case 'unsupported':
       return `it needs ${cause.code} at ${cause.at}`;
     case 'import-missing':

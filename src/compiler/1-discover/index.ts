@@ -40,7 +40,7 @@ export function discover(analysis: Analysis): Facts {
   const describer = new SiteDescriber(analysis, found, names.mainLine);
   const described = found.sites.flatMap(site => {
     const info = describer.describe(site);
-    return info && !info.framework && !['registerAppTool', 'elicitInput'].includes(info.method) ? [{ site, info }] : [];
+    return info ? [{ site, info }] : [];
   });
   const sites = described.map(({ info }) => info);
   return {

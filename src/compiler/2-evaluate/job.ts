@@ -58,6 +58,8 @@ export interface Recorded extends Omit<Registration, 'location'> {
 
 export interface SliceResult {
   registrations: Registration[];
+  /** The sites whose tools were found by their shape. */
+  sitesByShape: string[];
   /** The packages that were loaded, each with one of its files. */
   packages: Record<string, string>;
   readsOutside: boolean;

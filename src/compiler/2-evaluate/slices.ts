@@ -7,7 +7,7 @@ import type { SliceResult } from './job.js';
 import { markVariation } from './variation.js';
 
 export async function evaluateSlices(project: Project, infos: SiteInfo[], slices: SliceSource): Promise<SliceResult> {
-  if (infos.length === 0) return { registrations: [], packages: {}, readsOutside: false };
+  if (infos.length === 0) return { registrations: [], sitesByShape: [], packages: {}, readsOutside: false };
   const { fragments, ...tables } = slices;
   const code = await compileFragments(fragments);
   const run = (isSecondRun: boolean): Promise<SliceResult> =>
@@ -32,7 +32,7 @@ async function compileFragments(fragments: string[]): Promise<string> {
     return await stripTypes(fragments);
   } catch {
     // Some piece means nothing outside its file, and must not take the others with it.
-    const failure = `__s.fail('it uses syntax that cannot run apart from its file')`;
+    const failure = `__s.fail({ kind: 'syntax' })`;
     const checked = fragments.map(piece =>
       stripTypes([piece]).then(
         () => piece,

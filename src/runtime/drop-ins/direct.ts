@@ -3,7 +3,8 @@ import type { Converter } from '../store/converted.js';
 import { dataText } from '../fingerprint/walk.js';
 import type { JsonObject } from '../json.js';
 
-export type DirectKind = 'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit';
+export type DirectKind =
+  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'standard';
 export type ConvertFunction = (schema: object, options?: unknown) => JsonObject;
 export type ElicitFunction = (params: JsonObject) => { params: JsonObject };
 
@@ -12,7 +13,13 @@ export function directConverter(kind: DirectKind, convert: ConvertFunction, opti
   // This target also parses `null` with the user's callbacks, and prints warnings.
   if ((options as JsonObject | undefined)?.target === 'openAi') return undefined;
   try {
-    return { id: `${kind}:${dataText(options)}`, convert: schema => convert(schema, options), exact: true };
+    const readsStandard = kind === 'elicit' || kind === 'standard';
+    return {
+      id: `${kind}:${dataText(options)}`,
+      convert: schema => convert(schema, options),
+      exact: true,
+      readsStandard,
+    };
   } catch {
     return undefined;
   }
@@ -20,6 +27,17 @@ export function directConverter(kind: DirectKind, convert: ConvertFunction, opti
 
 export const convertByMethod: ConvertFunction = (schema, options) =>
   (schema as { toJSONSchema(options: unknown): JsonObject }).toJSONSchema(options);
+
+export interface StandardSchema {
+  '~standard': { validate(...args: unknown[]): unknown; jsonSchema: { input(options: unknown): JsonObject } };
+}
+
+export const convertByStandard: ConvertFunction = (schema, options) =>
+  (schema as StandardSchema)['~standard'].jsonSchema.input(options);
+
+export function hasStandardConverter(value: unknown): value is StandardSchema {
+  return isStandardSchema(value) && 'jsonSchema' in (value as StandardSchema)['~standard'];
+}
 
 /** v2's `inputRequired.elicit` converts a schema, then prunes the JSON to what a form may hold. */
 export function convertByElicit(elicit: ElicitFunction): ConvertFunction {

@@ -7,6 +7,7 @@ import {
   isObjectLike,
   isStandardSchema,
 } from './direct.js';
+import { fastMcpClass } from './fastmcp.js';
 import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
 import type { JsonObject } from '../json.js';
 
@@ -17,6 +18,7 @@ export interface DropIns {
   converter(kind: DirectKind, convert: ConvertFunction): ConvertFunction;
   precompiled(target: unknown): unknown;
   inputRequired(original: unknown): unknown;
+  fastMcp(original: unknown): unknown;
 }
 
 export function createDropIns(answer: Answer): DropIns {
@@ -31,6 +33,8 @@ export function createDropIns(answer: Answer): DropIns {
 
   return {
     converter,
+
+    fastMcp: original => fastMcpClass(original, convert => converter('standard', convert)),
 
     /** Wraps zod's `toJSONSchema` function, or the receiver of a `.toJSONSchema()` call. */
     precompiled(target) {

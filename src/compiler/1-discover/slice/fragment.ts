@@ -1,131 +1,239 @@
-// Copies a piece of source so that it runs on its own: each name from outside it becomes a cell, read on demand.
-import type { Analysis } from '../../../program/analysis.js';
-import type { Meaning } from '../../../program/program.js';
+// Copies a piece of source so that it runs on its own. Each name from outside it becomes a cell, read on demand.
+// The copy is lazy, and goes on past a condition that cannot be decided. For example,
+//   { client: connect(key), shape: admin ? wide : narrow }
+// becomes, in short,
+//   __s.object([{ key: 'client', value: __s.later(() => __s.c1(__s.c2)) },
+//               { key: 'shape', value: __s.later(() => __s.test('admin', () => __s.c3) ? __s.c4 : __s.c5) }])
+import { adaptersOf } from '../../../adapters/index.js';
+import type { Cause } from '../../../model/reasons.js';
+import type { Meaning, Program } from '../../../program/program.js';
 import {
   accessedName,
   contains,
   enclosingFunction,
   excerpt,
+  hasModifier,
   isAccess,
   isFunction,
-  isFunctionValue,
   isReference,
+  isWritten,
   keyText,
-  rewrap,
-  walkValues,
+  unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { isKnownLibrary } from '../../../project/packages.js';
+import { copyConstructor, copyField } from './classes.js';
+import { either, keyOf, testOf } from './conditions.js';
+import { type Laziness, thisOwner } from './laziness.js';
+import { copyLiteral } from './literals.js';
 
-/** Gives the code that reads a name from outside the fragment, or undefined to leave the name as it is. */
-export type Linker = (meaning: Meaning, node: ts.Expression) => string | undefined;
-
-/** Keys that mark an object as a tool's definition, whose other members need not run for its schema. */
-const DEFINITION_KEY = /^((input|output|args|params)?Schema|schema|parameters|handler|execute)$/;
-const HANDLER_KEY = /^(handler|execute|callback|run|cb)$/;
-
-export function failure(cause: string): string {
-  return `__s.fail(${JSON.stringify(cause)})`;
+/** What a copy needs from the slicer. */
+export interface Linker {
+  program: Program;
+  laziness: Laziness;
+  /** The code that reads a name from outside `root`, or undefined to leave the name as it is. */
+  link(meaning: Meaning, mention: ts.Expression, root: ts.Node): string | undefined;
+  linkThis(self: ts.Node): string;
+  /** Set for a converter call: its position among the sites, and its function or schema. */
+  converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined;
 }
 
-export function copyFragment(analysis: Analysis, root: ts.Node, link: Linker, start = root.getStart()): string {
-  const { program } = analysis;
-  const edits: { at: number; end: number; text: string }[] = [];
-  const closers: typeof edits = [];
-  const replace = (node: ts.Node, text: string): false => {
-    const isConstructed =
-      ts.findAncestor(node, above => !isAccess(above.parent))?.parent.kind === ts.SyntaxKind.NewExpression;
-    const value = isConstructed ? `(${text})` : text;
-    const isShorthand = node !== root && ts.isShorthandPropertyAssignment(node.parent) && node.parent.name === node;
-    const key = node.getText() === '__proto__' ? '["__proto__"]' : node.getText();
-    edits.push({ at: node.getStart(), end: node.end, text: isShorthand ? `${key}: ${value}` : value });
-    return false;
-  };
-  const surround = (node: ts.Node, before: string, after: string): void => {
-    edits.push({ at: node.getStart(), end: node.getStart(), text: before });
-    closers.push({ at: node.end, end: node.end, text: after });
-  };
-  const definitions = new Set<ts.Node>();
+const quote = JSON.stringify;
+const { SyntaxKind } = ts;
+/** Methods of a schema that keep the object they are given. */
+const KEEPING_METHOD = /^(extend|safeExtend|augment|meta|default|prefault|catch)$/;
 
-  walkValues(root, node => {
-    if (node.end <= start) return false;
-    const unsupported = whyUnsupported(node, root);
-    if (unsupported) return replace(node, failure(`it ${unsupported} at ${program.where(node)}`));
-    if (ts.isMetaProperty(node) && node.keywordToken === ts.SyntaxKind.ImportKeyword) {
-      return replace(node, `__s.meta(${JSON.stringify(program.fileOf(node))})`);
-    }
-    if (ts.isObjectLiteralExpression(node) && isDefinition(analysis, node, root)) {
-      definitions.add(node);
-      surround(node, '__s.definition(', ')');
-    } else if (
-      ts.isPropertyAssignment(node.parent) &&
-      node.parent.initializer === node &&
-      definitions.has(node.parent.parent)
-    ) {
-      // A handler reaches most of the application, none of which a schema needs.
-      const isHandler = HANDLER_KEY.test(keyText(node.parent.name) ?? '') && isFunctionValue(node);
-      if (isHandler) return replace(node, '() => {}');
-      if (!ts.isLiteralExpression(node) && !isFunctionValue(node)) surround(node, '__s.later(() => (', '))');
-    } else if (
-      ts.isShorthandPropertyAssignment(node.parent) &&
-      definitions.has(node.parent.parent) &&
-      isReference(node)
-    ) {
-      const code = linked(program.meaning(node), node);
-      return code === undefined || replace(node, `__s.later(() => ${code})`);
-    }
-    const meaning = isLinkable(analysis, node) ? program.meaning(node) : undefined;
-    const code = meaning && linked(meaning, node as ts.Expression);
-    return code === undefined || replace(node, code);
-  });
+export function failure(cause: Cause): string {
+  return `__s.fail(${quote(cause)})`;
+}
 
-  function linked(meaning: Meaning | undefined, node: ts.Expression): string | undefined {
-    return meaning?.kind === 'declared' && contains(root, meaning.node) && ts.isIdentifier(node)
-      ? undefined
-      : meaning && link(meaning, node);
+export function isSchemaLibrary(specifier: string): boolean {
+  return isKnownLibrary(specifier) || /^(valibot|@valibot\/|arktype)/.test(specifier);
+}
+
+export class Copier {
+  private readonly linker: Linker;
+  private readonly root: ts.Node;
+  /** A variable whose writes are being replayed, and which is `__v` in the copy. */
+  private readonly replayed: ts.Node | undefined;
+
+  constructor(linker: Linker, root: ts.Node, replayed?: ts.Node) {
+    this.linker = linker;
+    this.root = root;
+    this.replayed = replayed;
   }
 
-  const { text } = root.getSourceFile();
-  let code = '';
-  let position = start;
-  // An inner closer comes before an outer one at the same place, and both before what starts there.
-  for (const edit of [...closers.toReversed(), ...edits].sort((a, b) => a.at - b.at)) {
-    code += text.slice(position, edit.at) + edit.text;
-    position = edit.end;
+  readonly print = (node: ts.Node): string => {
+    if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node) && node.kind !== SyntaxKind.ThisKeyword)
+      return node.getText();
+    if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isDecorator(node)) return '';
+    return (ts.isExpression(node) ? this.ofExpression(node) : this.ofOther(node)) ?? this.splice(node);
+  };
+
+  /** Code for a value that is evaluated when it is first used, where that is safe. */
+  later(node: ts.Expression): string {
+    const code = this.print(node);
+    return this.linker.laziness.canWait(node, this.root) ? `__s.later(() => (${code}))` : `(${code})`;
   }
-  return code + text.slice(position, root.end);
-}
 
-/** A name, a `require` call, or a member of a module. Other members are read from the value itself. */
-function isLinkable({ program }: Analysis, node: ts.Node): node is ts.Expression {
-  if (!isAccess(node))
-    return isReference(node) || (ts.isCallExpression(node) && node.expression.getText() === 'require');
-  return (
-    program.packageOf(node.expression) === undefined ||
-    accessedName(node) === 'default' ||
-    program.meaning(node)?.kind === 'batch-limit'
-  );
-}
+  /** The node's own text, with each child as `print` gives it. */
+  private splice(node: ts.Node, print = this.print): string {
+    const source = this.root.getSourceFile();
+    const { text } = source;
+    let position = node.getStart(source);
+    let code = '';
+    node.forEachChild(child => {
+      code += text.slice(position, child.getStart(source)) + print(child);
+      position = child.end;
+    });
+    return code + text.slice(position, node.end);
+  }
 
-function whyUnsupported(node: ts.Node, root: ts.Node): string | undefined {
-  const isInside = (owner: ts.Node | undefined): boolean => owner !== undefined && contains(root, owner);
-  const isSelf = ({ kind }: ts.Node): boolean =>
-    kind === ts.SyntaxKind.ThisKeyword || kind === ts.SyntaxKind.SuperKeyword;
-  if (isSelf(node) || (isAccess(node) && isSelf(node.expression))) {
-    const owner = ts.findAncestor(
-      node,
-      above => (isFunction(above) && !ts.isArrowFunction(above)) || ts.isClassLike(above),
+  private ofOther(node: ts.Node): string | undefined {
+    const { parent } = node;
+    if (ts.isModifier(node)) {
+      const isDropped =
+        ts.isParameter(parent) || node.kind === SyntaxKind.ExportKeyword || node.kind === SyntaxKind.DefaultKeyword;
+      return isDropped ? '' : undefined;
+    }
+    if (ts.isHeritageClause(node)) return node.token === SyntaxKind.ExtendsKeyword ? this.ofBase(node) : '';
+    // Nothing waits for a promise at build time.
+    if (ts.isBlock(node) && isFunction(parent) && hasModifier(parent, SyntaxKind.AsyncKeyword)) return '{}';
+    if (ts.isIfStatement(node))
+      return this.splice(node, child => (child === node.expression ? testOf(node, this.print) : this.print(child)));
+    if (ts.isPropertyDeclaration(node)) return copyField(this, node);
+    if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, node);
+    if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer)
+      return `[${quote(node.name.text)}]: ${this.print(node.name)}`;
+    if (ts.isObjectBindingPattern(node) && this.linker.laziness.isDeferred(parent)) return `__whole${parent.pos}`;
+    if (ts.isVariableDeclaration(node) && this.linker.laziness.isDeferred(node))
+      return `${this.print(node.name)} = ${this.later(node.initializer!)}`;
+    return undefined;
+  }
+
+  /** The constructor of a server or of another package's class is never run. */
+  private ofBase({ types: [base] }: ts.HeritageClause): string {
+    const specifier = this.linker.program.packageOf(base!.expression)?.specifier;
+    const isForeign =
+      specifier !== undefined && (!isSchemaLibrary(specifier) || specifier.startsWith('@modelcontextprotocol/'));
+    return `extends ${isForeign ? `__s.base(${quote(this.needs(base!))})` : `(${this.print(base!.expression)})`}`;
+  }
+
+  private ofExpression(node: ts.Expression): string | undefined {
+    if (this.isUnsupported(node)) return failure(this.needs(node));
+    if (node.kind === SyntaxKind.ThisKeyword)
+      return contains(this.root, thisOwner(node)) ? undefined : this.linker.linkThis(node);
+    if (ts.isMetaProperty(node) && node.keywordToken === SyntaxKind.ImportKeyword)
+      return `__s.meta(${quote(this.linker.program.fileOf(node))})`;
+    if (ts.isObjectLiteralExpression(node))
+      return isWritten(node) || this.isGivenToLibrary(node) ? undefined : copyLiteral(this, node);
+    if (ts.isConditionalExpression(node))
+      return this.splice(node, child =>
+        child === node.condition ? `!!${either(node.condition, this.print)}` : this.print(child),
+      );
+    if (ts.isBinaryExpression(node)) return this.ofOperator(node);
+    if (ts.isTypeOfExpression(node) && this.linker.program.meaning(node.expression)?.kind === 'global')
+      return `__s.unsure(${node.getText()})`;
+    const code = this.isLinkable(node) ? this.ofName(node) : undefined;
+    if (code === undefined)
+      return ts.isCallExpression(node) || ts.isNewExpression(node) ? this.ofCall(node) : undefined;
+    const outermost = ts.findAncestor(node, above => !isAccess(above.parent))!;
+    return ts.isNewExpression(outermost.parent) && outermost.parent.expression === outermost ? `(${code})` : code;
+  }
+
+  private ofOperator(node: ts.BinaryExpression): string | undefined {
+    const thunk = (side: ts.Expression): string => `() => (${this.print(side)})`;
+    const {
+      left,
+      right,
+      operatorToken: { kind },
+    } = node;
+    if (kind === SyntaxKind.AmpersandAmpersandToken)
+      return `__s.and(${keyOf(unwrap(left))}, ${thunk(left)}, ${thunk(right)})`;
+    if (kind === SyntaxKind.EqualsToken && ts.isExpressionStatement(node.parent) && isReference(left)) {
+      const target = this.print(left);
+      // A memo's key is often made of settings that no schema reads.
+      return `${target} = ${/^__s\.c\d+$/.test(target) ? this.later(right) : this.print(right)}`;
+    }
+    if (kind !== SyntaxKind.QuestionQuestionToken && kind !== SyntaxKind.BarBarToken) return undefined;
+    const code = this.print(left);
+    const cell = /^__s\.c(\d+)$/.exec(code)?.[1];
+    return `__s.or(${quote(node.operatorToken.getText())}, () => (${code}), ${thunk(right)}, ${quote(excerpt(left))}, ${cell})`;
+  }
+
+  private ofCall(call: ts.CallExpression | ts.NewExpression): string {
+    const { laziness } = this.linker;
+    const args: readonly ts.Expression[] = call.arguments ?? [];
+    const callee = unwrap(call.expression);
+    const method = accessedName(callee) ?? '';
+    if (/^(freeze|seal)$/.test(method) && callee.getText() === `Object.${method}` && args[0])
+      return `__s.use(${this.print(args[0])})`;
+    const converter = ts.isCallExpression(call) ? this.linker.converterAt(call) : undefined;
+    const isKept = !!converter || this.isLibraryCall(call) || callee.getText() === 'structuredClone';
+    return this.splice(call, child => {
+      if (converter && child === call.expression)
+        return `__s.converter(${converter.index}, ${this.print(converter.subject)})`;
+      const index = args.indexOf(child as ts.Expression);
+      if (index === -1 || ts.isSpreadElement(child) || ts.isLiteralExpression(child)) return this.print(child);
+      if (method === 'filter' && index === 0) return `__s.keeping(${keyOf(child)}, ${this.print(child)})`;
+      if (isKept) return `__s.settle(${this.print(child)})`;
+      return laziness.takesLater(call, index) ? this.later(args[index]!) : this.print(child);
+    });
+  }
+
+  private isLibraryCall({ expression }: ts.CallExpression | ts.NewExpression): boolean {
+    const library = this.linker.program.packageOf(expression);
+    return library ? isSchemaLibrary(library.specifier) : KEEPING_METHOD.test(accessedName(unwrap(expression)) ?? '');
+  }
+
+  private isGivenToLibrary({ parent }: ts.Node): boolean {
+    return ts.isCallExpression(parent) && this.isLibraryCall(parent);
+  }
+
+  private ofName(node: ts.Expression): string | undefined {
+    const meaning = this.linker.program.meaning(node);
+    if (meaning?.kind !== 'declared') return meaning && this.linker.link(meaning, node, this.root);
+    const declaration = meaning.node;
+    if (declaration === this.replayed) return '__v';
+    if (!contains(this.root, declaration) || !ts.isIdentifier(node)) return this.linker.link(meaning, node, this.root);
+    const { laziness } = this.linker;
+    if (!ts.isBindingElement(declaration))
+      return laziness.isDeferred(declaration) ? `__s.use(${node.text})` : undefined;
+    const { propertyName, name, initializer, parent: pattern } = declaration;
+    if (!laziness.isDeferred(pattern.parent)) return undefined;
+    const member = `__s.use(__whole${pattern.parent.pos})[${quote(keyText(propertyName ?? name))}]`;
+    return initializer
+      ? `__s.or('=', () => ${member}, () => (${this.print(initializer)}), ${quote(excerpt(name))})`
+      : member;
+  }
+
+  /** A name, a `require` call, or a member of a module. Other members are read from the value itself. */
+  private isLinkable(node: ts.Expression): boolean {
+    const { program } = this.linker;
+    if (!isAccess(node))
+      return (
+        isReference(node) ||
+        ts.isAwaitExpression(node) ||
+        (ts.isCallExpression(node) && ts.isIdentifier(node.expression))
+      );
+    const library = program.packageOf(node.expression);
+    return (
+      !library ||
+      accessedName(node) === 'default' ||
+      program.meaning(node)?.kind === 'batch-limit' ||
+      (library.isWired && adaptersOf(library.specifier).length === 0)
     );
-    return isInside(owner) ? undefined : `reads ${excerpt(node)}`;
   }
-  if (ts.isAwaitExpression(node) || ts.isYieldExpression(node)) {
-    return isInside(enclosingFunction(node)) ? undefined : `needs ${excerpt(node)}`;
-  }
-  return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node) ? 'uses JSX' : undefined;
-}
 
-function isDefinition({ values }: Analysis, literal: ts.ObjectLiteralExpression, root: ts.Node): boolean {
-  if (!literal.properties.some(property => DEFINITION_KEY.test(keyText(property.name) ?? ''))) return false;
-  const { parent } = rewrap(literal);
-  const owner = enclosingFunction(literal);
-  return !(owner && contains(root, owner)) && !(ts.isCallExpression(parent) && values.isZodCall(parent));
+  private isUnsupported(node: ts.Expression): boolean {
+    if (isAccess(node) && node.expression.kind === SyntaxKind.SuperKeyword)
+      return !contains(this.root, thisOwner(node));
+    if (ts.isAwaitExpression(node)) return !this.linker.program.meaning(node);
+    if (ts.isYieldExpression(node)) return !contains(this.root, enclosingFunction(node)!);
+    return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
+  }
+
+  private needs(node: ts.Node): Cause {
+    return { kind: 'unsupported', code: excerpt(node), at: this.linker.program.where(node) };
+  }
 }

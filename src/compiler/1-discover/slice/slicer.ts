@@ -1,123 +1,86 @@
-// Builds the program that evaluates every site. evaluate/child/scope.ts runs it, and is the `__s` in this code.
+// Builds the program that evaluates every site. 2-evaluate/child/scope.ts runs it, and is the `__s` in this code.
 import path from 'node:path';
 import { packageName } from '../../../adapters/index.js';
 import { placeOf } from '../../../model/errors.js';
-import type { SliceSource } from '../../../model/slices.js';
+import type { Cell, SlicedSite, SliceSource } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { isSteadyGlobal, prove } from '../../../program/closedness.js';
-import { iteratedBy, parameterIndex } from '../../../program/origins.js';
 import { withinStack } from '../../../program/parse.js';
-import { initializerOf, type Meaning, type PackageMeaning } from '../../../program/program.js';
-import { isModuleLevel, loopOf } from '../../../program/scopes.js';
+import type { Meaning, PackageMeaning, Program } from '../../../program/program.js';
+import { isModuleLevel } from '../../../program/scopes.js';
 import {
-  accessedName,
-  calleeName,
   excerpt,
   findProperty,
-  type FunctionNode,
   isAccess,
-  isFunction,
-  isOperator,
-  keyText,
+  isWritten,
   rewrap,
+  type FunctionNode,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { isKnownLibrary, resolvePackage } from '../../../project/packages.js';
+import { parametersOf, Writes } from '../../../program/writes.js';
+import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
-import { isServerSite, type Site } from '../sites.js';
-import { copyFragment, failure } from './fragment.js';
+import { isServerSite, type ServerSite, type Site } from '../sites.js';
+import { guardOf } from './conditions.js';
+import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
+import { Laziness } from './laziness.js';
+import { Owners } from './owners.js';
+import { Variables } from './variables.js';
 
 const quote = JSON.stringify;
 
-export class Slicer {
-  private readonly result: SliceSource = { fragments: [], mayVary: false, cells: [], owners: [], sites: [] };
-  private readonly analysis: Analysis;
+/** Globals that give the same results on every run. */
+const STEADY_GLOBAL =
+  /^(undefined|NaN|Infinity|Number|String|Boolean|BigInt|Symbol|Array|Object|Reflect|Proxy|JSON|RegExp|(Weak)?(Set|Map)|Promise|URL|\w*Error|parse(Int|Float)|is(NaN|Finite)|(en|de)codeURI(Component)?|structuredClone|console|arguments)$/;
+
+export class Slicer implements Linker {
+  readonly program: Program;
+  readonly laziness: Laziness;
+  private readonly result: SliceSource;
+  private readonly owners: Owners;
+  private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
-  private readonly owners = new Map<ts.Node, { id: number; calls: ts.CallExpression[] }>();
+  private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
   private readonly queue: (() => void)[] = [];
 
   constructor(analysis: Analysis) {
-    this.analysis = analysis;
+    const writes = new Writes(analysis);
+    this.program = analysis.program;
+    this.laziness = new Laziness(analysis, writes);
+    this.owners = new Owners(this, analysis);
+    this.variables = new Variables(this, this.owners, writes);
+    this.result = { fragments: [], mayVary: false, cells: [], owners: this.owners.all, sites: [] };
   }
 
   slice(sites: Site[]): SliceSource {
-    const { program } = this.analysis;
+    sites.forEach((site, index) => {
+      if (site.kind === 'conversion') this.converters.set(site.call, { index, subject: site.subject });
+    });
     for (const site of sites) {
-      withinStack(program.where(site.call), () => {
-        this.addSite(site);
+      withinStack(this.program.where(site.call), () => {
+        this.result.sites.push(this.ofSite(site));
         for (let work = this.queue.pop(); work; work = this.queue.pop()) work();
       });
     }
     return this.result;
   }
 
-  private addSite(site: Site): void {
-    const { call } = site;
-    const isSpread = call.arguments.some(ts.isSpreadElement);
-    // The last argument of a registration is its handler.
-    const given =
-      isServerSite(site) && site.method !== 'update' && !isSpread ? call.arguments.slice(0, -1) : call.arguments;
-    const definition = rewrap(call).parent.parent;
-    const beside = (key: string): number | undefined => {
-      const node = !isServerSite(site) && ts.isObjectLiteralExpression(definition) && findProperty(definition, key);
-      return node ? this.fragmentOf(node) : undefined;
-    };
-    this.result.sites.push({
-      args: given.map(node => (isSpread ? this.add(failure('its arguments are spread')) : this.fragmentOf(node))),
-      subject: isServerSite(site) ? undefined : this.fragmentOf(site.subject),
-      name: beside('name'),
-      description: beside('description'),
-    });
-  }
-
-  private add(code: string): number {
+  add(code: string): number {
     this.result.mayVary ||= code.includes('__s.meta(');
     return this.result.fragments.push(code) - 1;
   }
 
-  private fragmentOf(node: ts.Node): number {
+  copy(node: ts.Node): string {
+    return new Copier(this, node).print(node);
+  }
+
+  fragmentOf(node: ts.Node): number {
     return this.add(this.copy(node));
   }
 
-  private copy(node: ts.Node, start?: number): string {
-    return copyFragment(this.analysis, node, (meaning, mention) => this.link(meaning, mention), start);
-  }
-
-  private link(meaning: Meaning, mention: ts.Expression): string | undefined {
-    const { program } = this.analysis;
-    switch (meaning.kind) {
-      case 'global':
-        this.result.mayVary ||= !isSteadyGlobal(meaning.name);
-        return linkGlobal(meaning.name, mention, program.fileOf(mention));
-      case 'batch-limit':
-        return `(${program.project.config.batch.limit})`;
-      case 'missing':
-        return failure(
-          `the import ${excerpt(meaning.specifier)} at ${program.where(meaning.specifier)} cannot be found`,
-        );
-      case 'package':
-        this.result.mayVary ||= !isKnownLibrary(meaning.specifier);
-        return this.cell(
-          `${program.fileOf(meaning.source)} ${meaning.specifier} ${meaning.path.join()}`,
-          () => this.ofPackage(meaning),
-          { runsCode: true },
-        );
-      case 'module':
-        return this.cell(meaning.file, () => this.ofModule(meaning.file, mention));
-      case 'declared': {
-        const { node } = meaning;
-        if (this.cells.has(node)) return `__s.c${this.cells.get(node)}`;
-        const value = initializerOf(node) ?? node;
-        const isCode = isFunction(ts.isExpression(value) ? unwrap(value) : value) || ts.isClassLike(value);
-        const runsCode = isCode && prove(this.analysis, value).obstacle !== undefined;
-        return this.cell(node, () => this.ofDeclaration(node), { isLocal: !isModuleLevel(node), runsCode });
-      }
-    }
-  }
-
-  private cell(key: unknown, code: () => string, traits: { isLocal?: boolean; runsCode?: boolean } = {}): string {
+  /** The code that reads a cell, which is made the first time that its key is seen. */
+  cell(key: unknown, code: () => string, traits: Omit<Cell, 'fragment'> = {}): string {
     if (!this.cells.has(key)) {
       const cell = { fragment: -1, ...traits };
       this.cells.set(key, this.result.cells.push(cell) - 1);
@@ -126,147 +89,127 @@ export class Slicer {
     return `__s.c${this.cells.get(key)}`;
   }
 
-  private ofPackage({ specifier, source, path: members }: PackageMeaning): string {
-    const { program } = this.analysis;
+  cellOf(expression: ts.Expression): string {
+    return this.cell(expression, () => this.copy(expression), { isLocal: !isModuleLevel(expression) });
+  }
+
+  read(declaration: ts.Node, mention: ts.Node): string {
+    return this.variables.read(declaration, mention, mention);
+  }
+
+  link(meaning: Meaning, mention: ts.Node, root: ts.Node): string | undefined {
+    const { program } = this;
+    switch (meaning.kind) {
+      case 'global':
+        return this.ofGlobal(meaning.name, mention);
+      case 'batch-limit':
+        return `__s.use(${program.project.config.batch.limit})`;
+      case 'missing':
+        return this.missing(meaning.specifier);
+      case 'package': {
+        const runsCode = !isSchemaLibrary(meaning.specifier);
+        this.result.mayVary ||= !isKnownLibrary(meaning.specifier);
+        const key = `${program.fileOf(meaning.source)} ${meaning.specifier} ${meaning.path.join()}`;
+        return this.cell(key, () => this.ofPackage(meaning), { runsCode });
+      }
+      case 'module':
+        return this.cell(meaning.file, () => this.ofModule(meaning.file, mention));
+      case 'declared':
+        return this.variables.read(meaning.node, mention, root);
+    }
+  }
+
+  linkThis(self: ts.Node): string {
+    return this.owners.self(self);
+  }
+
+  converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined {
+    return this.converters.get(call);
+  }
+
+  private ofSite(site: Site): SlicedSite {
+    const test = guardOf(site.call, node => this.copy(node));
+    const guard = test === undefined ? undefined : this.add(test);
+    if (isServerSite(site)) {
+      const subject = site.method === 'registerAppTool' ? this.fragmentOf(site.call.expression) : undefined;
+      return { args: this.argumentsOf(site).map(code => this.add(code)), guard, subject };
+    }
+    const definition = rewrap(site.call).parent.parent;
+    const beside = (key: string): number | undefined => {
+      const node = ts.isObjectLiteralExpression(definition) && findProperty(definition, key);
+      return node ? this.fragmentOf(node) : undefined;
+    };
+    return {
+      args: site.call.arguments.map(node =>
+        ts.isSpreadElement(node) ? this.add(failure({ kind: 'spread' })) : this.fragmentOf(node),
+      ),
+      guard,
+      subject: site.method === 'elicitInput' ? undefined : this.fragmentOf(site.subject),
+      name: beside('name'),
+      description: beside('description'),
+    };
+  }
+
+  private argumentsOf({ call, method, form }: ServerSite): string[] {
+    const given = call.arguments.slice(form.takesServer ? 1 : 0);
+    if (given.some(ts.isSpreadElement)) {
+      const rest = given.length === 1 && this.program.declarationOf((given[0] as ts.SpreadElement).expression);
+      if (!rest || !ts.isParameter(rest) || !rest.dotDotDotToken || form.schemas === 'between')
+        return [0, 1].map(() => failure({ kind: 'spread' }));
+      const callee = rest.parent as FunctionNode;
+      return [0, 1].map(index => this.owners.argument(callee, parametersOf(callee).indexOf(rest) + index));
+    }
+    if (method === 'addTools') return [this.owners.eachOf(unwrap(given[0]!))];
+    // The handler is left out.
+    const needed = method === 'agentTool' ? given.toSpliced(3, 1) : given.length === 1 ? given : given.slice(0, -1);
+    return needed.map(node => this.copy(node));
+  }
+
+  private ofGlobal(name: string, mention: ts.Node): string | undefined {
+    if (STEADY_GLOBAL.test(name) || isWritten(mention)) return undefined;
+    this.result.mayVary = true;
+    const file = this.program.fileOf(mention);
+    if (name === '__dirname' || name === '__filename')
+      return `__s.path(${quote(name === '__dirname' ? path.dirname(file) : file)})`;
+    if (name !== 'process')
+      return `__s.${/^(fetch|set(Timeout|Interval|Immediate))$/.test(name) ? 'effect' : 'unsure'}(${name})`;
+    return `__s.outside(${quote(excerpt(ts.findAncestor(mention, node => !isAccess(node.parent))!))}, process)`;
+  }
+
+  private missing(specifier: ts.Expression): string {
+    return failure({
+      kind: 'import-missing',
+      specifier: (specifier as ts.StringLiteral).text,
+      at: this.program.where(specifier),
+    });
+  }
+
+  private ofPackage({ specifier, source, path: members, isWired }: PackageMeaning): string {
+    const { program } = this;
+    // `precompile` and `precompiled` give back what they are given.
+    if (isWired && /^precompiled?$/.test(members.at(-1) ?? '')) return 'value => value';
     const importer = program.fileOf(source);
-    const file = resolvePackage(specifier, importer, program.project.format(importer));
+    const file = program.project.packageFile(specifier, importer);
     if (file) return `__s.load(${quote(file)}, ${quote(members)}, ${quote(packageName(specifier))})`;
-    if (!/^(@[\w.-]+\/)?[\w.-]+(\/[\w./-]+)?$/.test(specifier))
-      return failure(`it needs ${quote(specifier)}, which Node cannot load`);
+    // A bundler may well resolve any other package, through an alias or a plugin.
+    if (packageName(specifier) !== 'zod') return this.missing(source);
     const advice = "Install the project's dependencies first.";
     return `__s.refuse(${quote(`cannot find ${quote(specifier)}. ${advice}`)}, ${quote(placeOf(program.locate(source)))})`;
   }
 
-  private ofModule(file: string, mention: ts.Expression): string {
-    const { program } = this.analysis;
+  private ofModule(file: string, mention: ts.Node): string {
+    const { program } = this;
     const { project } = program;
     if (file.endsWith('.json')) return `JSON.parse(${quote(project.read(file).replace(/^\uFEFF/, ''))})`;
-    if (!isSourceFile(file)) return failure(`it imports ${project.relative(file)}, which needs a bundler's loader`);
+    if (!isSourceFile(file)) return failure({ kind: 'needs-loader', file: project.relative(file) });
     const getters = program
       .exportedNames(file)
       .sort()
       .flatMap(name => {
         const meaning = program.exported(file, name);
-        return meaning ? [`get ${quote(name)}() { return ${this.link(meaning, mention)}; }`] : [];
+        const code = meaning && this.link(meaning, program.source(file).endOfFileToken, mention);
+        return code ? [`{ key: ${quote(name)}, value: __s.later(() => ${code}) }`] : [];
       });
-    return `{ ${getters.join(', ')} }`;
+    return `__s.object([${getters.join(', ')}])`;
   }
-
-  private ofDeclaration(node: ts.Node): string {
-    const { program, references } = this.analysis;
-    const name = excerpt((node as ts.NamedDeclaration).name ?? node);
-    const change = references.reassignment(node);
-    const compiledEnum = compiledEnumOf(node);
-    if (compiledEnum) return `((members) => ((${this.copy(compiledEnum)})(members), members))({})`;
-    if (change) return failure(`${name} is assigned at ${program.where(change)}`);
-    const isDefinition = isFunction(node) || ts.isClassLike(node) || ts.isEnumDeclaration(node);
-    if (isDefinition) return this.ofDefinition(node);
-    const mutation = this.analysis.hazardsOfDeclaration(node).find(({ kind }) => kind === 'mutated');
-    if (mutation) return failure(`${name} is changed at ${program.where(mutation.node)}`);
-    return this.valueOf(node) ?? failure(`${name} at ${program.where(node)} has no value at build time`);
-  }
-
-  private ofDefinition(node: ts.Node): string {
-    const { ExportKeyword, DefaultKeyword } = ts.SyntaxKind;
-    const modifiers = ts.canHaveModifiers(node) ? (ts.getModifiers(node) ?? []) : [];
-    const code = this.copy(
-      node,
-      modifiers.findLast(({ kind }) => kind === ExportKeyword || kind === DefaultKeyword)?.end,
-    );
-    const name = (node as ts.NamedDeclaration).name?.getText();
-    return name ? `(() => { ${code}\nreturn ${name}; })()` : code;
-  }
-
-  private valueOf(node: ts.Node): string | undefined {
-    const loop = loopOf(node);
-    if (loop) return `__s.argument(${this.ownerOf(loop, loop.expression, excerpt(loop.initializer)).id}, 0)`;
-    if (!ts.isParameter(node) && !ts.isBindingElement(node)) {
-      const initializer = initializerOf(node);
-      return initializer && this.copy(initializer);
-    }
-    const value = ts.isParameter(node) ? this.ofParameter(node) : this.ofElement(node);
-    return value && node.initializer ? `__s.orElse(${value}, () => (${this.copy(node.initializer)}))` : value;
-  }
-
-  private ofElement(element: ts.BindingElement): string | undefined {
-    const pattern = element.parent;
-    const holder = pattern.parent;
-    const whole = this.cell(
-      holder,
-      () => this.valueOf(holder) ?? failure(`${excerpt(pattern)} has no value at build time`),
-      { isLocal: !isModuleLevel(holder) },
-    );
-    if (ts.isArrayBindingPattern(pattern)) {
-      const index = pattern.elements.indexOf(element);
-      return element.dotDotDotToken ? `[...${whole}].slice(${index})` : `[...${whole}][${index}]`;
-    }
-    const keyOf = ({ propertyName, name }: ts.BindingElement): string | undefined => keyText(propertyName ?? name);
-    if (element.dotDotDotToken) return `__s.without(${whole}, ${quote(pattern.elements.slice(0, -1).map(keyOf))})`;
-    return keyOf(element) && `${whole}[${quote(keyOf(element))}]`;
-  }
-
-  private ofParameter(parameter: ts.ParameterDeclaration): string | undefined {
-    if (parameter.dotDotDotToken) return undefined;
-    const callee = parameter.parent as FunctionNode;
-    const index = parameterIndex(parameter);
-    const { id, calls } = this.ownerOf(callee, iteratedBy(callee), `the parameter ${excerpt(parameter.name)}`);
-    calls.forEach((call, position) => {
-      const argument = call.arguments[index];
-      const isSpread = call.arguments.slice(0, index + 1).some(ts.isSpreadElement);
-      const code = isSpread ? failure('its arguments are spread') : argument ? this.copy(argument) : 'undefined';
-      this.result.owners[id]!.calls[position]!.args[index] = this.add(code);
-    });
-    return `__s.argument(${id}, ${index})`;
-  }
-
-  /** A function or loop, with each way in which its variables get their values. */
-  private ownerOf(
-    node: ts.Node,
-    collection: ts.Expression | undefined,
-    label: string,
-  ): { id: number; calls: ts.CallExpression[] } {
-    const known = this.owners.get(node);
-    if (known) return known;
-    const { program, references } = this.analysis;
-    const callers = collection || !isFunction(node) ? undefined : references.callers(node);
-    const calls = callers?.calls ?? [];
-    const isOpen = callers && (calls.length === 0 || (!callers.isComplete && !ts.isMethodDeclaration(node)));
-    const id = this.result.owners.length;
-    const owner: SliceSource['owners'][number] = {
-      calls: calls.map(call => ({ location: program.locate(calleeName(call)), args: [] })),
-      unknownCallers: isOpen ? `it depends on ${label} at ${program.where(node)}` : undefined,
-      isCallback: isFunction(node),
-    };
-    this.result.owners.push(owner);
-    this.owners.set(node, { id, calls });
-    if (collection) owner.collection = this.fragmentOf(withoutFilters(collection));
-    return { id, calls };
-  }
-}
-
-function linkGlobal(name: string, mention: ts.Expression, file: string): string | undefined {
-  if (name === '__dirname' || name === '__filename') return quote(name === '__dirname' ? path.dirname(file) : file);
-  if (name !== 'process') return undefined;
-  return `__s.outside(${quote(excerpt(ts.findAncestor(mention, node => !isAccess(node.parent))!))}, process)`;
-}
-
-/** A filter only picks among the tools, often by a setting, and all of them are wanted. */
-function withoutFilters(collection: ts.Expression): ts.Expression {
-  const node = unwrap(collection);
-  const callee = ts.isCallExpression(node) ? node.expression : undefined;
-  return callee && isAccess(callee) && accessedName(callee) === 'filter' ? withoutFilters(callee.expression) : node;
-}
-
-/** tsc writes an enum as `var Kind; (function (Kind) { … })(Kind || (Kind = {}));`. */
-function compiledEnumOf(node: ts.Node): ts.Node | undefined {
-  if (!ts.isVariableDeclaration(node) || node.initializer || !ts.isSourceFile(node.parent.parent.parent))
-    return undefined;
-  const { statements } = node.getSourceFile();
-  const next = statements[statements.indexOf(node.parent.parent as ts.Statement) + 1];
-  const call =
-    next && ts.isExpressionStatement(next) && ts.isCallExpression(next.expression) ? next.expression : undefined;
-  const argument = call?.arguments[0];
-  const isEnum =
-    argument && isOperator(argument, ts.SyntaxKind.BarBarToken) && argument.left.getText() === node.name.getText();
-  return isEnum ? unwrap(call.expression) : undefined;
 }

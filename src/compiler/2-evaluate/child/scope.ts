@@ -1,131 +1,110 @@
-// Runs the fragments that discover/slice wrote. `__s` in their code is a Scope.
+// Runs the fragments that 1-discover/slice wrote. `__s` in their code is a Scope.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
-import vm from 'node:vm';
 import type { Place } from '../../../model/errors.js';
 import type { JsonObject } from '../../../model/json.js';
-import type { SliceJob } from '../job.js';
+import { LIMITS } from '../../../model/limits.js';
+import type { Cause } from '../../../model/reasons.js';
+import type { Way } from '../../../model/slices.js';
+import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
+import { Later, lazyObject, type Part, put, settle, use } from './lazy.js';
+import { type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
 import { watchValibot } from './valibot.js';
 
-/** A fragment needs the arguments of a function or loop, so it must be run once for each way to get them. */
-export class Unbound extends Error {
-  readonly owner: number;
-
-  constructor(owner: number) {
-    super('unbound');
-    this.owner = owner;
-  }
-}
-
-/** The slice cannot stand for the real code. The message says why. */
-export class Unresolved extends Error {}
-
-export type Arguments = (scope: Scope, index: number) => unknown;
-
-class Later {
-  readonly read: () => unknown;
-
-  constructor(read: () => unknown) {
-    this.read = read;
-  }
-}
+type Callable = (...args: unknown[]) => unknown;
 
 const require = createRequire(import.meta.url);
 
-/** What all scopes of one run share. */
-export class Machine {
-  readonly packages: Record<string, string> = {};
-  readonly job: SliceJob;
-  readonly fragments: ((scope: Scope) => unknown)[];
-  readonly moduleCells = new Map<number, () => unknown>();
-  /** What the current evaluation has read of `process`. */
-  outsideReads: string[] = [];
-  readsOutside = false;
-  /** Set while reading a description or the like, for which no code with effects may run. */
-  isCautious = false;
-  /** The last thing that could not be resolved, in case the user's code caught the error. */
-  swallowed: Error | undefined;
-
-  constructor(job: SliceJob) {
-    this.job = job;
-    this.fragments = vm.runInThisContext(`(() => { 'use strict'; ${job.code}\nreturn fragments; })()`) as never;
-  }
-
-  /** Remembers a value, but not a failure, and repeats what was read of `process` for each later reader. */
-  once(compute: () => unknown): () => unknown {
-    let known: { value: unknown; reads: string[] } | undefined;
-    return () => {
-      if (known) this.outsideReads.push(...known.reads);
-      else {
-        const before = this.outsideReads.length;
-        const value = compute();
-        if (this.swallowed) throw this.swallowed;
-        known = { value, reads: this.outsideReads.slice(before, before + 1) };
-      }
-      return known.value;
-    };
-  }
-
-  raise(error: Error): never {
-    throw (this.swallowed = error);
-  }
+function cellNamed(key: PropertyKey): number | undefined {
+  return typeof key === 'string' && /^c\d+$/.test(key) ? Number(key.slice(1)) : undefined;
 }
 
-export class Scope {
-  private readonly machine: Machine;
-  private readonly bound: Map<number, Arguments>;
+export class Scope extends Decisions {
+  readonly use = use;
+  readonly put = put;
+  readonly object = (parts: Part[]): JsonObject => lazyObject(parts);
+  readonly settle = (value: unknown): unknown => settle(value);
+  /** The rounds of the loops that are being replayed. All other arguments come from the machine's world. */
+  private readonly rounds: Map<number, unknown[]>;
   private readonly localCells = new Map<number, () => unknown>();
 
-  constructor(machine: Machine, bound = new Map<number, Arguments>()) {
-    this.machine = machine;
-    this.bound = bound;
-    // `__s.c12` reads cell 12. Unlike a call, that form can replace a name wherever it stands.
+  constructor(machine: Machine, rounds = new Map<number, unknown[]>()) {
+    super(machine);
+    this.rounds = rounds;
+    // `__s.c12` is cell 12. Unlike a call, that form can replace a name wherever it stands.
     return new Proxy(this, {
-      get: (target, key, scope: Scope) =>
-        typeof key === 'string' && /^c\d+$/.test(key)
-          ? scope.cell(Number(key.slice(1)))
-          : (Reflect.get(target, key) as unknown),
+      get(target, key, scope: Scope) {
+        const id = cellNamed(key);
+        return id === undefined ? (Reflect.get(target, key) as unknown) : scope.cell(id);
+      },
+      set: (_, key, value) => !!machine.slots.set(cellNamed(key)!, value),
     });
   }
 
-  with(owner: number, args: Arguments): Scope {
-    return new Scope(this.machine, new Map(this.bound).set(owner, args));
-  }
-
   run(fragment: number): unknown {
-    const value = this.machine.fragments[fragment]!(this);
-    if (this.machine.swallowed) throw this.machine.swallowed;
-    return value;
+    return this.machine.accept(this.machine.attempt(() => this.machine.fragments[fragment]!(this)));
   }
 
   argument(owner: number, index: number): unknown {
-    const args = this.bound.get(owner);
-    return args ? args(this, index) : this.machine.raise(new Unbound(owner));
+    const { machine } = this;
+    const round = this.rounds.get(owner);
+    if (round) return round[index];
+    const binding = machine.ask(owner) as Binding | undefined;
+    if (binding) return binding.argument(this, index);
+    const { ways, isOpen, unknown, lookalikes } = machine.job.owners[owner]!;
+    // A description is worth no new variants, but where there is no choice it needs none.
+    if (machine.isCautious && !isOpen && !lookalikes && ways.length <= 1 && ways[0]?.collection === undefined)
+      return ways[0] ? this.run(ways[0].args[index]!) : this.fail(unknown);
+    return machine.raise(new Unanswered({ kind: 'owner', key: owner }));
   }
 
-  /** Makes the members that are wrapped in `later` lazy, so that reading a tool's schema runs none of the others. */
-  definition(object: JsonObject): JsonObject {
-    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(object))) {
-      if (value instanceof Later)
-        Object.defineProperty(object, key, { get: this.machine.once(value.read), enumerable: true });
-    }
-    return object;
+  /** The arguments of each round of a loop. */
+  roundsOf({ collection, isCallback }: Way): unknown[][] {
+    const rounds: unknown[][] = [];
+    const add = (...args: unknown[]): void => {
+      if (rounds.push(args) > LIMITS.toolsPerCall) this.fail({ kind: 'long-loop' });
+    };
+    const values = this.run(collection!);
+    if (isCallback) (values as unknown[]).forEach(add);
+    else for (const round of values as Iterable<unknown[]>) add(...round);
+    return rounds;
+  }
+
+  /** Replays a loop. The body returns false for `break`. */
+  each(owner: number, body: (scope: Scope) => boolean | undefined): void {
+    for (const round of this.roundsOf(this.machine.job.owners[owner]!.ways[0]!))
+      if (body(new Scope(this.machine, new Map(this.rounds).set(owner, round))) === false) return;
   }
 
   later(read: () => unknown): Later {
-    return new Later(read);
-  }
-
-  orElse(value: unknown, fallback: () => unknown): unknown {
-    return value === undefined ? fallback() : value;
+    return new Later(this.machine.once(read));
   }
 
   without(object: JsonObject, keys: string[]): JsonObject {
-    const kept = Object.entries(Object.getOwnPropertyDescriptors(object)).filter(([key]) => !keys.includes(key));
-    return Object.defineProperties({}, Object.fromEntries(kept));
+    return lazyObject([{ spread: new Later(() => object) }, ...keys.map(key => ({ omits: key }))]);
+  }
+
+  /** Stands for a base class from a package. What an instance would inherit from it has no value. */
+  base(cause: Cause): unknown {
+    const inherited = new Proxy(
+      {},
+      {
+        get: (target, key) => (typeof key === 'symbol' || key in target ? Reflect.get(target, key) : this.fail(cause)),
+      },
+    );
+    return Object.assign(function Base() {}, { prototype: inherited });
+  }
+
+  /** Notes the calls of a converter, since a schema's own `~standard.jsonSchema` may make them. */
+  converter(site: number, subject: unknown): Callable {
+    const isMethod = this.machine.job.infos[site]!.method === 'schema.toJSONSchema';
+    return (...args) => {
+      this.machine.converterCalls.push({ site, subject, args });
+      return isMethod ? (subject as { toJSONSchema: Callable }).toJSONSchema(...args) : (subject as Callable)(...args);
+    };
   }
 
   load(file: string, members: string[], name: string): unknown {
@@ -140,17 +119,32 @@ export class Scope {
       : value;
   }
 
+  path(file: string): string {
+    this.machine.trace.usesPath = true;
+    return this.unsure(file);
+  }
+
   meta(file: string): JsonObject {
-    return { url: pathToFileURL(file).href, filename: file, dirname: path.dirname(file) };
+    return { url: pathToFileURL(this.path(file)).href, filename: file, dirname: path.dirname(file) };
   }
 
   outside(expression: string, value: unknown): unknown {
-    this.machine.outsideReads.push(expression);
-    this.machine.readsOutside ||= !/^`process\.(env|argv)\b/.test(expression);
+    const isSetting = /^`process\.(env|argv)\b/.test(expression);
+    this.machine.trace.setting ??= { code: 'reads-environment', expression };
+    this.machine.readsOutside ||= !isSetting;
+    return isSetting ? value : this.effect(value);
+  }
+
+  unsure<Value>(value: Value): Value {
+    this.machine.trace.isUnsure = true;
     return value;
   }
 
-  fail(cause: string): never {
+  effect<Value>(value: Value): Value {
+    return this.machine.isCautious ? this.machine.raise(new Forbidden({ kind: 'effects' })) : this.unsure(value);
+  }
+
+  fail(cause: Cause): never {
     return this.machine.raise(new Unresolved(cause));
   }
 
@@ -160,13 +154,16 @@ export class Scope {
 
   private cell(id: number): unknown {
     const { machine } = this;
-    const { fragment, isLocal, runsCode } = machine.job.cells[id]!;
-    if (runsCode && machine.isCautious) this.fail('it would run code that no schema needs');
+    const { fragment, isLocal, runsCode, isMemo } = machine.job.cells[id]!;
+    if (runsCode) this.effect(undefined);
+    if (isMemo && !machine.slots.has(id)) machine.slots.set(id, this.run(fragment));
+    if (machine.slots.has(id)) return this.unsure(use(machine.slots.get(id)));
+    if (machine.world.has(`c${id}`)) return void machine.ask(`c${id}`);
     const cells = isLocal ? this.localCells : machine.moduleCells;
     if (!cells.has(id))
       cells.set(
         id,
-        machine.once(() => this.run(fragment)),
+        machine.once(() => machine.fragments[fragment]!(this)),
       );
     return cells.get(id)!();
   }

@@ -1,6 +1,6 @@
-// Evaluates one site for one set of arguments, and registers the result with the project's real SDK.
+// Evaluates one site in one world, and registers the result with the project's real SDK or framework.
 import { SDK_PACKAGES } from '../../../adapters/index.js';
-import { describeRegistration, type ListedTool, type SchemaRecord } from '../../../model/catalog.js';
+import { describeRegistration, type ListedTool, type Registration, type SchemaRecord } from '../../../model/catalog.js';
 import { placeOf } from '../../../model/errors.js';
 import type { SiteInfo } from '../../../model/facts.js';
 import { isJsonObject, type JsonObject } from '../../../model/json.js';
@@ -16,17 +16,31 @@ import {
   isObjectLike,
   isStandardSchema,
   type SdkClass,
+  type SdkServer,
 } from '../../../runtime/build-time.js';
 import type { Label } from '../job.js';
-import { type Found, recordDirect } from './record.js';
+import { recordFastMcpTool, type SessionClass } from './fastmcp.js';
+import { settle } from './lazy.js';
+import { type ConverterCall, type Machine, Unanswered, Unresolved } from './machine.js';
+import { type Found as Recorded, recordDirect, recordForm } from './record.js';
 import { privateServer, registerPrompt, registerTool } from './register.js';
-import { type Machine, type Scope, Unbound } from './scope.js';
+import type { Scope } from './scope.js';
 import { isZod } from './zod-tree.js';
 
+type Found = Recorded & Pick<Registration, 'unknownKeys' | 'unwired' | 'sdk'>;
+type Callable = (...args: unknown[]) => unknown;
+
 const LISTED_KEYS = ['title', 'description', 'annotations', 'icons', 'execution', '_meta'];
+/** A schema's own converter may remember its result, and then calls nothing the next time. */
+const callsBySchema = new WeakMap<object, ConverterCall[]>();
 
 export class SiteRun {
   name: string | undefined;
+  /** Set where the name is no string, so that the call is none of the SDK's. */
+  isNoRegistration = false;
+  usesPath = false;
+  readonly conversions: Registration[] = [];
+  private readonly unknownKeys: string[] = [];
   private readonly machine: Machine;
   private readonly scope: Scope;
   private readonly info: SiteInfo;
@@ -42,16 +56,20 @@ export class SiteRun {
   }
 
   /** Undefined where the call turns out to convert nothing. */
-  evaluate(): Found | undefined {
-    const { kind, method, sdk, sdkFile } = this.info;
-    if (!sdk) return this.ofConverterCall(method as DirectKind);
-    if (method !== 'update') this.name = this.readName(() => this.argument(0));
-    const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk]) as SdkClass;
+  evaluate(): Found | undefined | Promise<Found> {
+    const { kind, method, sdk, sdkFile, framework } = this.info;
+    if (framework === 'fastmcp') return this.ofFastMcp();
+    if (method === 'elicitInput') return this.ofForm();
+    if (!sdk && !framework) return this.ofConverterCall(method as DirectKind);
+    if (method !== 'update') this.readName(() => this.argument(0));
+    if (this.isNoRegistration) return undefined;
+    if (framework) return this.ofAgentTool();
+    const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk!]) as SdkClass;
     if (!hasExpectedMethods(Server.prototype)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
     const server = privateServer(Server);
-    if (kind === 'prompt') return registerPrompt(server, () => this.promptSchema(), this.label);
-    const args = method === 'tool' ? this.positionalArguments() : [this.toolConfig()];
-    return registerTool(server, method, this.name, args, this.label);
+    if (kind === 'prompt') return registerPrompt(server, () => settle(this.promptSchema()), this.label);
+    if (method === 'tool') return this.register(server, method, this.positionalArguments());
+    return this.register(server, method === 'registerAppTool' ? 'registerTool' : method, [this.toolConfig()]);
   }
 
   private get label(): Label {
@@ -64,53 +82,81 @@ export class SiteRun {
   }
 
   /** A schema is compiled even if its tool's name is unknown. */
-  private readName(read: () => unknown): string | undefined {
-    try {
-      const name = read();
-      return typeof name === 'string' ? name : undefined;
-    } catch (error) {
-      if (error instanceof Unbound) throw error;
-      return (this.machine.swallowed = undefined);
-    }
+  private readName(read: () => unknown): void {
+    const outcome = this.machine.attempt(read);
+    const { value, failure, trace } = outcome;
+    if (failure?.error instanceof Unanswered && failure.error.question.kind !== 'condition')
+      this.machine.accept(outcome);
+    // A setting that is empty at build time leaves its mark in the name.
+    const lacksSetting = trace.setting?.code === 'reads-environment' && /undefined|^$/.test(String(value));
+    if (failure || lacksSetting || trace.usesPath) return;
+    if (typeof value === 'string') this.name = value;
+    else this.isNoRegistration = trace.dependsOnCaller && !trace.isUnsure;
   }
 
   /** Reads what only tools.json needs, unless that takes code with effects. */
-  private cautiously(read: () => unknown): unknown {
-    const { machine } = this;
-    const reads = [...machine.outsideReads];
-    machine.isCautious = true;
-    try {
-      return read();
-    } catch {
-      return undefined;
-    } finally {
-      Object.assign(machine, { isCautious: false, swallowed: undefined, outsideReads: reads });
+  private cautiously(key: string, read: () => unknown): unknown {
+    const { value, failure, trace } = this.machine.attempt(() => settle(read()), true);
+    if (failure || trace.setting?.code === 'reads-environment') this.unknownKeys.push(key);
+    this.usesPath ||= trace.usesPath;
+    return value;
+  }
+
+  private listedMembers(given: JsonObject, keys: string[]): JsonObject {
+    return Object.fromEntries(keys.map(key => [key, this.cautiously(key, () => given[key])]));
+  }
+
+  private withUnknownKeys(found: Found): Found {
+    return this.unknownKeys.length > 0 ? { ...found, unknownKeys: this.unknownKeys } : found;
+  }
+
+  private register(server: SdkServer, method: string, args: unknown[]): Found {
+    this.machine.converterCalls = [];
+    const found: Found = registerTool(server, method, this.name, args, this.label);
+    const own = found.schemas.filter(
+      ({ uncompiled }) => uncompiled?.code === 'not-comparable' || uncompiled?.code === 'not-zod',
+    );
+    const given = own.map(({ role }) => (args[0] as JsonObject)[`${role}Schema`]).filter(isObjectLike);
+    const made = this.machine.converterCalls;
+    const calls =
+      made.length >= own.length ? made : [...made, ...given.flatMap(schema => callsBySchema.get(schema) ?? [])];
+    if (own.length === 0 || calls.length < own.length) return this.withUnknownKeys(found);
+    for (const schema of given) callsBySchema.set(schema, calls);
+    for (const { site, subject, args: callArgs } of new Set(calls)) {
+      const { id, kind, method: converter, location, unwired } = this.machine.job.infos[site]!;
+      const record = this.convert(converter as DirectKind, subject, index => callArgs[index]);
+      if (record) this.conversions.push({ kind, site: id, location, unwired, schemas: [record] });
     }
+    // The tool is as compiled as the calls that its schemas make.
+    const uncompiled = this.conversions.flatMap(({ schemas }) => schemas[0]!.uncompiled ?? [])[0];
+    for (const record of own) record.uncompiled = uncompiled;
+    return this.withUnknownKeys({ ...found, unwired: this.conversions.find(({ unwired }) => unwired)?.unwired });
   }
 
   private toolConfig(): JsonObject {
     const isUpdate = this.info.method === 'update';
     const given = this.argument(isUpdate ? 0 : 1) as JsonObject;
     const config: JsonObject = {
-      inputSchema: given[isUpdate ? 'paramsSchema' : 'inputSchema'],
-      outputSchema: given.outputSchema,
+      inputSchema: settle(given[isUpdate ? 'paramsSchema' : 'inputSchema']),
+      outputSchema: settle(given.outputSchema),
+      ...this.listedMembers(given, LISTED_KEYS),
     };
-    for (const key of LISTED_KEYS) config[key] = this.cautiously(() => given[key]);
-    return config;
+    if (this.site.subject === undefined || !config._meta) return config;
+    const registerAppTool = this.scope.run(this.site.subject) as Callable;
+    return registerAppTool({ registerTool: (_: string, completed: JsonObject) => completed }, '', config) as JsonObject;
   }
 
   /** `tool()` takes an optional description, shape and annotations. Only the shape has to be evaluated. */
   private positionalArguments(): unknown[] {
     const count = this.site.args.length - 1;
-    const isShape = (value: unknown): boolean =>
-      isJsonObject(value) && (Object.keys(value).length === 0 || Object.values(value).some(isZod));
-    const describe = (): unknown[] => [this.cautiously(() => this.argument(1)) ?? []].flat();
+    const optional = (key: string, index: number): unknown[] =>
+      [this.cautiously(key, () => this.argument(index)) ?? []].flat();
     if (count === 0) return [];
-    if (count === 3)
-      return [...describe(), this.argument(2), ...[this.cautiously(() => this.argument(3)) ?? []].flat()];
-    const last = this.argument(count);
+    if (count === 3) return [...optional('description', 1), settle(this.argument(2)), ...optional('annotations', 3)];
+    const last = settle(this.argument(count));
     if (count === 1) return [last];
-    return isShape(last) && Object.keys(last as object).length > 0 ? [...describe(), last] : [this.argument(1), last];
+    const isShape = isJsonObject(last) && Object.values(last).some(isZod);
+    return isShape ? [...optional('description', 1), last] : [settle(this.argument(1)), last];
   }
 
   private promptSchema(): unknown {
@@ -121,28 +167,66 @@ export class SiteRun {
     return typeof last === 'string' ? undefined : last;
   }
 
-  private ofConverterCall(kind: DirectKind): Found | undefined {
-    const { name, description, subject } = this.site;
-    if (this.info.isListed && name !== undefined) this.name = this.readName(() => this.scope.run(name));
-    const record = this.convert(kind, this.scope.run(subject!));
-    if (!record || this.name === undefined) return record && { schemas: [record] };
-    const text = description === undefined ? undefined : this.cautiously(() => this.scope.run(description));
-    const inputSchema = JSON.parse(record.json ?? '{"type":"object"}') as JsonObject;
-    return {
-      kind: 'tool',
-      schemas: [record],
-      listing: { name: this.name, description: text, inputSchema } as ListedTool,
+  private ofFastMcp(): Promise<Found> | undefined {
+    this.readName(() => (this.argument(0) as JsonObject).name);
+    if (this.isNoRegistration) return undefined;
+    const given = this.argument(0) as JsonObject;
+    const { parameters, outputSchema } = given;
+    const tool = {
+      name: this.name ?? '',
+      parameters,
+      outputSchema,
+      ...this.listedMembers(given, ['description', 'annotations', '_meta']),
     };
+    const Session = this.scope.load(this.info.sdkFile!, ['FastMCPSession'], 'fastmcp') as SessionClass;
+    return recordFastMcpTool(Session, tool, this.label).then(found => this.withUnknownKeys(found));
   }
 
-  private convert(kind: DirectKind, subject: unknown): SchemaRecord | undefined {
+  /** The Agent SDK's own McpServer converts, and no table can answer for it. */
+  private ofAgentTool(): Found {
+    const exported = (name: string): Callable =>
+      this.scope.load(this.info.sdkFile!, [name], '@anthropic-ai/claude-agent-sdk') as Callable;
+    const description = this.cautiously('description', () => this.argument(1));
+    const extras = this.cautiously('annotations', () => this.argument(3));
+    const config = exported('tool')(this.name ?? '', description, settle(this.argument(2)), () => {}, extras);
+    const { instance } = exported('createSdkMcpServer')({ name: 'mcp-aot' }) as { instance: object };
+    if (!hasExpectedMethods(instance)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
+    const found = this.register(privateServer(instance.constructor as SdkClass), 'registerTool', [config]);
+    return { ...found, sdk: 'v1', schemas: found.schemas.map(schema => ({ ...schema, fingerprint: undefined })) };
+  }
+
+  /** A form is often made from the call's own arguments. Then there is nothing to check, and nothing is lost. */
+  private ofForm(): Found | undefined {
+    const { value, failure, trace } = this.machine.attempt(
+      () => settle((this.argument(0) as JsonObject).requestedSchema),
+      true,
+    );
+    return failure || trace.dependsOnSettings || value === undefined ? undefined : recordForm(value);
+  }
+
+  private ofConverterCall(kind: DirectKind): Found | undefined {
+    const { name, description, subject } = this.site;
+    if (this.info.isListed && name !== undefined) this.readName(() => this.scope.run(name));
+    this.isNoRegistration = false;
+    const record = this.convert(kind, this.scope.run(subject!), index => settle(this.argument(index)));
+    if (record?.failure && this.info.isGuarded)
+      throw new Unresolved({ kind: 'converter-throws', message: record.failure.message });
+    if (!record || this.name === undefined) return record && { schemas: [record] };
+    const text =
+      description === undefined ? undefined : this.cautiously('description', () => this.scope.run(description));
+    const inputSchema = JSON.parse(record.json ?? '{"type":"object"}') as JsonObject;
+    const listing = { name: this.name, description: text, inputSchema } as ListedTool;
+    return this.withUnknownKeys({ kind: 'tool', schemas: [record], listing });
+  }
+
+  private convert(kind: DirectKind, subject: unknown, argument: (index: number) => unknown): SchemaRecord | undefined {
     if (kind === 'schema.toJSONSchema') {
-      return isZod(subject) ? recordDirect(kind, convertByMethod, subject, this.argument(0), this.label) : undefined;
+      return isZod(subject) ? recordDirect(kind, convertByMethod, subject, argument(0), this.label) : undefined;
     }
-    const first = this.argument(0);
+    const first = argument(0);
     if (kind !== 'elicit') {
       return isObjectLike(first)
-        ? recordDirect(kind, subject as ConvertFunction, first, this.argument(1), this.label)
+        ? recordDirect(kind, subject as ConvertFunction, first, argument(1), this.label)
         : undefined;
     }
     const { requestedSchema } = first as JsonObject;

@@ -1,0 +1,67 @@
+// Copies a class so that building an instance runs next to nothing: each member is evaluated when it is read.
+import {
+  contains,
+  hasModifier,
+  isAccess,
+  accessedName,
+  isOperator,
+  keyText,
+  isReference,
+  walkValues,
+} from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { writeAt, writesToThis } from '../../../program/writes.js';
+import type { Copier } from './fragment.js';
+
+const quote = JSON.stringify;
+
+export function copyField(copier: Copier, field: ts.PropertyDeclaration): string | undefined {
+  const key = keyText(field.name);
+  if (key === undefined) return undefined;
+  if (!field.initializer) return '';
+  const modifier = hasModifier(field, ts.SyntaxKind.StaticKeyword) ? 'static ' : '';
+  return `${modifier}#__field${field.pos} = __s.put(this, ${quote(key)}, ${copier.later(field.initializer)});`;
+}
+
+export function copyConstructor(copier: Copier, constructor: ts.ConstructorDeclaration): string {
+  const { parameters, body } = constructor;
+  const fields = parameters
+    .filter(parameter => ts.isParameterPropertyDeclaration(parameter, constructor))
+    .map(({ name }) => `__s.put(this, ${quote(name.getText())}, ${name.getText()});`);
+  const kept = body!.statements.filter(statement => buildsInstance(statement, constructor));
+  const statements = kept.map(statement => copyAssignment(copier, statement) ?? copier.print(statement));
+  statements.splice(kept.findIndex(isSuperCall) + 1, 0, ...fields);
+  return `constructor(${parameters.map(copier.print).join(', ')}) {\n${statements.join(';\n')}\n}`;
+}
+
+function isSuperCall(statement: ts.Statement): boolean {
+  const call = ts.isExpressionStatement(statement) && statement.expression;
+  return !!call && ts.isCallExpression(call) && call.expression.kind === ts.SyntaxKind.SuperKeyword;
+}
+
+/** Whatever else a constructor does, such as connecting or registering, is left out. */
+function buildsInstance(statement: ts.Statement, constructor: ts.ConstructorDeclaration): boolean {
+  if (isSuperCall(statement) || ts.isVariableStatement(statement) || ts.isFunctionDeclaration(statement)) return true;
+  let builds = writesToThis(statement).length > 0;
+  walkValues(statement, node => {
+    const name =
+      isAccess(node) &&
+      node.expression.kind === ts.SyntaxKind.ThisKeyword &&
+      ts.isCallExpression(node.parent) &&
+      accessedName(node);
+    const method = name && constructor.parent.members.find(member => keyText(member.name) === name);
+    if (method && !contains(method, node)) builds ||= writesToThis(method).length > 0;
+    builds ||= isReference(node) && writeAt(node) !== undefined;
+    return !ts.isFunctionLike(node);
+  });
+  return builds;
+}
+
+function copyAssignment(copier: Copier, statement: ts.Statement): string | undefined {
+  const node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  if (!node || !isOperator(node, ts.SyntaxKind.EqualsToken) || !isAccess(node.left)) return undefined;
+  const key = node.left.expression.kind === ts.SyntaxKind.ThisKeyword ? accessedName(node.left) : undefined;
+  return key === undefined || key.startsWith('#')
+    ? undefined
+    : `__s.put(this, ${quote(key)}, ${copier.later(node.right)})`;
+}

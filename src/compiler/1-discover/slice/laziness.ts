@@ -1,0 +1,111 @@
+// Decides what copied code may put off until it is read. A schema then runs only what it needs, even inside a helper.
+import type { Analysis } from '../../../program/analysis.js';
+import { initializerOf } from '../../../program/program.js';
+import { contains, isFunction, isReference, keyText, rewrap, unwrap, walkValues } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { functionNamedBy, parametersOf, writeAt, type Writes } from '../../../program/writes.js';
+
+export class Laziness {
+  private readonly analysis: Analysis;
+  private readonly writes: Writes;
+  private readonly variables = new Map<ts.Node, boolean>();
+
+  constructor(analysis: Analysis, writes: Writes) {
+    this.analysis = analysis;
+    this.writes = writes;
+  }
+
+  /** Whether evaluating it later gives the same value, and leaves out no change that the code in `root` relies on. */
+  canWait(expression: ts.Node, root: ts.Node): boolean {
+    const value = ts.isExpression(expression) ? unwrap(expression) : expression;
+    if (ts.isLiteralExpression(value) || isFunction(value)) return false;
+    let isSteady = true;
+    walkValues(expression, node => {
+      if (ts.isAwaitExpression(node) || ts.isYieldExpression(node) || node.kind === ts.SyntaxKind.SuperKeyword) {
+        isSteady &&= !ts.findAncestor(node, above => isFunction(above) && contains(root, above));
+      } else if (node.kind === ts.SyntaxKind.ThisKeyword)
+        isSteady &&= isBeingBuilt(node) || !contains(root, thisOwner(node));
+      else if (isReference(node)) {
+        const declaration = this.analysis.program.declarationOf(node);
+        const changes = declaration && !contains(expression, declaration) ? this.writes.to(declaration) : [];
+        isSteady &&= !changes.some(write => contains(root, write.node));
+      }
+      return isSteady;
+    });
+    return isSteady;
+  }
+
+  /** Whether a variable or parameter may hold a value that is not yet evaluated, so that each use must ask for it. */
+  isDeferred(variable: ts.Node): boolean {
+    if (!this.variables.has(variable)) this.variables.set(variable, this.mayDefer(variable));
+    return this.variables.get(variable)!;
+  }
+
+  /** Whether the function that is called waits for this argument. */
+  takesLater(call: ts.CallExpression | ts.NewExpression, index: number): boolean {
+    const { program } = this.analysis;
+    const declaration = program.declarationOf(call.expression);
+    if (!declaration || this.writes.to(declaration).some(({ isAssignment }) => isAssignment)) return false;
+    if (call.arguments!.slice(0, index + 1).some(ts.isSpreadElement)) return false;
+    const callee = ts.isNewExpression(call)
+      ? this.constructorOf(declaration)
+      : functionNamedBy(program, call.expression);
+    const parameter = callee && parametersOf(callee)[index];
+    return !!parameter && !parameter.initializer && this.isDeferred(parameter);
+  }
+
+  /** The class's own constructor, or the one that it inherits from a class of the project. */
+  constructorOf(declaration: ts.Node | undefined): ts.ConstructorDeclaration | undefined {
+    const node = declaration && (initializerOf(declaration) ?? declaration);
+    if (!node || !ts.isClassLike(node)) return undefined;
+    const base = baseOf(node);
+    const own = node.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
+    return own ?? (base && this.constructorOf(this.analysis.program.declarationOf(base)));
+  }
+
+  private mayDefer(variable: ts.Node): boolean {
+    if (ts.isParameter(variable)) {
+      const owner = variable.parent;
+      const isNamed =
+        ts.isFunctionDeclaration(owner) ||
+        ts.isConstructorDeclaration(owner) ||
+        initializerOf(rewrap(owner).parent) !== undefined;
+      if (!isNamed || variable.dotDotDotToken || /\barguments\s*[[,).]/.test(owner.getText())) return false;
+    } else {
+      if (!ts.isVariableDeclaration(variable) || !variable.initializer || isFunction(unwrap(variable.initializer)))
+        return false;
+      if (!ts.isVariableStatement(variable.parent.parent) || !(variable.parent.flags & ts.NodeFlags.Const))
+        return false;
+    }
+    const { name } = variable;
+    if (ts.isIdentifier(name)) return this.writes.to(variable).length === 0;
+    const isPlain = (element: ts.BindingElement): boolean =>
+      ts.isIdentifier(element.name) &&
+      !element.dotDotDotToken &&
+      keyText(element.propertyName ?? element.name) !== undefined &&
+      this.writes.to(element).length === 0;
+    return ts.isObjectBindingPattern(name) && name.elements.every(isPlain);
+  }
+}
+
+export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
+  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
+}
+
+/** The function or field whose `this` a node sees. */
+export function thisOwner(node: ts.Node): ts.Node {
+  const owns = (above: ts.Node): boolean =>
+    (isFunction(above) && !ts.isArrowFunction(above)) || ts.isClassElement(above) || ts.isSourceFile(above);
+  return ts.findAncestor(node, owns)!;
+}
+
+/** In a constructor or a field's initializer, and only read there. */
+function isBeingBuilt(self: ts.Node): boolean {
+  const owner = thisOwner(self);
+  const { parent } = self;
+  if (!ts.isConstructorDeclaration(owner) && !ts.isPropertyDeclaration(owner)) return false;
+  // `this.shape = { ...this.shape, more }` would otherwise read itself.
+  const target = ts.findAncestor(self, above => ts.isBinaryExpression(above) && !!writeAt(above.left)) as
+    ts.BinaryExpression | undefined;
+  return !writeAt(self) && target?.left.getText() !== parent.getText();
+}

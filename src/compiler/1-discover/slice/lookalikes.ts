@@ -1,0 +1,129 @@
+// Finds definitions by their shape, for a loop or a function whose values cannot be followed.
+// Code that reads `tool.name` and `tool.parameters` is given each object, class and module that has both.
+import type { Analysis } from '../../../program/analysis.js';
+import { initializerOf } from '../../../program/program.js';
+import { isModuleLevel, type Variable } from '../../../program/scopes.js';
+import {
+  accessedName,
+  findProperty,
+  hasModifier,
+  isAccess,
+  keyText,
+  literalText,
+  rewrap,
+  unwrap,
+  walkValues,
+} from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { functionNamedBy, parametersOf, writesToThis } from '../../../program/writes.js';
+import { isServerSite, siteOf } from '../sites.js';
+import { baseOf } from './laziness.js';
+
+export type Lookalike = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
+
+const NAME_KEYS = ['name', 'toolName', 'method', 'id'];
+const SCHEMA_KEY = /^((input|args|params|parameters|zod)(Schema|Shape)?|schema|shape|fields|config)$/;
+const HANDLER_KEY = /^(handler|handle|execute|callback|run|cb)$/;
+
+export function lookalikesOf(analysis: Analysis, variable: Variable): Lookalike[] {
+  const read = [...keysReadFrom(analysis, variable, new Set(), new Set())];
+  const name = NAME_KEYS.find(key => read.includes(key));
+  const schemas = read.filter(key => SCHEMA_KEY.test(key));
+  const handlers = read.filter(key => HANDLER_KEY.test(key));
+  if (!name || schemas.length === 0) return [];
+  const fits = (keys: (string | undefined)[]): boolean => {
+    const hasHandler = handlers.some(key => keys.includes(key));
+    const hasSchema = schemas.some(key => keys.includes(key));
+    return (
+      keys.includes(name) &&
+      (handlers.length === 0 ? hasSchema : hasHandler && (hasSchema || keys.includes('description')))
+    );
+  };
+  const { program } = analysis;
+  const { project } = program;
+  const found: Lookalike[] = [];
+  for (const file of project.graph.filter(candidate =>
+    [...schemas, ...handlers].some(key => project.read(candidate).includes(key)),
+  )) {
+    const source = program.source(file);
+    if (fits(program.exportedNames(file))) found.push(source);
+    walkValues(source, node => {
+      if (ts.isClassDeclaration(node) && isModuleLevel(node) && !hasModifier(node, ts.SyntaxKind.AbstractKeyword)) {
+        if (fits(membersOf(analysis, node))) found.push(node);
+      } else if (ts.isObjectLiteralExpression(node) && fits(node.properties.map(property => keyText(property.name)))) {
+        if (isDefinition(analysis, node, name, schemas)) found.push(node);
+      }
+    });
+  }
+  return found;
+}
+
+/** The members that the code reads from a variable, also in the functions that it is passed to. */
+function keysReadFrom(analysis: Analysis, variable: Variable, keys: Set<string>, visited: Set<ts.Node>): Set<string> {
+  const { program, references } = analysis;
+  if (visited.has(variable)) return keys;
+  visited.add(variable);
+  if (ts.isObjectBindingPattern(variable.name)) {
+    for (const { propertyName, name } of variable.name.elements) keys.add(keyText(propertyName ?? name) ?? '');
+    return keys;
+  }
+  for (const reference of references.to(variable).map(rewrap)) {
+    const { parent } = reference;
+    if (isAccess(parent)) keys.add(accessedName(parent) ?? '');
+    else if (ts.isVariableDeclaration(parent)) keysReadFrom(analysis, parent, keys, visited);
+    else if (ts.isCallExpression(parent)) {
+      const callee = functionNamedBy(program, parent.expression);
+      const parameter = callee && parametersOf(callee)[parent.arguments.indexOf(reference as ts.Expression)];
+      if (parameter) keysReadFrom(analysis, parameter, keys, visited);
+      if (siteOf(program, parent)?.method === 'addTool')
+        for (const key of ['name', 'parameters', 'execute']) keys.add(key);
+    }
+  }
+  return keys;
+}
+
+function membersOf(analysis: Analysis, node: ts.ClassLikeDeclaration): (string | undefined)[] {
+  const base = baseOf(node);
+  const parent = base && analysis.program.declarationOf(base);
+  return [
+    ...node.members.map(
+      member =>
+        ((member as ts.PropertyDeclaration).initializer ?? (member as ts.MethodDeclaration).body) &&
+        keyText(member.name),
+    ),
+    ...node.members
+      .filter(ts.isConstructorDeclaration)
+      .flatMap(writesToThis)
+      .map(({ path }) => path[0]),
+    ...(parent && parent !== node && ts.isClassLike(parent) ? membersOf(analysis, parent) : []),
+  ];
+}
+
+/** Leaves out a copy of another definition, a call's own argument, and a tool in plain JSON Schema for another API. */
+function isDefinition(
+  { program }: Analysis,
+  literal: ts.ObjectLiteralExpression,
+  nameKey: string,
+  schemaKeys: string[],
+): boolean {
+  const { parent } = rewrap(literal);
+  const site = ts.isCallExpression(parent) ? siteOf(program, parent) : undefined;
+  const name = findProperty(literal, nameKey);
+  if (!name || (site && isServerSite(site))) return false;
+  let root = unwrap(name);
+  while (isAccess(root)) root = unwrap(root.expression);
+  const declaration = program.declarationOf(root);
+  if (
+    declaration
+      ? !isModuleLevel(declaration)
+      : literalText(root) === undefined && !ts.isTemplateExpression(root) && !program.meaning(root)
+  )
+    return false;
+  return schemaKeys.every(key => {
+    const given = findProperty(literal, key);
+    const holder = given && program.declarationOf(given);
+    const value = given && unwrap((holder && initializerOf(holder)) ?? given);
+    if (value && ts.isCallExpression(value)) return !siteOf(program, value);
+    return !value || !ts.isObjectLiteralExpression(value) || literalText(findProperty(value, 'type')) === undefined;
+  });
+}

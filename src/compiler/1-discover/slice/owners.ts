@@ -1,0 +1,214 @@
+// The ways in which a parameter, a loop's variable or `this` gets its values. A site is evaluated once for each.
+import type { Cause } from '../../../model/reasons.js';
+import type { Owner, Way } from '../../../model/slices.js';
+import type { Analysis } from '../../../program/analysis.js';
+import { type Call, Callers, holderOf } from '../../../program/callers.js';
+import { iteratedBy } from '../../../program/origins.js';
+import type { Variable } from '../../../program/scopes.js';
+import {
+  accessedName,
+  calleeName,
+  excerpt,
+  type FunctionNode,
+  hasModifier,
+  isAccess,
+  isFunction,
+  unwrap,
+} from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { parametersOf, writesToThis } from '../../../program/writes.js';
+import { guardOf } from './conditions.js';
+import { Copier, failure } from './fragment.js';
+import { thisOwner } from './laziness.js';
+import { type Lookalike, lookalikesOf } from './lookalikes.js';
+import type { Slicer } from './slicer.js';
+
+const THIS = -1;
+
+export class Owners {
+  readonly all: Owner[] = [];
+  private readonly slicer: Slicer;
+  private readonly analysis: Analysis;
+  private readonly callers: Callers;
+  private readonly ids = new Map<ts.Node, number>();
+  private readonly filled = new Set<string>();
+
+  constructor(slicer: Slicer, analysis: Analysis) {
+    this.slicer = slicer;
+    this.analysis = analysis;
+    this.callers = new Callers(analysis);
+  }
+
+  /** The code that reads a function's argument. */
+  argument(callee: FunctionNode, index: number, variable?: Variable): string {
+    const id = this.ofFunction(callee, variable);
+    if (!this.filled.has(`${id} ${index}`)) {
+      this.filled.add(`${id} ${index}`);
+      this.callers.of(callee).calls.forEach((call, position) => {
+        if (!call.collection) this.all[id]!.ways[position]!.args[index] = this.slicer.add(this.given(call, index));
+      });
+      if (variable) this.addLookalikes(id, index, variable);
+    }
+    return `__s.argument(${id}, ${index})`;
+  }
+
+  /** The code that reads a variable of a loop's head. */
+  element(loop: ts.IterationStatement, variable: ts.VariableDeclaration): string {
+    const id = this.ofLoop(loop)!;
+    const index = (variable.parent as ts.VariableDeclarationList).declarations.indexOf(variable);
+    if (ts.isForOfStatement(loop)) this.addLookalikes(id, index, variable);
+    return `__s.argument(${id}, ${index})`;
+  }
+
+  /** The code that reads each element of an array in turn. */
+  eachOf(collection: ts.Expression): string {
+    const way = (): Way[] => [{ args: {}, collection: this.slicer.fragmentOf(collection), isCallback: true }];
+    return `__s.argument(${this.owner(collection, this.cause('no-value', collection), way)}, 0)`;
+  }
+
+  /** Undefined for a `while` loop, whose rounds cannot be listed apart from its body. */
+  ofLoop(loop: ts.Node): number | undefined {
+    if (isFunction(loop)) return iteratedBy(loop) && this.ofFunction(loop);
+    if (!ts.isForOfStatement(loop) && !ts.isForInStatement(loop) && !ts.isForStatement(loop)) return undefined;
+    const head = loop.initializer;
+    if (!head || !ts.isVariableDeclarationList(head)) return undefined;
+    return this.owner(loop, this.cause('no-value', head), () => [
+      { args: {}, collection: this.slicer.add(this.roundsOf(loop, head)) },
+    ]);
+  }
+
+  /** The code that reads `this`, from outside the class or the object that it belongs to. */
+  self(node: ts.Node): string {
+    const member = thisOwner(node);
+    const { parent } = member;
+    if (parent && ts.isObjectLiteralExpression(parent)) return this.slicer.cellOf(parent);
+    if (!parent || !ts.isClassLike(parent))
+      return failure(this.cause('unsupported', isAccess(node.parent) ? node.parent : node));
+    if (hasModifier(member, ts.SyntaxKind.StaticKeyword)) return this.slicer.read(holderOf(parent), node);
+    const family = this.callers.familyOf(parent);
+    const methods = family.flatMap(({ members }) => members.filter(other => !ts.isConstructorDeclaration(other)));
+    const key = accessedName(node.parent);
+    const change = methods.flatMap(method => this.changesBy(method)).find(({ path }) => path[0] === key);
+    if (change)
+      return failure({ kind: 'changed', code: excerpt(node.parent), at: this.analysis.program.where(change.node) });
+    if (ts.isConstructorDeclaration(member)) return this.argument(member, THIS);
+    const id = this.owner(parent, this.cause('no-value', node.parent), () =>
+      family.flatMap(kind => this.instancesOf(kind)),
+    );
+    return `__s.argument(${id}, ${THIS})`;
+  }
+
+  private readonly changes = new Map<ts.Node, ReturnType<typeof writesToThis>>();
+
+  private changesBy(method: ts.Node): ReturnType<typeof writesToThis> {
+    if (!this.changes.has(method)) this.changes.set(method, writesToThis(method));
+    return this.changes.get(method)!;
+  }
+
+  private owner(node: ts.Node, unknown: Cause, findWays: () => Way[], isOpen = false): number {
+    if (!this.ids.has(node)) {
+      const owner: Owner = { ways: [], unknown, isOpen };
+      this.ids.set(node, this.all.push(owner) - 1);
+      owner.ways = findWays();
+    }
+    return this.ids.get(node)!;
+  }
+
+  private ofFunction(callee: FunctionNode, variable?: Variable): number {
+    const { calls, isComplete } = this.callers.of(callee);
+    const unknown = this.cause('parameter', variable?.name ?? parametersOf(callee)[0]?.name ?? callee, callee);
+    return this.owner(callee, unknown, () => calls.map(call => this.wayOf(call)), !isComplete);
+  }
+
+  private wayOf({ node, collection, via }: Call): Way {
+    const { slicer } = this;
+    const guard = guardOf(node, part => slicer.copy(part));
+    const implies = via.flatMap(({ callee, node: call }) => {
+      const way = this.callers.of(callee).calls.findIndex(other => other.node === call);
+      return way === -1 ? [] : [{ owner: this.ofFunction(callee), way }];
+    });
+    const common = { args: {}, implies, guard: guard === undefined ? undefined : slicer.add(guard) };
+    if (collection) return { ...common, collection: slicer.fragmentOf(collection), isCallback: true };
+    return { ...common, location: this.analysis.program.locate(ts.isCallExpression(node) ? calleeName(node) : node) };
+  }
+
+  private given({ node, args }: Call, index: number): string {
+    if (index === THIS) return ts.isNewExpression(node) ? this.slicer.copy(node) : this.self(node.expression);
+    if (args.slice(0, index + 1).some(ts.isSpreadElement)) return failure({ kind: 'spread' });
+    return args[index] ? this.slicer.copy(args[index]) : 'undefined';
+  }
+
+  /** Code for a list of rounds, each with the values of the loop's variables. */
+  private roundsOf(
+    loop: ts.ForOfStatement | ts.ForInStatement | ts.ForStatement,
+    head: ts.VariableDeclarationList,
+  ): string {
+    if (ts.isForOfStatement(loop))
+      return `(function* () { for (const item of (${this.slicer.copy(loop.expression)})) yield [item]; })()`;
+    if (ts.isForInStatement(loop)) return `Object.keys(${this.slicer.copy(loop.expression)}).map(key => [key])`;
+    const { print } = new Copier(this.slicer, loop);
+    const parts = [head, loop.condition, loop.incrementor].map(part => (part ? print(part) : ''));
+    return `(function* () { for (${parts.join('; ')}) yield [${head.declarations.map(({ name }) => name.getText()).join(', ')}]; })()`;
+  }
+
+  /** Each `new` that names the class. One that is only handed around is built with arguments that have no value. */
+  private instancesOf(kind: ts.ClassLikeDeclaration): Way[] {
+    const { slicer } = this;
+    const { program } = this.analysis;
+    const { calls, isComplete } = this.callers.of(kind);
+    const ways = calls.map(call => ({ ...this.wayOf(call), args: { [THIS]: slicer.fragmentOf(call.node) } }));
+    const isLeaf = this.callers.subclassesOf(kind).length === 0;
+    if (ways.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return ways;
+    return [{ location: program.locate(kind.name ?? kind), args: { [THIS]: slicer.add(this.blankInstance(kind)) } }];
+  }
+
+  private blankInstance(kind: ts.ClassLikeDeclaration): string {
+    const { laziness } = this.slicer;
+    const constructor = laziness.constructorOf(kind);
+    const args = (constructor ? parametersOf(constructor) : []).map(parameter => {
+      const code = failure(this.cause('parameter', parameter.name));
+      return parameter.initializer ? 'undefined' : laziness.isDeferred(parameter) ? `__s.later(() => ${code})` : code;
+    });
+    return `new (${this.slicer.read(holderOf(kind), kind)})(${args.join(', ')})`;
+  }
+
+  private addLookalikes(id: number, argument: number, variable: Variable): void {
+    const owner = this.all[id]!;
+    const mayNeedThem = owner.isOpen || owner.ways.length === 0 || owner.ways.some(way => way.collection !== undefined);
+    if (owner.lookalikes || !mayNeedThem) return;
+    const definitions = lookalikesOf(this.analysis, variable).map(node => ({
+      location: this.analysis.program.locate(node),
+      fragment: this.slicer.add(this.valueOf(node)),
+    }));
+    if (definitions.length > 0) owner.lookalikes = { argument, definitions };
+  }
+
+  private valueOf(node: Lookalike): string {
+    const { slicer } = this;
+    if (ts.isSourceFile(node))
+      return slicer.link({ kind: 'module', file: this.analysis.program.fileOf(node) }, node, node)!;
+    if (ts.isClassDeclaration(node)) return this.blankInstance(node);
+    // `const tool = define({ … })` stands for what `define` makes of it.
+    const holder = ts.findAncestor(node.parent, above => !ts.isExpression(above));
+    const value =
+      holder &&
+      (ts.isVariableDeclaration(holder)
+        ? holder.initializer
+        : ts.isExportAssignment(holder)
+          ? holder.expression
+          : undefined);
+    const whole = value && unwrap(value);
+    const isWhole =
+      whole === node ||
+      (whole &&
+        ts.isCallExpression(whole) &&
+        ts.isIdentifier(whole.expression) &&
+        whole.arguments[0] &&
+        unwrap(whole.arguments[0]) === node);
+    return isWhole ? slicer.read(holder!, node.getSourceFile().endOfFileToken) : slicer.cellOf(node);
+  }
+
+  private cause(kind: 'parameter' | 'no-value' | 'unsupported', node: ts.Node, place = node): Cause {
+    return { kind, code: excerpt(node), at: this.analysis.program.where(place) };
+  }
+}

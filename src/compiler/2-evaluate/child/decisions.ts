@@ -1,0 +1,84 @@
+// Conditions in a slice. One that reads a setting keeps its value and is noted, so that its other arm is tried later.
+// One that cannot be evaluated is asked, and the evaluation starts again for each answer.
+import { Forbidden, type Machine, type Outcome, Unanswered, Unresolved } from './machine.js';
+
+type Read = () => unknown;
+
+export class Decisions {
+  protected readonly machine: Machine;
+
+  constructor(machine: Machine) {
+    this.machine = machine;
+  }
+
+  test(key: string, read: Read): unknown {
+    const { machine } = this;
+    const outcome = machine.attempt(read);
+    const { value, failure, trace } = outcome;
+    if (failure ? !isUnknown(outcome) : !trace.dependsOnSettings) return machine.accept(outcome);
+    machine.trace.addAnswers(trace);
+    const answer = machine.ask(key);
+    if (typeof answer === 'boolean') return !failure && !!value === answer ? value : answer || undefined;
+    if (failure) return machine.raise(new Unanswered({ kind: 'condition', key }));
+    if (answer === undefined) machine.trace.open.set(key, { other: !value, setting: trace.anySetting });
+    return value;
+  }
+
+  and(key: string, left: Read, right: Read): unknown {
+    return this.test(key, left) && right();
+  }
+
+  /** `??`, `||` and a default (`=`). Where the left side has no value at build time, the right one is taken. */
+  or(operator: '??' | '||' | '=', left: Read, right: Read, expression: string, cell?: number): unknown {
+    const { machine } = this;
+    const outcome = machine.attempt(left);
+    const isAbsent = cell !== undefined && machine.ask(`c${cell}`) === 'absent';
+    const error = outcome.failure?.error;
+    if (!isAbsent && (!(error instanceof Unresolved) || error instanceof Forbidden)) {
+      const value = machine.accept(outcome);
+      return operator === '??'
+        ? (value ?? right())
+        : (operator === '=' ? value !== undefined : value)
+          ? value
+          : right();
+    }
+    if (!isAbsent && cell !== undefined && !machine.isCautious)
+      machine.raise(new Unanswered({ kind: 'absence', key: `c${cell}` }));
+    machine.trace.addAnswers(outcome.trace);
+    machine.trace.setting ??= { code: 'assumes-default', expression };
+    return right();
+  }
+
+  /** For a condition that only leaves something out. Where it cannot be decided, nothing is left out. */
+  may(key: string, wanted: boolean, read: Read): boolean {
+    const { machine } = this;
+    const outcome = machine.attempt(read, true);
+    const { value, failure, trace } = outcome;
+    if (failure?.error instanceof Unanswered && failure.error.question.kind === 'owner') machine.accept(outcome);
+    machine.trace.addAnswers(trace);
+    if (failure || (trace.isUnsure && !trace.dependsOnSettings)) return true;
+    const answer = trace.dependsOnSettings ? machine.ask(key) : 'as-built';
+    if (answer === undefined)
+      machine.trace.open.set(key, { other: !value, setting: trace.anySetting, leavesOut: !!value === wanted });
+    return (typeof answer === 'boolean' ? answer : !!value) === wanted;
+  }
+
+  /** The callback of a `filter`. */
+  keeping(key: string, callback: unknown): unknown {
+    if (typeof callback !== 'function') return callback;
+    return (...args: unknown[]) => this.may(key, true, () => callback(...args));
+  }
+
+  /** For a condition around a call. Only a caller's own values rule the call out, and never a setting. */
+  might(wanted: boolean, read: Read): boolean {
+    const { value, failure, trace } = this.machine.attempt(read, true);
+    return !!failure || trace.dependsOnSettings || trace.isUnsure || !trace.dependsOnCaller || !!value === wanted;
+  }
+}
+
+/** Code often throws for want of a setting, which says nothing about the condition. */
+function isUnknown({ failure, trace }: Outcome): boolean {
+  const error = failure?.error;
+  if (error instanceof Unanswered || error instanceof Forbidden) return false;
+  return error instanceof Unresolved || trace.dependsOnSettings || trace.isUnsure;
+}

@@ -1,0 +1,215 @@
+// Evaluates one site once for each caller, round and arm that its schema or its name turns out to depend on.
+import type { Registration } from '../../../model/catalog.js';
+import { firstLine, messageOf, placeOf } from '../../../model/errors.js';
+import { LIMITS } from '../../../model/limits.js';
+import type { Location } from '../../../model/location.js';
+import type { Cause, Unreached } from '../../../model/reasons.js';
+import type { Way } from '../../../model/slices.js';
+import { refuse, reportProgress } from './io.js';
+import {
+  type Answer,
+  type Binding,
+  type Machine,
+  type Question,
+  type Trace,
+  Unanswered,
+  Unresolved,
+  type World,
+} from './machine.js';
+import type { Candidate } from './reconcile.js';
+import type { Scope } from './scope.js';
+import { SiteRun } from './slice-site.js';
+
+interface Attempt {
+  world: World;
+  location: Location;
+  /** Those of the calls that lead here. */
+  guards: number[];
+  /** How many conditions were answered for it. */
+  decisions: number;
+  /** Set where a condition on a setting was given its other value. */
+  isFlipped?: boolean;
+  /** Called if that value turns out to need the setting itself. */
+  giveUp?: () => void;
+  isByShape?: boolean;
+  isUncounted?: boolean;
+  isThroughSite?: boolean;
+}
+
+export class Explorer {
+  private readonly found: Candidate[] = [];
+  private readonly machine: Machine;
+  private readonly scope: Scope;
+  private readonly site: number;
+  private readonly siteIds: Set<string>;
+
+  constructor(machine: Machine, scope: Scope, site: number, siteIds: Set<string>) {
+    this.machine = machine;
+    this.scope = scope;
+    this.site = site;
+    this.siteIds = siteIds;
+  }
+
+  async explore(): Promise<Candidate[]> {
+    const { location } = this.machine.job.infos[this.site]!;
+    const { guard } = this.machine.job.sites[this.site]!;
+    const pending: Attempt[] = [
+      { world: new Map(), location, guards: guard === undefined ? [] : [guard], decisions: 0 },
+    ];
+    for (const attempt of pending) {
+      reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location) });
+      for (const next of await this.evaluate(attempt)) pending.push(next);
+      if (pending.length > 4 * LIMITS.toolsPerCall)
+        refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));
+    }
+    return this.found;
+  }
+
+  /** Records the site, or gives the attempts that must be made in its place. */
+  private async evaluate(attempt: Attempt): Promise<Attempt[]> {
+    const { machine, scope } = this;
+    const run = new SiteRun(machine, scope, this.site, attempt.location);
+    machine.enter(attempt.world);
+    const { value, failure, trace } = machine.attempt(() => run.evaluate());
+    if (attempt.guards.some(guard => machine.attempt(() => scope.run(guard)).value === false)) return [];
+    const error = failure?.error;
+    if (error instanceof Unanswered) {
+      const next = this.answer(error.question, attempt, []);
+      // A tool is located at the call that names it, however far out its schema's inputs come from.
+      return run.name === undefined ? next : next.map(each => ({ ...each, location: attempt.location }));
+    }
+    if (attempt.isFlipped && (failure || trace.setting)) {
+      attempt.giveUp?.();
+      return [];
+    }
+    const found = failure ? { schemas: [], unreached: unreachedBy(error) } : await value;
+    if (!found || run.isNoRegistration) return [];
+    const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
+    const registration: Registration = {
+      ...{ kind, name: run.name, sdk, framework, site: id, location: attempt.location, unwired },
+      ...found,
+      ...(method === 'update' && { isUpdate: true }),
+      ...((attempt.decisions > 0 || attempt.isByShape || trace.open.size > 0) && { isAlternative: true }),
+      ...(attempt.isUncounted && run.name === undefined && { isUncounted: true }),
+    };
+    const markSetting = (setting: Trace['setting']): void => {
+      for (const schema of setting ? registration.schemas : []) schema.uncompiled ??= setting;
+    };
+    markSetting(trace.setting);
+    const { isByShape, isThroughSite } = attempt;
+    this.found.push({
+      registration,
+      conversions: run.conversions,
+      isByShape,
+      isThroughSite,
+      usesPath: trace.usesPath || run.usesPath,
+    });
+    if (failure) return [];
+    return this.flips(attempt, [...trace.open]).map(next => ({
+      ...next,
+      giveUp: attempt.giveUp ?? (() => markSetting(trace.anySetting)),
+    }));
+  }
+
+  /** Each combination of the conditions on settings comes once. Where there are many, each is changed alone. */
+  private flips(attempt: Attempt, open: [string, { other: boolean }][]): Attempt[] {
+    const isFew = attempt.decisions + open.length <= LIMITS.openConditions;
+    if (attempt.isFlipped && attempt.decisions > LIMITS.openConditions) return [];
+    return open.map(([key, { other }], index) => {
+      const kept = (isFew ? open.slice(0, index) : open).map(([earlier]): [string, Answer] => [earlier, 'as-built']);
+      const world = new Map([...attempt.world, ...kept, [key, other]]);
+      return { ...attempt, world, decisions: attempt.decisions + 1, isFlipped: true };
+    });
+  }
+
+  /** `waiting` are the loops whose collections led to this question. */
+  private answer({ kind, key }: Question, attempt: Attempt, waiting: number[]): Attempt[] {
+    if (kind === 'absence') return [answered(attempt, key, 'absent')];
+    if (kind === 'owner')
+      return waiting.includes(key)
+        ? this.unknown(key, attempt, { kind: 'circular' })
+        : this.expand(key, attempt, waiting);
+    const arms = attempt.decisions < LIMITS.openConditions ? [true, false] : [true];
+    return arms.map(arm => ({ ...answered(attempt, key, arm), decisions: attempt.decisions + 1 }));
+  }
+
+  private expand(owner: number, attempt: Attempt, waiting: number[]): Attempt[] {
+    const { ways, isOpen, unknown } = this.machine.job.owners[owner]!;
+    const next = ways.flatMap((way, position) => {
+      const entered = this.enter(way, attempt);
+      if (!entered) return [];
+      if (way.collection !== undefined) return this.rounds(owner, way, entered, waiting);
+      return [{ ...answered(entered, owner, callOf(way, position)), location: way.location ?? attempt.location }];
+    });
+    return isOpen || ways.length === 0 ? [...next, ...this.unknown(owner, attempt, unknown)] : next;
+  }
+
+  /** Undefined where the way goes with another call than the one that was taken. */
+  private enter({ implies = [], guard, location }: Way, attempt: Attempt): Attempt | undefined {
+    const world = new Map(attempt.world);
+    for (const { owner, way: position } of implies) {
+      const taken = world.get(owner) as Binding | undefined;
+      const way = this.machine.job.owners[owner]!.ways[position]!;
+      if (taken?.way !== undefined && taken.way !== position) return undefined;
+      if (!taken && way.collection === undefined) world.set(owner, callOf(way, position));
+    }
+    const isSite = !!location && this.siteIds.has(`${location.file}:${location.line}:${location.column}`);
+    const guards = guard === undefined ? attempt.guards : [...attempt.guards, guard];
+    return { ...attempt, world, guards, isThroughSite: attempt.isThroughSite || isSite };
+  }
+
+  private rounds(owner: number, way: Way, attempt: Attempt, waiting: number[]): Attempt[] {
+    this.machine.enter(attempt.world);
+    const { value: rounds = [], failure, trace } = this.machine.attempt(() => this.scope.roundsOf(way));
+    const error = failure?.error;
+    if (error instanceof Unanswered) {
+      return this.answer(error.question, attempt, [...waiting, owner]).map(next => ({
+        ...next,
+        location: attempt.location,
+      }));
+    }
+    if (attempt.isFlipped && (failure || trace.setting?.code === 'reads-environment')) return [];
+    if (failure)
+      return this.unknown(
+        owner,
+        attempt,
+        error instanceof Unresolved ? error.reason : { kind: 'threw', message: firstLine(messageOf(error)) },
+      );
+    const wider = [...trace.open].filter(([, { leavesOut }]) => !leavesOut);
+    const mayBeEmpty = trace.dependsOnCaller || attempt.decisions > 0 || wider.length > 0;
+    if (rounds.length === 0 && !mayBeEmpty) return this.unknown(owner, attempt, { kind: 'empty-loop' });
+    // The rounds of another arm are tools in their own right, whose failures count.
+    const base = { ...attempt, isFlipped: attempt.isFlipped && !!attempt.giveUp };
+    return [
+      ...rounds.map(args => answered(base, owner, { argument: (_, index) => args[index] })),
+      ...this.flips(attempt, wider),
+    ];
+  }
+
+  /** Where the arguments cannot be had: the definitions that look like them, or else arguments with no value. */
+  private unknown(owner: number, attempt: Attempt, cause: Cause): Attempt[] {
+    const { lookalikes } = this.machine.job.owners[owner]!;
+    if (!lookalikes)
+      return [{ ...answered(attempt, owner, { argument: scope => scope.fail(cause) }), isUncounted: true }];
+    return lookalikes.definitions.map(({ location, fragment }) => {
+      const argument: Binding['argument'] = (scope, index) =>
+        index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause);
+      return { ...answered(attempt, owner, { argument }), location, isByShape: true };
+    });
+  }
+}
+
+function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attempt {
+  return { ...attempt, world: new Map(attempt.world).set(key, answer) };
+}
+
+function callOf({ args }: Way, way: number): Binding {
+  return { way, argument: (scope, index) => scope.run(args[index]!) };
+}
+
+function unreachedBy(error: unknown): Unreached {
+  if (!(error instanceof Unresolved)) return { code: 'threw', message: firstLine(messageOf(error)) };
+  return error.reason.kind === 'threw'
+    ? { code: 'threw', message: error.reason.message }
+    : { code: 'unresolved', cause: error.reason };
+}

@@ -1,0 +1,177 @@
+// The state in which slices run. A world says which caller, round and arm is meant; a trace says what a value used.
+import vm from 'node:vm';
+import type { Cause, Uncompiled } from '../../../model/reasons.js';
+import type { SliceJob } from '../job.js';
+import type { Scope } from './scope.js';
+
+/** The slice cannot stand for the real code. */
+export class Unresolved extends Error {
+  readonly reason: Cause;
+
+  constructor(reason: Cause) {
+    super(reason.kind);
+    this.reason = reason;
+  }
+}
+
+/** The code would have an effect, where none is allowed. Unlike other causes, it says nothing about the value. */
+export class Forbidden extends Unresolved {}
+
+export type Question =
+  /** Which call or round of a function or loop is meant. */
+  | { kind: 'owner'; key: number }
+  /** Which arm is taken of a condition that cannot be evaluated. */
+  | { kind: 'condition'; key: string }
+  /** A variable with no value is given its fallback, so it must count as missing everywhere. */
+  | { kind: 'absence'; key: string };
+
+/** The evaluation must start again, once for each answer. */
+export class Unanswered extends Error {
+  readonly question: Question;
+
+  constructor(question: Question) {
+    super(question.kind);
+    this.question = question;
+  }
+}
+
+/** One way in which a function or loop gets its arguments. */
+export interface Binding {
+  way?: number;
+  argument(scope: Scope, index: number): unknown;
+}
+
+/** `as-built` leaves a condition on a setting the value that it has at build time. */
+export type Answer = Binding | boolean | 'as-built' | 'absent';
+export type World = ReadonlyMap<Question['key'], Answer>;
+
+export class Trace {
+  /** The first setting that went into the value itself. */
+  setting: Uncompiled | undefined;
+  /** Conditions on settings, each with the value that it did not have. */
+  readonly open = new Map<string, { other: boolean; setting?: Uncompiled; leavesOut?: boolean }>();
+  readonly answers = new Map<Question['key'], Answer | undefined>();
+  /** Whether the running server may see another value, though no setting was read. */
+  isUnsure = false;
+  usesPath = false;
+
+  get dependsOnSettings(): boolean {
+    return this.setting !== undefined || this.open.size > 0;
+  }
+
+  /** A setting that it depends on in either way. */
+  get anySetting(): Uncompiled | undefined {
+    return this.setting ?? [...this.open.values()][0]?.setting;
+  }
+
+  get dependsOnCaller(): boolean {
+    return [...this.answers.values()].some(answer => typeof answer === 'object');
+  }
+
+  /** Takes over all but the settings, which a condition accounts for by itself. */
+  addAnswers(other: Trace): void {
+    for (const [key, answer] of other.answers) this.answers.set(key, answer);
+    this.isUnsure ||= other.isUnsure;
+  }
+
+  add(other: Trace): void {
+    this.addAnswers(other);
+    for (const [key, condition] of other.open) this.open.set(key, condition);
+    this.setting ??= other.setting;
+    this.usesPath ||= other.usesPath;
+  }
+}
+
+export interface Outcome<Value = unknown> {
+  value?: Value;
+  failure?: { error: unknown };
+  trace: Trace;
+}
+
+/** A call of a converter, made by the project's own code while a slice ran. */
+export interface ConverterCall {
+  site: number;
+  subject: unknown;
+  args: unknown[];
+}
+
+export class Machine {
+  readonly job: SliceJob;
+  readonly fragments: ((scope: Scope) => unknown)[];
+  readonly packages: Record<string, string> = {};
+  readonly moduleCells = new Map<number, () => unknown>();
+  /** The cells that the current tool's code has assigned, and its memos. */
+  readonly slots = new Map<number, unknown>();
+  world: World = new Map();
+  trace = new Trace();
+  converterCalls: ConverterCall[] = [];
+  readsOutside = false;
+  /** Set while reading a description or the like, for which no code with effects may run. */
+  isCautious = false;
+  /** The last error of ours, in case the user's code caught it. */
+  private raised: Error | undefined;
+
+  constructor(job: SliceJob) {
+    this.job = job;
+    this.fragments = vm.runInThisContext(`(() => { 'use strict'; ${job.code}\nreturn fragments; })()`) as never;
+  }
+
+  enter(world: World): void {
+    Object.assign(this, { world, trace: new Trace(), raised: undefined, converterCalls: [] });
+    this.slots.clear();
+  }
+
+  ask(key: Question['key']): Answer | undefined {
+    const answer = this.world.get(key);
+    this.trace.answers.set(key, answer);
+    return answer;
+  }
+
+  raise(error: Error): never {
+    throw (this.raised = error);
+  }
+
+  /** Runs with a trace of its own, which the caller may add to the current one. It never throws. */
+  attempt<Value>(compute: () => Value, isCautious = this.isCautious): Outcome<Value> {
+    const outer = { trace: this.trace, isCautious: this.isCautious, raised: this.raised };
+    const trace = new Trace();
+    Object.assign(this, { trace, isCautious, raised: undefined });
+    try {
+      const value = compute();
+      return this.raised ? { failure: { error: this.raised }, trace } : { value, trace };
+    } catch (error) {
+      return { failure: { error: this.raised ?? error }, trace };
+    } finally {
+      Object.assign(this, outer);
+    }
+  }
+
+  /** Goes on as if the attempt had been made in the current trace. */
+  accept<Value>({ value, failure, trace }: Outcome<Value>): Value {
+    this.trace.add(trace);
+    if (!failure) return value as Value;
+    const { error } = failure;
+    if (error instanceof Unresolved || error instanceof Unanswered) this.raise(error);
+    throw error;
+  }
+
+  /** Remembers a value for as long as the answers that it used stay the same. A failure is not remembered. */
+  once(compute: () => unknown): () => unknown {
+    let known: Outcome | undefined;
+    let isRunning = false;
+    return () => {
+      if (!known || known.failure || !this.holds(known.trace)) {
+        if (isRunning) this.raise(new Unresolved({ kind: 'circular' }));
+        isRunning = true;
+        known = this.attempt(compute);
+        isRunning = false;
+      }
+      return this.accept(known);
+    };
+  }
+
+  private holds({ answers }: Trace): boolean {
+    for (const [key, answer] of answers) if (this.world.get(key) !== answer) return false;
+    return true;
+  }
+}

@@ -1,0 +1,72 @@
+// One tool may be met more than once: at a wrapper and at its caller, by its shape, or in an arm that cannot be taken.
+import path from 'node:path';
+import { hasNothingToCompile, type ListedTool, type Registration } from '../../../model/catalog.js';
+import { isJsonObject } from '../../../model/json.js';
+
+export interface Candidate {
+  registration: Registration;
+  /** What the schema's own `~standard.jsonSchema` had a converter do. */
+  conversions: Registration[];
+  isByShape?: boolean;
+  /** Set where it was reached through a call that is a site itself, such as that of a wrapper named `registerTool`. */
+  isThroughSite?: boolean;
+  usesPath?: boolean;
+}
+
+const isSound = ({ registration }: Candidate): boolean =>
+  !registration.unreached && !registration.schemas.some(({ failure }) => failure);
+
+export function reconcile(all: Candidate[]): Candidate[] {
+  const wrappers = new Set(
+    all.filter(({ isThroughSite }) => isThroughSite).map(({ registration }) => registration.site),
+  );
+  const followed = new Set(
+    all.filter(each => !each.isByShape && !each.registration.unreached).map(({ registration }) => registration.name),
+  );
+  const groups = new Map<string, Candidate[]>();
+  for (const candidate of all) {
+    const { kind, name, location, site, isUncounted, unreached } = candidate.registration;
+    if (candidate.isByShape ? name !== undefined && followed.has(name) : isUncounted && wrappers.has(site)) continue;
+    if (unreached && hasNothingToCompile(candidate.registration)) continue;
+    const key = JSON.stringify([kind, name, location]);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(candidate);
+  }
+  return [...groups.values()].flatMap(chooseAmong);
+}
+
+function chooseAmong(group: Candidate[]): Candidate[] {
+  // An arm that throws is one in which the server does not get as far as this tool.
+  const possible = group.filter(
+    ({ registration }) =>
+      !(registration.isAlternative && registration.unreached?.code === 'threw' && group.some(isSound)),
+  );
+  const direct = possible.filter(({ isThroughSite }) => !isThroughSite);
+  const wrapped = possible.filter(({ isThroughSite }) => isThroughSite);
+  if (direct.length === 0 || wrapped.length === 0) return possible;
+  if (!direct.some(isSound) && wrapped.some(isSound)) return wrapped;
+  const schemasOf = ({ registration }: Candidate): string =>
+    JSON.stringify(registration.schemas.map(({ json }) => json));
+  const known = new Set(direct.map(schemasOf));
+  const changed = wrapped.filter(candidate => isSound(candidate) && !known.has(schemasOf(candidate)));
+  if (changed.length > 0) for (const { registration } of possible) registration.isAlternative = true;
+  return [...direct, ...changed];
+}
+
+/** What was made from `import.meta` or `__dirname` holds for this machine alone, and may name its user. */
+export function withoutPaths(registration: Registration, root: string): Registration {
+  const [drive, top] = root.split(path.sep);
+  const marks = [`${drive}${path.sep}${top}`, `/${encodeURI(top!)}`];
+  const isPath = (text: string): boolean => text === path.basename(root) || marks.some(mark => text.includes(mark));
+  const hide = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(hide);
+    if (isJsonObject(value))
+      return Object.fromEntries(Object.entries(value).map(([key, child]) => [hide(key), hide(child)]));
+    return typeof value === 'string' && isPath(value) ? '(varies)' : value;
+  };
+  const schemas = registration.schemas.map(schema => {
+    const isClean = schema.json === undefined || JSON.stringify(hide(JSON.parse(schema.json))) === schema.json;
+    return isClean ? schema : { ...schema, varies: true, uncompiled: { code: 'varies' as const } };
+  });
+  return { ...registration, schemas, listing: hide(registration.listing) as ListedTool | undefined };
+}

@@ -1,0 +1,232 @@
+// Finds the calls that may run a function or build a class. It is generous: a method is matched by its name.
+import type { Analysis } from './analysis.js';
+import { initializerOf } from './program.js';
+import {
+  accessedName,
+  alternativesOf,
+  contains,
+  enclosingFunction,
+  type FunctionNode,
+  hasModifier,
+  isAccess,
+  isFunction,
+  isOperator,
+  keyText,
+  rewrap,
+  unwrap,
+  walkValues,
+} from './syntax.js';
+import { ts } from './typescript.js';
+import { functionNamedBy, parametersOf } from './writes.js';
+
+export interface Call {
+  node: ts.CallExpression | ts.NewExpression;
+  args: readonly ts.Expression[];
+  /** Set where `forEach` or `map` makes the call, for each element of this. */
+  collection?: ts.Expression;
+  /** The calls of other functions that handed this one in or out. Their parameters go with it. */
+  via: { callee: FunctionNode; node: ts.Node }[];
+}
+
+export interface Calls {
+  calls: Call[];
+  /** False where the function also goes somewhere that cannot be followed. */
+  isComplete: boolean;
+}
+
+/** A function on its way to a call, with the arguments that `bind` gave it. */
+interface Trail {
+  bound: readonly ts.Expression[];
+  via: Call['via'];
+}
+
+const ITERATING_METHOD = /^(forEach|map|flatMap)$/;
+
+export class Callers {
+  private readonly analysis: Analysis;
+  private readonly known = new Map<ts.Node, Calls>();
+  private readonly members = new Map<string, Map<string, ts.Node[]>>();
+  private readonly readers = new Map<string, ts.Node[]>();
+
+  constructor(analysis: Analysis) {
+    this.analysis = analysis;
+  }
+
+  /** For a class, the `new` expressions that name it. */
+  of(target: FunctionNode | ts.ClassLikeDeclaration): Calls {
+    const known = this.known.get(target);
+    if (known) return known;
+    const result: Calls = { calls: [], isComplete: true };
+    this.known.set(target, result);
+    if (ts.isConstructorDeclaration(target)) this.addConstructions(target.parent, result);
+    else this.search(target, result);
+    return result;
+  }
+
+  subclassesOf(base: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
+    return this.analysis.references.to(holderOf(base)).flatMap(reference => {
+      const { parent } = rewrap(reference);
+      return ts.isExpressionWithTypeArguments(parent) &&
+        ts.isHeritageClause(parent.parent) &&
+        ts.isClassLike(parent.parent.parent)
+        ? [parent.parent.parent]
+        : [];
+    });
+  }
+
+  /** The class and all that derive from it. */
+  familyOf(base: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
+    const family = new Set([base]);
+    for (const member of family) for (const subclass of this.subclassesOf(member)) family.add(subclass);
+    return [...family];
+  }
+
+  private addConstructions(owner: ts.ClassLikeDeclaration, result: Calls): void {
+    const { calls, isComplete } = this.of(owner);
+    result.calls.push(...calls);
+    result.isComplete &&= isComplete || hasModifier(owner, ts.SyntaxKind.AbstractKeyword);
+    for (const subclass of this.subclassesOf(owner)) {
+      const constructor = subclass.members.find(member => ts.isConstructorDeclaration(member) && member.body);
+      if (!constructor) this.addConstructions(subclass, result);
+      else
+        walkValues(constructor, node => {
+          if (ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword)
+            result.calls.push({ node, args: node.arguments, via: [] });
+        });
+    }
+  }
+
+  private search(target: FunctionNode | ts.ClassLikeDeclaration, result: Calls): void {
+    const { program, references } = this.analysis;
+    const visited = new Set<ts.Node>();
+    const add = (
+      node: Call['node'],
+      args: readonly ts.Expression[],
+      { bound, via }: Trail,
+      collection?: ts.Expression,
+    ): void => {
+      if (ts.isClassLike(target) || !contains(target, node))
+        result.calls.push({ node, args: [...bound, ...args], via, collection });
+    };
+    const followVariable = (declaration: ts.Node, trail: Trail): void => {
+      if (references.escapeThroughModule(declaration)) result.isComplete = false;
+      for (const reference of references.to(declaration)) follow(reference, trail);
+    };
+    const followMember = (name: string | undefined, trail: Trail): void => {
+      if (name === undefined) result.isComplete = false;
+      else
+        for (const reader of this.readersOf(name)) {
+          if (ts.isBindingElement(reader)) followVariable(reader, trail);
+          else if (this.mayCall(reader as ts.AccessExpression, target)) follow(reader, trail);
+        }
+    };
+    const followArgument = (call: ts.CallExpression, node: ts.Expression, trail: Trail): void => {
+      const method = unwrap(call.expression);
+      if (isAccess(method) && ITERATING_METHOD.test(accessedName(method) ?? ''))
+        return add(call, [], trail, method.expression);
+      const callee = functionNamedBy(program, method);
+      const parameter = callee && parametersOf(callee)[call.arguments.indexOf(node)];
+      if (parameter) followVariable(parameter, { ...trail, via: [...trail.via, { callee, node: call }] });
+      else result.isComplete = false;
+    };
+    const followAccess = (access: ts.AccessExpression, trail: Trail): void => {
+      const { parent: call } = access;
+      const args = ts.isCallExpression(call) && call.expression === access ? call.arguments.slice(1) : undefined;
+      if (args && accessedName(access) === 'call') add(call as ts.CallExpression, args, trail);
+      else if (args && accessedName(access) === 'bind') follow(call, { ...trail, bound: [...trail.bound, ...args] });
+      else if (accessedName(access) === 'apply') result.isComplete = false;
+    };
+
+    const follow = (expression: ts.Node, trail: Trail): void => {
+      const node = rewrap(expression) as ts.Expression;
+      if (visited.has(node)) return;
+      visited.add(node);
+      const { parent } = node;
+      if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === node)
+        add(parent, parent.arguments ?? [], trail);
+      else if (ts.isCallExpression(parent)) followArgument(parent, node, trail);
+      else if (isAccess(parent)) followAccess(parent, trail);
+      else if (
+        ts.isPropertyAssignment(parent) ||
+        ts.isShorthandPropertyAssignment(parent) ||
+        ts.isPropertyDeclaration(parent)
+      ) {
+        followMember(keyText(parent.name), trail);
+      } else if (isOperator(parent, ts.SyntaxKind.EqualsToken)) {
+        if (parent.right !== node) return;
+        const variable = program.declarationOf(parent.left);
+        if (variable) followVariable(variable, trail);
+        else followMember(accessedName(unwrap(parent.left)), trail);
+      } else if (initializerOf(parent) === node && !ts.isBinaryExpression(parent)) followVariable(parent, trail);
+      else if (alternativesOf(parent)?.includes(node)) follow(parent, trail);
+      else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
+        const callee = enclosingFunction(node)!;
+        const { calls, isComplete } = this.of(callee);
+        result.isComplete &&= isComplete;
+        for (const call of calls) follow(call.node, { ...trail, via: [...trail.via, { callee, node: call.node }] });
+      } else if (ts.isArrayLiteralExpression(parent) || ts.isNewExpression(parent)) result.isComplete = false;
+    };
+
+    const start: Trail = { bound: [], via: [] };
+    if (ts.isFunctionDeclaration(target) || ts.isClassDeclaration(target)) followVariable(target, start);
+    else if (ts.isMethodDeclaration(target)) followMember(keyText(target.name) ?? target.name.getText(), start);
+    else if (ts.isExpression(target)) follow(target, start);
+  }
+
+  /** False where a member of the right name is plainly another's, or is called with too many arguments. */
+  private mayCall(access: ts.AccessExpression, target: ts.Node): boolean {
+    const { program } = this.analysis;
+    const { parent: call } = rewrap(access);
+    if (ts.isCallExpression(call) && call.expression === rewrap(access) && isFunction(target)) {
+      const parameters = parametersOf(target);
+      if (call.arguments.length > parameters.length && !parameters.at(-1)?.dotDotDotToken) return false;
+    }
+    const receiver = unwrap(access.expression);
+    const meaning = program.meaning(receiver);
+    if (meaning && meaning.kind !== 'declared')
+      return meaning.kind === 'module' && program.fileOf(target) === meaning.file;
+    const initializer = meaning && initializerOf(meaning.node);
+    const value = initializer ? unwrap(initializer) : receiver;
+    if (ts.isArrayLiteralExpression(value)) return false;
+    if (ts.isNewExpression(value) && /^(Weak)?(Map|Set)$/.test(value.expression.getText())) return false;
+    const owner = ts.isClassElement(target) ? target.parent : rewrap(target).parent.parent;
+    if (!ts.isClassLike(owner)) return true;
+    const built = ts.isNewExpression(value) ? program.declarationOf(value.expression) : undefined;
+    const other = receiver.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(receiver, ts.isClassLike) : built;
+    if (!other || !ts.isClassLike(other)) return true;
+    return this.familyOf(owner).includes(other) || (!built && this.familyOf(other).includes(owner));
+  }
+
+  /** Every `x.name`, and every `name` in a destructuring pattern. */
+  private readersOf(name: string): ts.Node[] {
+    if (!this.readers.has(name)) {
+      const { project } = this.analysis.program;
+      const files = project.graph.filter(file => project.read(file).includes(name));
+      this.readers.set(
+        name,
+        files.flatMap(file => this.membersIn(file).get(name) ?? []),
+      );
+    }
+    return this.readers.get(name)!;
+  }
+
+  private membersIn(file: string): Map<string, ts.Node[]> {
+    const known = this.members.get(file);
+    if (known) return known;
+    const found = new Map<string, ts.Node[]>();
+    walkValues(this.analysis.program.source(file), node => {
+      const isNamed = ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent);
+      const name = isNamed ? keyText(node.propertyName ?? node.name) : accessedName(node);
+      if (name === undefined) return;
+      if (!found.has(name)) found.set(name, []);
+      found.get(name)!.push(node);
+    });
+    this.members.set(file, found);
+    return found;
+  }
+}
+
+/** The declaration by which other code names a class. */
+export function holderOf(node: ts.ClassLikeDeclaration): ts.Node {
+  return ts.isClassExpression(node) ? rewrap(node).parent : node;
+}
