@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 import { scriptsIn } from './manifests.js';
 import { isFile } from './paths.js';
+import { isWorkspaceRoot } from './workspace.js';
 
 export interface Tsconfig {
   file: string;
@@ -25,7 +26,10 @@ export class Tsconfigs {
   constructor(root: string) {
     this.root = root;
     const file = configIn(root);
-    this.own = file ? withReferences(load(file, path.basename(file))) : [];
+    const [valid] = file ? loadIfValid(file) : [];
+    // Nothing builds with the config at the root of many a workspace, so its faults go unnoticed there.
+    const first = valid ?? (file && !isWorkspaceRoot(root) ? load(file, path.basename(file)) : undefined);
+    this.own = first ? withReferences(first) : [];
     this.byFolder.set(root, this.own);
   }
 

@@ -92,6 +92,7 @@ describe('the packages of a workspace', () => {
 
   test.each([
     ['npm', npm],
+    ['a root whose tsconfig is broken', { ...npm, 'tsconfig.json': { extends: 'absent' } }],
     ['Yarn', { 'package.json': { workspaces: { packages: ['packages/*'] } } }],
     ['pnpm', { 'pnpm-workspace.yaml': '\uFEFFpackages:\r\n  - packages/*\r\n' }],
     ['a manifest with a byte-order mark', { 'package.json': `\uFEFF${JSON.stringify(npm['package.json'])}` }],
