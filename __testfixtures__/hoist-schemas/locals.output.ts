@@ -8,17 +8,13 @@ const listInput = z.object({ limit: z.int().max(PAGE) });
 // Every note has one.
 const id2 = z.string().uuid();
 
-const getNoteInput = { id: id2 };
-
 export function registerNotes(server: McpServer): void {
-  server.registerTool('get_note', { inputSchema: getNoteInput }, () => ({ content: [] }));
+  server.registerTool('get_note', { inputSchema: { id: id2 } }, () => ({ content: [] }));
   server.registerTool('list_notes', { inputSchema: listInput }, () => ({ content: [] }));
 }
 
 const id = z.int();
 
-const getTagInput = { id };
-
 export function registerTags(server: McpServer): void {
-  server.registerTool('get_tag', { inputSchema: getTagInput }, () => ({ content: [] }));
+  server.registerTool('get_tag', { inputSchema: { id } }, () => ({ content: [] }));
 }

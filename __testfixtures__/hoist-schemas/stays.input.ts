@@ -11,7 +11,7 @@ function unique() {
 }
 
 function addTrace(shape: Record<string, z.ZodType>) {
-  shape['trace'] = z.string();
+  for (const field of Object.values(shape)) Object.assign(field.def, { traced: true });
 }
 
 export function addProject(name: string): void {

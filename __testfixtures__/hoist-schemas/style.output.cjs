@@ -9,6 +9,6 @@ const toolInput = {
 const tool2faInput = { code: z.string() }
 
 exports.register = function (server) {
-	server.tool("größe ändern", "Ändert die Größe 📏", toolInput, () => ({ content: [] }))
-	server.tool("2fa", tool2faInput, () => ({ content: [] }))
+	server.tool("größe ändern", "Ändert die Größe 📏", { ...toolInput }, () => ({ content: [] }))
+	server.tool("2fa", { ...tool2faInput }, () => ({ content: [] }))
 }

@@ -14,7 +14,7 @@ const openInput = z.object({ path: z.string() });
 const closeInput = z.object({ handle: z.int() });
 
 export function register(server: McpServer): void {
-  addTool(server, 'search', searchInput);
+  addTool(server, 'search', { ...searchInput });
   const tools = [
     { name: 'open', schema: openInput },
     { name: 'close', schema: closeInput },

@@ -4,7 +4,7 @@ import { packageName, SDK_PACKAGES } from './index.js';
 const BUILDERS = {
   // It defines a property on the schema, and returns the same schema.
   completable: { uses: ['edits', 'calls'], gives: 'existing' },
-  fromJsonSchema: { uses: ['keeps-container', 'keeps'], gives: 'new', listsArgument: true },
+  fromJsonSchema: { uses: ['keeps-container', 'keeps'], gives: 'new', takesAnything: true, listsArgument: true },
 } as const;
 
 type Builder = (typeof BUILDERS)[keyof typeof BUILDERS];

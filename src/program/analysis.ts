@@ -1,13 +1,24 @@
 import { SDK_SCHEMA_USES } from '../adapters/schema-uses.js';
+import { cached } from './cached.js';
 import { CallResolver } from './callees.js';
 import { Destinations } from './destinations/index.js';
 import type { ConsumerOf, Libraries } from './libraries.js';
+import { Grammar } from './grammar/index.js';
 import { Members } from './members.js';
 import { Sources } from './sources.js';
 import { type Hazard, hazardsOf } from './flow.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
-import { accessedName, type FunctionNode, isAssignment, isFunction, keyText, unwrap, walkValues } from './syntax.js';
+import {
+  accessedName,
+  callOf,
+  type FunctionNode,
+  isAssignment,
+  isFunction,
+  keyText,
+  unwrap,
+  walkValues,
+} from './syntax.js';
 import { ts } from './typescript.js';
 import { Values } from './values.js';
 
@@ -21,6 +32,7 @@ export class Analysis {
   readonly members: Members;
   readonly sources = new Sources(this);
   readonly callees = new CallResolver(this);
+  readonly grammar = new Grammar(this);
   readonly destinations = new Destinations(this);
   private readonly hazards = new Map<ts.Node, Hazard[]>();
   private readonly evals = new Map<ts.Node, boolean>();
@@ -44,17 +56,11 @@ export class Analysis {
 
   /** A direct `eval` can reach every variable of its file. */
   callsEval(source: ts.SourceFile): boolean {
-    if (!this.evals.has(source)) {
+    return cached(this.evals, source, () => {
       let isFound = false;
-      if (/\beval\s*\(/.test(source.text)) {
-        walkValues(
-          source,
-          node => void (isFound ||= ts.isCallExpression(node) && node.expression.getText() === 'eval'),
-        );
-      }
-      this.evals.set(source, isFound);
-    }
-    return this.evals.get(source)!;
+      walkValues(source, node => void (isFound ||= ts.isIdentifier(node) && node.text === 'eval' && !!callOf(node)));
+      return isFound;
+    });
   }
 
   /** The project's own functions that a call of one of McpServer's methods may run: overrides and patches. */

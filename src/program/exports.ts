@@ -1,4 +1,4 @@
-import { variablesOf } from './scopes.js';
+import { isModuleLevel, lookUp, variablesOf } from './scopes.js';
 import {
   accessedName,
   findProperty,
@@ -6,11 +6,14 @@ import {
   isAccess,
   isFunctionValue,
   isOperator,
+  isReference,
   keyText,
   literalText,
   propertyValue,
   returnedExpressions,
+  topLevelStatement,
   unwrap,
+  walkValues,
 } from './syntax.js';
 import { ts } from './typescript.js';
 
@@ -47,7 +50,7 @@ export function exportsOf(source: ts.SourceFile): Exports {
 
 export function isExportsObject(node: ts.Node): boolean {
   if (ts.isIdentifier(node)) return node.text === 'exports';
-  return isAccess(node) && accessedName(node) === 'exports' && node.expression.getText() === 'module';
+  return isAccess(node) && accessedName(node) === 'exports' && keyText(node.expression) === 'module';
 }
 
 function holding(holder: ts.Node, value: ts.Expression): Export {
@@ -109,4 +112,17 @@ function addCommonJs(exports: Exports, node: ts.Expression): void {
 /** tsc begins a file with `exports.a = exports.b = void 0`. */
 export function isPlaceholder(node: ts.Node): boolean {
   return isOperator(node, ts.SyntaxKind.EqualsToken) ? isPlaceholder(node.right) : ts.isVoidExpression(node);
+}
+
+/** The top-level statements that declare what a node names, be it as a variable or as `exports.name`. */
+export function statementsNamedIn(root: ts.Node): ts.Statement[] {
+  const found = new Set<ts.Statement>();
+  walkValues(root, node => {
+    const isOwnExport = isAccess(node) && isExportsObject(node.expression);
+    const exported = isOwnExport ? exportsOf(node.getSourceFile()).named.get(accessedName(node) ?? '') : undefined;
+    const isName = isReference(node) || (node === root && ts.isIdentifier(node));
+    const declaration = isName ? lookUp(node.text, node) : exported && 'node' in exported ? exported.node : undefined;
+    if (declaration && isModuleLevel(declaration)) found.add(topLevelStatement(declaration));
+  });
+  return [...found];
 }

@@ -1,5 +1,5 @@
 // Binds identifiers to declarations. The type checker could, but only after reading all of the project's typings.
-import { hasModifier, isFunction, walkValues } from './syntax.js';
+import { contains, hasModifier, isFunction, isReference, walkValues } from './syntax.js';
 import { ts } from './typescript.js';
 
 type Scope = Map<string, ts.Node>;
@@ -113,4 +113,28 @@ export function isModuleLevel(declaration: ts.Node): boolean {
 export function loopOf(declaration: ts.Node): ts.ForOfStatement | undefined {
   const loop = ts.isVariableDeclaration(declaration) ? declaration.parent.parent : undefined;
   return loop && ts.isForOfStatement(loop) ? loop : undefined;
+}
+
+export interface Capture {
+  mention: ts.Node;
+  /** Absent for `this`, `super`, `arguments` and `new.target`. */
+  declaration?: ts.Node;
+}
+
+/** What a piece of code takes from the functions around it, and so would lack at the top of its file. */
+export function capturesOf(root: ts.Node): Capture[] {
+  const captures: Capture[] = [];
+  walkValues(root, mention => {
+    const declaration = isReference(mention) ? lookUp(mention.text, mention) : undefined;
+    if (declaration && !isModuleLevel(declaration) && !contains(root, declaration))
+      captures.push({ mention, declaration });
+    if (!declaration && isImplicit(mention)) captures.push({ mention });
+  });
+  return captures;
+}
+
+function isImplicit(node: ts.Node): boolean {
+  if (isReference(node)) return node.text === 'arguments';
+  if (ts.isMetaProperty(node)) return node.keywordToken === ts.SyntaxKind.NewKeyword;
+  return node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.SuperKeyword;
 }

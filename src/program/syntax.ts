@@ -196,3 +196,19 @@ export function startOfCode(source: ts.SourceFile): number {
     ts.isExpressionStatement(statement) && ts.isStringLiteral(statement.expression);
   return source.statements.find(statement => !isDirective(statement))?.getStart() ?? source.end;
 }
+
+/** Whether the identifier names a member of an object or a type, and so is bound in no scope. */
+export function isPropertyName(node: ts.Identifier): boolean {
+  const { parent } = node;
+  if (ts.isQualifiedName(parent)) return parent.right === node;
+  if (ts.isBindingElement(parent) || ts.isImportSpecifier(parent)) return parent.propertyName === node;
+  const isMember =
+    ts.isPropertyAccessExpression(parent) || ts.isPropertyAssignment(parent) || ts.isClassElement(parent);
+  const isNamed =
+    isMember ||
+    ts.isTypeElement(parent) ||
+    ts.isEnumMember(parent) ||
+    ts.isJsxAttribute(parent) ||
+    ts.isNamedTupleMember(parent);
+  return isNamed && parent.name === node;
+}

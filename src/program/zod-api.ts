@@ -35,6 +35,8 @@ export interface Signature {
    * default in no other way.
    */
   rebuilds?: 'always' | 'as-receiver';
+  /** Set if building cannot throw whatever is given, `undefined` included. */
+  takesAnything?: boolean;
   editsReceiver?: boolean;
 }
 
@@ -43,6 +45,7 @@ type Row = [names: string, uses: ArgumentUse[], traits?: Partial<Signature>];
 const V3 = { only: 3 } as const;
 const V4 = { only: 4 } as const;
 const REBUILDS = { rebuilds: 'always' } as const;
+const LENIENT = { takesAnything: true } as const;
 const AS_RECEIVER = { rebuilds: 'as-receiver' } as const;
 
 const FUNCTIONS = tableOf([
@@ -67,8 +70,8 @@ const FUNCTIONS = tableOf([
     ['keeps'],
     V4,
   ],
-  ['instanceof nullable optional promise set', ['keeps']],
-  ['array', ['keeps'], REBUILDS],
+  ['instanceof nullable optional promise set', ['keeps'], LENIENT],
+  ['array', ['keeps'], { ...REBUILDS, ...LENIENT }],
   ['record', ['keeps', 'keeps'], REBUILDS],
   ['intersection map', ['keeps', 'keeps']],
   ['pipeline', ['keeps', 'keeps'], V3],
@@ -112,9 +115,11 @@ const METHODS = tableOf([
     [],
     V4,
   ],
-  ['and catchall endsWith gt gte includes lt lte multipleOf or pipe regex rest size startsWith step', ['keeps']],
+  ['and catchall endsWith includes multipleOf or pipe regex rest size startsWith step', ['keeps']],
+  ['gt gte lt lte', ['keeps'], LENIENT],
+  ['merge', ['keeps'], AS_RECEIVER],
   // Zod 4's `describe` uses the registry too, but under the new schema alone, which nobody else holds.
-  ['describe length max merge min', ['keeps'], AS_RECEIVER],
+  ['describe length max min', ['keeps'], { ...AS_RECEIVER, ...LENIENT }],
   ['extend', ['keeps-container'], AS_RECEIVER],
   ['augment', ['keeps-container'], V3],
   ['mime safeExtend', ['keeps-container'], V4],

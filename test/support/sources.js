@@ -1,15 +1,35 @@
-// Projects that exist only in memory. They lie in the checkout's root, and so see its libraries.
+// Small projects for the analysis, which see the checkout's libraries. Each replaces the one before it.
+import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { hoistingOf } from '../../src/hosts/codemod/source-edits.ts';
 import { Project } from '../../src/project/project.ts';
+import { folderWith } from './folder.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const root = folderWith({});
+fs.symlinkSync(
+  fileURLToPath(new URL('../../node_modules', import.meta.url)),
+  path.join(root, 'node_modules'),
+  'junction',
+);
 
-/** The absolute path of a file in such a project. Nothing is there on disk. */
-export const pathOf = name => path.join(ROOT, 'in-memory', name);
+export const pathOf = name => path.join(root, 'src', name);
 
 export function projectOf(files) {
-  const project = new Project({ root: ROOT, outDir: 'in-memory/mcp-aot' }, []);
-  for (const [name, text] of Object.entries(files)) project.withSource(pathOf(name), text);
-  return project;
+  fs.rmSync(pathOf(''), { recursive: true, force: true });
+  fs.mkdirSync(pathOf(''));
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(pathOf(name), text);
+  const sources = Object.keys(files).filter(name => !name.endsWith('.json'));
+  return new Project({ root }, sources.map(pathOf));
+}
+
+/** Hoists in such a project. `staying` says why the other schemas stay. */
+export function hoisted(files) {
+  const { edits, staying } = hoistingOf(projectOf(files));
+  const texts = new Map(edits.map(({ plan, text }) => [plan.file, text]));
+  return {
+    files: Object.fromEntries(Object.entries(files).map(([name, text]) => [name, texts.get(pathOf(name)) ?? text])),
+    moved: edits.flatMap(({ plan }) => plan.moves).length,
+    staying,
+  };
 }

@@ -62,6 +62,8 @@ test.each([
   ['audit(VALUE);', 'escapes'],
   ['VALUE.openapi();', 'escapes'],
   ['user.schema = VALUE;', 'escapes'],
+  ['const owners = new Map(); owners.set(VALUE, user);', 'escapes'],
+  ['new Set().add(VALUE);', 'escapes'],
   ['throw VALUE;', 'escapes'],
   ['Promise.resolve(VALUE).then(register);', 'escapes'],
   ['server.registerTool = audit(server.registerTool.bind(server)); register(VALUE);', 'escapes'],

@@ -36,11 +36,10 @@ const EDITING = new Set(
   `Object.assign Object.defineProperties Object.defineProperty Object.setPrototypeOf Reflect.defineProperty
    Reflect.deleteProperty Reflect.set Reflect.setPrototypeOf`.split(/\s+/),
 );
-/** The methods that put an argument into their receiver, and the key under which it then lies. */
+/** The methods that put an argument into their receiver, and the key under which it then lies. A Map's key is none. */
 const STORING = new Map([
   ['push', ANY],
   ['unshift', ANY],
-  ['add', ANY],
   ['set', MAP_VALUE],
 ]);
 
@@ -75,7 +74,7 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
     if (isRegistry(analysis, callee.expression)) return method === 'get' || method === 'has' ? [] : edited(call);
     if (method === 'call' || method === 'apply') return afterIndirectCall(analysis, call, callee, position, tracked);
     const key = STORING.get(method);
-    if (key && isFreshCollection(analysis, callee.expression))
+    if (key && (key !== MAP_VALUE || position === 1) && isFreshCollection(analysis, callee.expression))
       return storedIn(analysis, callee.expression, held(tracked, key));
   }
   return afterCall(analysis, call, callees.ofCall(call), position, tracked);

@@ -55,10 +55,10 @@ export class Destinations {
     this.analysis = analysis;
   }
 
-  /** Where the value of an expression that builds a schema or a raw shape can go. */
-  of(expression: ts.Expression, sharing: Sharing): Destination {
+  /** Where the value of an expression that builds a schema or a raw shape can go. `mayRepeat` is for zod 4. */
+  of(expression: ts.Expression, sharing: Sharing, { mayRepeat = false } = {}): Destination {
     const path = sharing === 'fields' ? [FIELD] : [];
-    return this.search(at(expression, { shared: 'schema', path, escapes: 'all', depth: 0 }));
+    return this.search(at(expression, { shared: 'schema', path, escapes: 'all', depth: mayRepeat ? undefined : 0 }));
   }
 
   /** The same for a variable's value, through all its references. */

@@ -2,10 +2,9 @@
 import type { SiteCall } from '../../../model/facts.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
-import { patternOwner } from '../../../program/scopes.js';
-import { enclosingFunction, isAccess, isFunction, unwrap, walkValues } from '../../../program/syntax.js';
+import { capturesOf, patternOwner } from '../../../program/scopes.js';
+import { accessedName, enclosingFunction, isAccess, isFunction, unwrap, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { isSchemaLike } from '../../../program/values.js';
 import { isIgnored } from '../directives.js';
 
 export interface Candidate {
@@ -15,19 +14,23 @@ export interface Candidate {
   suffix: 'Input' | 'Output' | 'Args';
 }
 
-export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate[] {
-  const { values, program } = analysis;
-  const editable = new Set(program.project.sources);
-  const candidates = new Map<ts.Node, Candidate>();
+const TAKES_SHAPE = new Set(['object', 'strictObject', 'looseObject', 'extend', 'safeExtend', 'merge']);
 
-  function add(node: ts.Expression, suffix: Candidate['suffix']): void {
-    if (candidates.has(node) || !enclosingFunction(node) || !editable.has(program.fileOf(node)) || isIgnored(node))
-      return;
-    const handedIn = parametersIn(analysis, node);
-    if (handedIn.length === 0 && !isSchemaLike(values.of(node)) && !hasSchemaField(analysis, node)) return;
-    candidates.set(node, { node, suffix, owner: nameBeside(analysis, node) });
+export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate[] {
+  const { program } = analysis;
+  const editable = new Set(program.project.editable);
+  const candidates = new Map<ts.Node, Candidate>();
+  const seen = new Set<ts.Node>();
+
+  function add(node: ts.Expression, suffix: Candidate['suffix'], isSchema = false): void {
+    if (seen.has(node) || !enclosingFunction(node) || !editable.has(program.fileOf(node)) || isIgnored(node)) return;
+    seen.add(node);
+    if (buildsNothing(node) && capturesOf(node).length === 0) return;
+    if ((isSchema && ts.isCallExpression(node)) || looksLikeSchema(analysis, node))
+      candidates.set(node, { node, suffix, owner: nameBeside(analysis, node) });
     // A wrapper that adds fields of its own must stay, but what its callers pass may move.
-    for (const origin of handedIn.flatMap(mention => originsOf(analysis, mention))) add(origin, suffix);
+    for (const origin of parametersIn(analysis, node).flatMap(mention => originsOf(analysis, mention)))
+      add(origin, suffix);
   }
 
   for (const site of sites.filter(
@@ -36,15 +39,24 @@ export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate
     for (const { argument, key, role } of site.schemas) {
       const node = program.expressionAt(site.file, argument);
       const suffix = site.kind === 'prompt' ? 'Args' : role === 'input' ? 'Input' : 'Output';
-      for (const origin of originsOf(analysis, node, key)) add(origin, suffix);
+      for (const origin of originsOf(analysis, node, key)) add(origin, suffix, key !== undefined);
     }
   }
-  return [...candidates.values()].filter(({ node }) => isSchemaLike(values.of(node)) || hasSchemaField(analysis, node));
+  return [...candidates.values()];
 }
 
-function hasSchemaField({ values }: Analysis, node: ts.Expression): boolean {
+/** A raw shape that only lists schemas from elsewhere, such as the copy that takes a hoisted shape's place. */
+export function buildsNothing(node: ts.Expression): boolean {
+  let hasCall = false;
+  walkValues(node, inner => void (hasCall ||= ts.isCallExpression(inner)));
+  return ts.isObjectLiteralExpression(node) && !hasCall;
+}
+
+/** A guess, which decides only what is looked at and reported. */
+function looksLikeSchema({ values, sources }: Analysis, node: ts.Expression): boolean {
   const value = values.of(node);
-  return typeof value === 'object' && [...value.known.values()].includes('schema');
+  if (typeof value === 'object') return value.any === 'schema' || [...value.known.values()].includes('schema');
+  return value === 'schema' || sources.isSchema(node);
 }
 
 /** Parameters that an expression uses as a schema or a shape: spread, extended, or wrapped in `z.object`. */
@@ -52,7 +64,7 @@ function parametersIn({ program }: Analysis, root: ts.Expression): ts.Expression
   const mentions: ts.Expression[] = [];
   walkValues(root, node => {
     const callee = ts.isCallExpression(node) && isAccess(node.expression) ? node.expression : undefined;
-    const takesShape = callee && /(bject|extend|merge)$/.test(callee.getText());
+    const takesShape = callee && TAKES_SHAPE.has(accessedName(callee) ?? '');
     const operands = ts.isSpreadAssignment(node)
       ? [node.expression]
       : takesShape

@@ -1,116 +1,79 @@
 // Where a new constant can stand: after all that it reads, and before anything can call the function that needs it.
+import type { Refusal } from '../../../model/refusals.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { exportsOf, isExportsObject } from '../../../program/exports.js';
-import { lookUp } from '../../../program/scopes.js';
-import { isFunction, isReference, topLevelStatement, unwrap, walkValues } from '../../../program/syntax.js';
+import { cached } from '../../../program/cached.js';
+import { isExportsObject, isPlaceholder, statementsNamedIn } from '../../../program/exports.js';
+import { isAccess, isAssignment, isFunction, topLevelStatement, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { isSourceFile } from '../../../project/paths.js';
+import { ImportCycles } from './import-cycles.js';
+
+/** For each top-level statement of a file, as indexes among them. */
+interface Order {
+  /** The first position at which all that it may read, directly or not, is initialized. */
+  ready: Map<ts.Node, number>;
+  /** The first statement that may run it while the module loads. */
+  firstUse: Map<ts.Node, number>;
+  /** Its own position, or that of its first overload, which must stay next to it. */
+  own: Map<ts.Node, number>;
+}
 
 export class Placement {
   private readonly analysis: Analysis;
-  private readonly mentioned = new Map<ts.Node, Set<ts.Statement>>();
-  private readonly cycles = new Map<string, string | undefined>();
+  private readonly cycles: ImportCycles;
+  private readonly orders = new Map<ts.SourceFile, Order>();
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
+    this.cycles = new ImportCycles(analysis.program);
   }
 
-  /** The range of top-level statements before which `nodes` may be declared, and the best of them. */
-  range(nodes: ts.Node[]): { earliest: number; latest: number; preferred: number } | { reason: string } {
+  /** The index of the top-level statement before which `nodes` are best declared. The first is the schema. */
+  of(nodes: ts.Node[]): number | Refusal {
     const { program } = this.analysis;
     const source = nodes[0]!.getSourceFile();
-    const partner = this.cycleThrough(program.fileOf(source));
-    if (partner) {
-      return {
-        reason: `its file is in an import cycle with ${program.project.relative(partner)}, which could leave a constant undefined`,
-      };
-    }
-    const { statements } = source;
+    const partner = this.cycles.partnerOf(program.fileOf(source));
+    if (partner) return { code: 'import-cycle', file: program.project.relative(partner) };
+    const { ready, firstUse, own } = cached(this.orders, source, () => orderOf(source));
     const container = topLevelStatement(nodes[0]!);
-    const read = this.reachedFrom(nodes.flatMap(node => [...this.mentions(node)]).filter(other => other !== container));
-    const earliest = Math.max(
-      0,
-      ...[...read].filter(other => !ts.isFunctionDeclaration(other)).map(other => statements.indexOf(other) + 1),
-    );
-    const firstUse = statements.findIndex(
-      statement => runsAtLoad(statement) && this.reachedFrom([statement]).has(container),
-    );
-    const latest = firstUse === -1 ? statements.length : firstUse;
-    if (earliest > latest)
-      return {
-        reason: `it reads a constant that is declared after the code at ${program.where(statements[latest]!)} runs`,
-      };
-    return { earliest, latest, preferred: Math.max(earliest, Math.min(latest, firstOverload(container))) };
-  }
-
-  private reachedFrom(start: ts.Statement[]): Set<ts.Statement> {
-    const reached = new Set(start);
-    for (const statement of reached) for (const next of this.mentions(statement)) reached.add(next);
-    return reached;
-  }
-
-  /** The top-level statements that declare what the node names. */
-  private mentions(root: ts.Node): Set<ts.Statement> {
-    const known = this.mentioned.get(root);
-    if (known) return known;
-    const found = new Set<ts.Statement>();
-    walkValues(root, node => {
-      const isOwnExport = ts.isPropertyAccessExpression(node) && isExportsObject(node.expression);
-      const exported = isOwnExport ? exportsOf(node.getSourceFile()).named.get(node.name.text) : undefined;
-      const declaration = isReference(node)
-        ? lookUp(node.text, node)
-        : exported && 'node' in exported
-          ? exported.node
-          : undefined;
-      if (declaration) found.add(topLevelStatement(declaration));
-    });
-    this.mentioned.set(root, found);
-    return found;
-  }
-
-  /** A file that imports this one and is, directly or not, imported by it. */
-  private cycleThrough(origin: string): string | undefined {
-    if (this.cycles.has(origin)) return this.cycles.get(origin);
-    const reached = new Set([origin]);
-    let partner: string | undefined;
-    for (const file of reached) {
-      for (const imported of this.loadedBy(file)) {
-        if (imported === origin) partner ??= file;
-        reached.add(imported);
-      }
-    }
-    this.cycles.set(origin, partner);
-    return partner;
-  }
-
-  /** The project's files that load when this one does. An import that is used only as a type is dropped by compilers. */
-  private loadedBy(file: string): string[] {
-    const { program } = this.analysis;
-    if (program.project.imports(file).length === 0) return [];
-    const source = program.source(file);
-    const keepsAll = !/\.[cm]?tsx?$/.test(file) || program.project.tsconfig?.options.verbatimModuleSyntax;
-    const specifiers: ts.Expression[] = [];
-    walkValues(source, node => {
-      if (ts.isImportDeclaration(node) && node.importClause?.phaseModifier !== ts.SyntaxKind.TypeKeyword) {
-        if (keepsAll || !node.importClause || this.mentions(source).has(node) || reExports(source, node))
-          specifiers.push(node.moduleSpecifier);
-      } else if (ts.isExportDeclaration(node) && node.moduleSpecifier && !node.isTypeOnly)
-        specifiers.push(node.moduleSpecifier);
-      else if (ts.isExternalModuleReference(node)) specifiers.push(node.expression);
-      else if (ts.isCallExpression(node) && node.expression.getText() === 'require') specifiers.push(...node.arguments);
-    });
-    return specifiers.flatMap(specifier => {
-      const meaning = program.module(specifier);
-      return meaning?.kind === 'module' && isSourceFile(meaning.file) ? [meaning.file] : [];
-    });
+    const earliest = Math.max(0, ...nodes.flatMap(statementsNamedIn).map(read => ready.get(read) ?? 0));
+    const latest = firstUse.get(container) ?? source.statements.length;
+    if (earliest > latest) return { code: 'declared-late', at: program.where(source.statements[latest]!) };
+    return Math.max(earliest, Math.min(latest, own.get(container)!));
   }
 }
 
-function reExports(source: ts.SourceFile, statement: ts.ImportDeclaration): boolean {
-  return [...exportsOf(source).named.values()].some(entry => {
-    const declaration = entry.kind === 'alias' && lookUp(entry.node.getText(), entry.node);
-    return declaration && topLevelStatement(declaration) === statement;
-  });
+function orderOf({ statements }: ts.SourceFile): Order {
+  const reads = new Map<ts.Node, ts.Node[]>(statements.map(statement => [statement, statementsNamedIn(statement)]));
+  const readers = new Map<ts.Node, ts.Node[]>();
+  for (const [reader, all] of reads) for (const read of all) cached(readers, read, () => []).push(reader);
+  const indexed = [...statements.entries()];
+  const initialized = indexed.filter(([, statement]) => !ts.isFunctionDeclaration(statement));
+  const firstOfName = new Map<unknown, number>();
+  const nameOf = (node: ts.Node): unknown => (ts.isFunctionDeclaration(node) ? (node.name?.text ?? 'default') : node);
+  return {
+    ready: spread(initialized.map(([index, statement]): Seed => [index + 1, statement]).reverse(), readers),
+    firstUse: spread(
+      indexed.filter(([, statement]) => runsAtLoad(statement)),
+      reads,
+    ),
+    own: new Map(indexed.map(([index, statement]) => [statement, cached(firstOfName, nameOf(statement), () => index)])),
+  };
+}
+
+type Seed = [label: number, start: ts.Node];
+
+/** Gives each node the label of the first seed that reaches it. */
+function spread(seeds: Seed[], edges: Map<ts.Node, ts.Node[]>): Map<ts.Node, number> {
+  const labels = new Map<ts.Node, number>();
+  for (const [label, start] of seeds) {
+    const pending = [start];
+    for (const node of pending) {
+      if (labels.has(node)) continue;
+      labels.set(node, label);
+      for (const next of edges.get(node) ?? []) pending.push(next);
+    }
+  }
+  return labels;
 }
 
 /** False for a statement that only defines or exports a function. */
@@ -120,20 +83,11 @@ function runsAtLoad(statement: ts.Statement): boolean {
       ({ initializer }) => initializer && !isFunction(unwrap(initializer)),
     );
   }
-  const isExport = ts.isExpressionStatement(statement) && /^(module\.)?exports\.\w+ = \w+;?$/.test(statement.getText());
+  if (ts.isExpressionStatement(statement) && isAssignment(statement.expression)) {
+    const { left, right } = statement.expression;
+    return !(isAccess(left) && isExportsObject(left.expression) && (ts.isIdentifier(right) || isPlaceholder(right)));
+  }
   return (
-    !isExport &&
-    !ts.isFunctionDeclaration(statement) &&
-    !ts.isExportDeclaration(statement) &&
-    !ts.isImportDeclaration(statement)
-  );
-}
-
-/** Overload signatures must stay next to their implementation. */
-function firstOverload(container: ts.Statement): number {
-  const { statements } = container.getSourceFile();
-  const nameOf = (node: ts.Node): string | undefined => (ts.isFunctionDeclaration(node) ? node.name?.text : undefined);
-  return statements.findIndex(
-    other => other === container || (nameOf(other) !== undefined && nameOf(other) === nameOf(container)),
+    !ts.isFunctionDeclaration(statement) && !ts.isExportDeclaration(statement) && !ts.isImportDeclaration(statement)
   );
 }

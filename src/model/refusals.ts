@@ -1,0 +1,25 @@
+// Why a schema cannot be built once for all requests. report/refusals.ts has the wording.
+
+/** `text` and `name` are short excerpts of the source, and `at` is a `file:line`. */
+export type Refusal =
+  // The expression is outside the grammar.
+  | { code: 'unsupported'; text: string }
+  | { code: 'too-complex' }
+  | { code: 'parameter' | 'not-constant' | 'conditional-import' | 'eval' | 'global' | 'captures'; name: string }
+  | { code: 'assigned'; name: string; at: string }
+  | { code: 'package'; text: string; specifier: string }
+  | { code: 'unknown-method'; name: string }
+  | { code: 'registers' }
+  | { code: 'shared-default' | 'stateful-regex' | 'may-be-missing'; text: string }
+  /** It reads or calls something that is refused. */
+  | { code: 'through'; name: string; cause: Refusal }
+  // Its value goes where it may be changed.
+  | { code: 'edited' | 'escapes' | 'repeats' | 'list-edited'; at: string }
+  // It has no place at the top of its file.
+  | { code: 'local-binding' | 'local-ignored' | 'local-type'; name: string }
+  | { code: 'in-try' | 'may-throw' | 'getter' }
+  | { code: 'import-cycle'; file: string }
+  | { code: 'declared-late'; at: string }
+  // The type checker rejected the edit.
+  | { code: 'type-error'; message: string }
+  | { code: 'name-changes'; name: string };
