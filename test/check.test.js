@@ -130,3 +130,33 @@ test('a batch cap on a tool that does not exist is an error in the config', asyn
   ]);
   expect(diagnostics[0].message).toContain('Did you mean "run_batch"?');
 });
+
+describe('one cause in many tools', () => {
+  const tools = [1, 2, 3, 4].map(n => `server.registerTool('t${n}', { inputSchema: { a: z.never() } }, reply);`);
+  const project = new TestProject({
+    '.git/HEAD': '',
+    'apps/notes/package.json': { type: 'module' },
+    'apps/notes/server.ts': serverSource(tools.join('\n')),
+  });
+
+  test('is printed once, with a count', async () => {
+    const { stdout } = await project.succeeds('check', 'apps/notes');
+    expect(stdout.match(/schema-not/g)).toHaveLength(1);
+    expect(stdout).toContain('The same holds 3 more times: server.ts:9 (t2), server.ts:10 (t3), server.ts:11 (t4).');
+    expect(stdout).toContain('4 warnings');
+  });
+
+  test("is in SARIF for each tool, with its rule's help and a path from the repository's root", async () => {
+    const [{ tool, results }] = JSON.parse(
+      (await project.succeeds('check', 'apps/notes', '--format', 'sarif')).stdout,
+    ).runs;
+    expect(results).toHaveLength(4);
+    expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('apps/notes/server.ts');
+    expect(results[0].message.text).toContain('"not": {{}}');
+    expect(tool.driver.rules[results[0].ruleIndex]).toMatchObject({
+      id: 'schema-not',
+      shortDescription: { text: 'An input schema has "not": {{}}.' },
+      help: { text: expect.stringContaining('z.never()') },
+    });
+  });
+});

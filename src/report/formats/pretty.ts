@@ -1,34 +1,52 @@
 import path from 'node:path';
-import { codeFrameColumns } from '@babel/code-frame';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import type { CompileResult } from '../../model/result.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
+import { codeFrame } from '../code-frame.js';
 import { summaryLine } from '../summary.js';
 import { colors, plain } from '../terminal.js';
 
-const FRAME_WIDTH = 160;
+const SHOWN_APART = 2;
+const NAMED = 5;
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
 
 function pretty(project: Project, { diagnostics }: CompileResult): string {
-  return diagnostics
-    .map(diagnostic => {
-      const { file, line, column, severity, rule, message } = diagnostic;
+  return byCause(diagnostics)
+    .map(([diagnostic, ...others]) => {
+      const { file, line, column, severity, rule, message } = diagnostic!;
       const heading = `${colors.bold(plain(`${file}:${line}:${column}`))} ${PAINT[severity](severity)} ${colors.dim(rule)}`;
-      const frame = severity === 'info' ? '' : codeFrame(project, diagnostic);
-      return `${heading}\n  ${plain(message)}\n${frame}\n`;
+      const frame = severity === 'info' ? '' : frameOf(project, diagnostic!);
+      return `${heading}\n  ${plain(message)}\n${frame}${countOf(others)}\n`;
     })
     .join('');
 }
 
-function codeFrame(project: Project, { file, line, column }: Diagnostic): string {
-  const absolute = path.resolve(project.root, file);
-  if (!isFile(absolute)) return '';
-  // A long line is cut to the part around the finding.
-  const shift = column > FRAME_WIDTH - 20 ? column - 40 : 0;
-  const lines = project.read(absolute).split(/\r\n|[\n\r\u2028\u2029]/, line + 2);
-  const shown = lines.map((text, index) => (index < line - 3 ? '' : plain(text.slice(shift, shift + FRAME_WIDTH))));
-  return `${codeFrameColumns(shown.join('\n'), { start: { line, column: column - shift } }, { linesAbove: 1, linesBelow: 1 })}\n`;
+/** Findings with one cause form one group, unless they are too few to be worth counting. */
+function byCause(diagnostics: Diagnostic[]): Diagnostic[][] {
+  const groups = new Map<string, Diagnostic[]>();
+  const keyOf = ({ rule, severity, cause, message }: Diagnostic): string => `${rule} ${severity} ${cause ?? message}`;
+  for (const diagnostic of diagnostics) {
+    const key = keyOf(diagnostic);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(diagnostic);
+  }
+  return diagnostics.flatMap(diagnostic => {
+    const group = groups.get(keyOf(diagnostic))!;
+    return group.length <= SHOWN_APART ? [[diagnostic]] : group[0] === diagnostic ? [group] : [];
+  });
+}
+
+function countOf(others: Diagnostic[]): string {
+  if (others.length === 0) return '';
+  const named = others.slice(0, NAMED).map(({ tool, file, line }) => `${file}:${line}${tool ? ` (${tool})` : ''}`);
+  const rest = others.length > NAMED ? `, and ${others.length - NAMED} others, which "check --format json" lists` : '';
+  return `  ${plain(`The same holds ${others.length} more times: ${named.join(', ')}${rest}.`)}\n`;
+}
+
+function frameOf(project: Project, diagnostic: Diagnostic): string {
+  const absolute = path.resolve(project.root, diagnostic.file);
+  return isFile(absolute) ? codeFrame(project.read(absolute), diagnostic) : '';
 }
 
 /** The findings and the summary, as each command prints them. */

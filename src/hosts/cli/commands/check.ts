@@ -1,3 +1,4 @@
+import { RULES } from '../../../compiler/4-check/rules/index.js';
 import { compileProjects } from '../../../compiler/workspace.js';
 import { totalOf } from '../../../compiler/workspace-total.js';
 import { github } from '../../../report/formats/github.js';
@@ -27,7 +28,7 @@ export async function check(
   const result = projects[0]!.workspace ? totalOf(project.root, packages) : packages[0]!.result;
   if (format === 'pretty') printResult(project, result, 'checked');
   else {
-    console.log(format === 'json' ? json(result) : { github, sarif }[format](project, result));
+    console.log(format === 'json' ? json(result) : { github, sarif }[format](project, result, RULES));
     if (result.whyEmpty) console.error(plain(result.whyEmpty));
   }
   if (!result.whyEmpty && printEmptyPackages(packages) && strict) return EXIT.findings;
