@@ -50,7 +50,7 @@ testRules({
   },
   'batch-uncapped': {
     reported: [
-      { tool: 'bulk_delete', input: 'z.object({ ▸ids: z.array(z.string()) })' },
+      { tool: 'bulk_delete', input: 'z.object({ ▸ids: z.array(z.string()), fields: z.array(z.string()).optional() })' },
 
       { tool: 'bulkUpdate', input: 'z.object({ ▸rows: z.array(z.object({})).nullable() })' },
       'z.object({ ▸operations: z.array(z.object({})).meta({ maxItems: 5 }) })',

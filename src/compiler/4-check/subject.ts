@@ -73,6 +73,11 @@ export class Subject {
     return Object.keys(isJsonObject(properties) ? properties : {}).map(name => [name, fieldSchema(json, name)]);
   }
 
+  isRequired(field: string): boolean {
+    const json = this.json('input') ?? {};
+    return [inlineRef(json, json).required].flat().includes(field);
+  }
+
   nodes(role: SchemaRole): SchemaNode[] {
     if (!this.walked.has(role)) this.walked.set(role, schemaNodes(this.json(role)));
     return this.walked.get(role)!;

@@ -16,8 +16,13 @@ export const batchUncapped = defineRule({
     const json = subject.json('input');
     if (!json || subject.evidence.hasInputLimit) return [];
     const configured = cappedFields(config).find(([tool]) => tool === name)?.[1] ?? [];
-    return subject.fields().flatMap(([field, schema]) => {
-      if (configured.includes(field) || !BATCH_WORD.test(`${words(name)} ${words(field)}`)) return [];
+    const arrays = subject.fields().filter(([, schema]) => arrayForms(json, schema).length > 0);
+    const required = arrays.map(([field]) => field).filter(field => subject.isRequired(field));
+    // Beside a batch tool's required array, an optional one holds settings, such as the fields to return.
+    const isMain = (field: string): boolean => required.length === 0 || required.includes(field);
+    return arrays.flatMap(([field, schema]) => {
+      const isBatch = BATCH_WORD.test(words(field)) || (BATCH_WORD.test(words(name)) && isMain(field));
+      if (!isBatch || configured.includes(field)) return [];
       const batches = arrayForms(json, schema).filter(({ items }) => !isChoice(json, items));
       const isAdvertised = batches.every(({ maxItems }) => (maxItems ?? schema?.maxItems) !== undefined);
       if (batches.length === 0 || (isAdvertised && !subject.fieldFacts(field)?.isUnbounded)) return [];

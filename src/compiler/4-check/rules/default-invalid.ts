@@ -18,7 +18,7 @@ export const defaultInvalid = defineRule({
           const fault =
             'default' in at.schema && !about.dependsOnEnvironment && faultOf(about.json(role)!, at.schema, known);
           if (!fault) return [];
-          const part = fault.pointer.length > 0 ? quote(fault.pointer.join('.')) : 'it';
+          const part = fault.pointer.length > 0 ? `its part ${quote(`/${fault.pointer.join('/')}`)}` : 'it';
           const problem = `The default ${quote(at.schema.default).slice(0, 60)} fails the field's own schema: ${part} ${fault.message}.`;
           return [{ about, role, at, message: `${problem} Correct the default, or widen the schema.` }];
         }),

@@ -1,4 +1,3 @@
-import { inlineRef } from '../../../runtime/build-time.js';
 import { atFields, defineRule } from '../rule.js';
 import type { Subject } from '../subject.js';
 
@@ -21,10 +20,8 @@ export const requiredMismatch = defineRule({
 });
 
 function listedFields(subject: Subject): { name: string; required: boolean }[] {
-  const json = subject.json('input');
-  if (!json) return subject.registration.inspection?.promptArguments ?? [];
-  const required = [inlineRef(json, json).required].flat();
-  return subject.fields().map(([name]) => ({ name, required: required.includes(name) }));
+  if (!subject.json('input')) return subject.registration.inspection?.promptArguments ?? [];
+  return subject.fields().map(([name]) => ({ name, required: subject.isRequired(name) }));
 }
 
 function adviceFor({ registration: { kind, sdk, framework } }: Subject): string {
