@@ -10,6 +10,7 @@ import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
 import { defineDiff } from './usage/diff.js';
 import { withEntryOptions } from './usage/entries.js';
+import { defineList } from './usage/list.js';
 
 const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
 const program = new Command('mcp-aot')
@@ -61,6 +62,7 @@ withEntryOptions(command('check', 'report bad tool definitions; needs no init an
   });
 
 defineDiff(program);
+defineList(program);
 
 command('remove', 'undo the imports and scripts, and delete the generated files')
   .option('--dry-run', 'print the changes as a diff, and write nothing')
