@@ -52,7 +52,7 @@ async function draftEdits(
   throwing?: Throwing,
 ): Promise<Draft> {
   const edited = project.draft();
-  const hoisted = shouldHoist ? hoistSources(edited, edited.sources, throwing) : 0;
+  const hoisted = shouldHoist ? hoistSources(edited, edited.editable, throwing) : 0;
   const incompatible = wireSources(edited);
   return { edited, hoisted, incompatible, edits: await sourceChanges(edited, formatters) };
 }
@@ -75,8 +75,13 @@ export async function planInit(projects: Project[], options: InitOptions): Promi
   const pending = new Map<string, string>();
   const plans: InitPlan[] = [];
   for (const project of projects) {
+    // A package's schemas are rebuilt for each request if any package that imports them serves HTTP.
+    const users = projects.filter(
+      other => other === project || other.sources.some(file => project.editable.includes(file)),
+    );
+    const hoist = options.hoist ?? users.some(servesHttp);
     const plan = await inPackage(project, () =>
-      planPackage(withRole(project.draft({ pending: new Map(pending) })), options),
+      planPackage(withRole(project.draft({ pending: new Map(pending) })), { ...options, hoist }),
     );
     for (const { file, after } of plan.changes) if (after !== undefined) pending.set(file, after);
     plans.push(plan);
@@ -99,11 +104,10 @@ function isWired({ facts: { wiring, needs }, catalog }: Compilation): boolean {
 }
 
 async function planPackage(project: Project, options: InitOptions): Promise<InitPlan> {
-  const { hoist, onProgress } = options;
+  const { hoist: shouldHoist = false, onProgress } = options;
   const manifestFile = path.join(project.root, 'package.json');
   readJsonFile(manifestFile, 'package.json');
   onProgress?.('Editing the sources');
-  const shouldHoist = hoist ?? servesHttp(project);
   const formatters = new Formatters(project.root);
   let draft = await draftEdits(project, shouldHoist, formatters);
   let result = await compileDraft(project, draft, options);

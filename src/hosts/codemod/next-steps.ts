@@ -51,7 +51,7 @@ export function nextSteps(
     script !== undefined && script !== 'build' && `Run the "${script}" script after changing a schema.`,
     ...skipping.map(
       name =>
-        `The "${name}" script${workspace ? 's build' : ' builds'} without "mcp-aot generate", so stale schemas and unchecked tools can ship. Add the step there too.`,
+        `The "${name}" script of ${manifest} builds without "mcp-aot generate", so stale schemas and unchecked tools can ship. Add the step there too.`,
     ),
     isUnpublished &&
       `Add "${project.relative(project.outDir)}" to "files" in ${manifest}, or the published package will lack it.`,
