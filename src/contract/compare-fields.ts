@@ -15,7 +15,7 @@ export function compareFields(search: Search, role: SchemaRole, before: Schema, 
   const queue: Place[] = [{ path: [], before: [before], after: [after], wasOptional: false }];
   for (const place of queue) {
     const key = `${keyOf(place.before)} ${keyOf(place.after)}`;
-    if (visited.has(key)) continue;
+    if (visited.has(key) || isUntouched(place)) continue;
     visited.add(key);
     const [old, now] = [applying(place.before), applying(place.after)];
     search.spend(old.length + now.length);
@@ -36,6 +36,11 @@ interface Place {
   before: Schema[];
   after: Schema[];
   wasOptional: boolean;
+}
+
+function isUntouched({ before, after }: Place): boolean {
+  const [old, now] = [before, after].map(schemas => JSON.stringify(schemas.map(({ json }) => json)));
+  return old === now && !old!.includes('"$ref"');
 }
 
 /** The schemas that describe the same value as these: their parts, their branches, and theirs in turn. */

@@ -8,7 +8,7 @@ import type { Gap, Leniency } from './schema/gap.js';
 import { findGaps, startSearch } from './schema/inclusion.js';
 import { parseDocument, type SchemaDocument, Undecidable } from './schema/parse.js';
 import { Sampler } from './schema/samples.js';
-import { validatorOf } from './schema/validate.js';
+import { accepts } from './schema/validate.js';
 
 export type CompareOptions = Pick<Leniency, 'isZodPattern'>;
 
@@ -21,10 +21,11 @@ export function compareSchemas(
   after: JsonObject,
   options: CompareOptions,
 ): Difference[] {
-  if (JSON.stringify(before) === JSON.stringify(after)) return [];
+  const texts = [JSON.stringify(before), JSON.stringify(after)];
+  if (texts[0] === texts[1]) return [];
   // What was found stands, even if the rest runs out of time.
   const found: Difference[] = [];
-  const isDecided = attempt(() => judge(role, parseDocument(before), parseDocument(after), options, found));
+  const isDecided = attempt(texts, () => judge(role, parseDocument(before), parseDocument(after), options, found));
   if (!isDecided) found.push({ kind: 'undecided', level: 'risky' });
   else if (found.length === 0) found.push({ kind: 'restated', level: 'safe' });
   return condensed(found).map(one => ({ ...one, role, pointer: `/${role}Schema${one.pointer ?? ''}` }));
@@ -44,10 +45,9 @@ function judge(
   const [narrow, wide] = role === 'input' ? [before, after] : [after, before];
   const leniency = { ...options, input: role === 'input' ? { root: narrow.root } : undefined };
   const gaps = findGaps(startSearch(steps), narrow.root, wide.root, leniency);
-  const [accepts, stillAccepts] = [validatorOf(narrow), validatorOf(wide)];
   for (const gap of gaps) {
     const example = unlessUndecidable(() => gap.candidates(new Sampler(startSearch(steps)))).find(
-      value => accepts(value) === true && stillAccepts(value) === false,
+      value => accepts(narrow, value) === true && accepts(wide, value) === false,
     );
     const level = example === undefined ? 'risky' : 'breaking';
     found.push({ ...gap.shortfall, level, example, ...placeOf(gap, role === 'input' ? 'wide' : 'narrow') });

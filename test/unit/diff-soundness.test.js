@@ -83,7 +83,6 @@ test.each(['input', 'output'])('no value contradicts a safe %s change, and each 
     }),
     { seed: Number(process.env.PROPERTY_SEED ?? 11), numRuns: RUNS, endOnFailure: true },
   );
-  console.log(counts);
   // A comparison that always answered "risky" would pass all of the above.
   expect(counts.safe).toBeGreaterThan(RUNS / 3);
   expect(counts.risky).toBeLessThan(counts.breaking / 2);

@@ -78,3 +78,13 @@ export function merged(gaps: Gap[]): Gap[] {
     };
   });
 }
+
+/** A definition that is used in many places has its gap told once, at the shortest path. */
+export function distinct(gaps: Gap[]): Gap[] {
+  const kept = new Map<string, Gap>();
+  for (const gap of gaps) {
+    const key = JSON.stringify([gap.pointers, gap.path.at(-1), gap.shortfall]);
+    if (gap.path.length < (kept.get(key)?.path.length ?? Infinity)) kept.set(key, gap);
+  }
+  return [...kept.values()];
+}

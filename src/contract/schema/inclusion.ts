@@ -10,15 +10,13 @@
 import { arrayGaps } from './array-gaps.js';
 import { declaredNames, haveOtherTags, rangeOf, valueCase, wholeStepOf, withValue } from './cases.js';
 import { isDisjoint, isEmpty, liveCases, narrowed } from './emptiness.js';
-import { type Comparison, type Gap, gapIn, type Leniency, merged } from './gap.js';
+import { type Comparison, distinct, type Gap, gapIn, type Leniency, merged } from './gap.js';
 import { objectGaps } from './object-gaps.js';
 import type { Schema } from './parse.js';
 import { isSame } from './same.js';
 import { scalarGaps } from './scalar-gaps.js';
 import { type Case, keyOf, newSearch, type Search } from './search.js';
 
-/** A definition that is used in many places would otherwise multiply its gaps. */
-const MAX_GAPS = 200;
 /** A range of at most so many numbers is tried number by number. */
 const SMALL_RANGE = 64;
 
@@ -42,7 +40,7 @@ function compare(search: Search, leniency?: Leniency): Comparison {
           return found.length > 0 && isCoveredOneByOne(search, one, wide) ? [] : found;
         });
         search.spend(gaps.length);
-        return merged(gaps).slice(0, MAX_GAPS);
+        return gaps.length < 2 ? gaps : distinct(merged(gaps));
       });
     },
   };

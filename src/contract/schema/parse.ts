@@ -55,6 +55,7 @@ export type Dialect = 'draft-07' | '2019-09' | '2020-12';
 export interface SchemaDocument {
   json: JsonObject;
   root: Schema;
+  nodes: Map<JsonObject, Schema>;
   dialect: Dialect;
   /** How many schemas and listed values it holds. */
   size: number;
@@ -63,13 +64,15 @@ export interface SchemaDocument {
 /** Lookarounds, back references and control escapes. With one, which fields a schema covers depends on the validator. */
 const ENGINE_SPECIFIC = /\(\?<?[=!]|\\[ck1-9]/;
 
+const HOLDS_SCHEMAS = /^(\$ref|not|if|contains|dependen.*)$|(Of|[pP]roperties|Names|[iI]tems)$/;
+
 let lastId = 0;
 const NONE = new Map<string, Schema>();
 
 export function parseDocument(json: JsonObject): SchemaDocument {
   const parser = new Parser(json);
   const root = parser.parse(json, '');
-  return { json, root, dialect: parser.dialect, size: parser.size };
+  return { json, root, nodes: parser.parsed, dialect: parser.dialect, size: parser.size };
 }
 
 export function madeUp(json: JsonObject | boolean): Schema {
@@ -101,8 +104,8 @@ const isNames = (value: unknown): value is string[] => isList(value) && value.ev
 class Parser {
   dialect: Dialect;
   size = 0;
+  readonly parsed = new Map<JsonObject, Schema>();
   private readonly root: JsonObject;
-  private readonly parsed = new Map<JsonObject, Schema>();
 
   constructor(root: JsonObject) {
     const label = isString(root.$schema) ? root.$schema : '';
@@ -121,6 +124,7 @@ class Parser {
     if (given === false) schema.types = [];
     this.size += 1 + (schema.values?.size ?? 0);
     this.parsed.set(json, schema);
+    if (!Object.keys(json).some(keyword => HOLDS_SCHEMAS.test(keyword))) return schema;
     this.readCombinators(schema);
     this.readObject(schema);
     this.readArray(schema);
@@ -135,7 +139,7 @@ class Parser {
       (type === 'number' && named!.includes('integer')) ||
       (type === 'null' && json.nullable === true);
     const limits: Schema['limits'] = {};
-    for (const keyword of LIMITS) if (keyword in json) limits[keyword] = expect(json[keyword], isNumber);
+    for (const keyword of LIMITS) if (json[keyword] !== undefined) limits[keyword] = expect(json[keyword], isNumber);
     return {
       id: ++lastId,
       pointer,

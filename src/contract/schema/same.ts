@@ -17,6 +17,7 @@ function signatureOf(schema: Schema): string {
 
 export function isSame(search: Search, a: Schema, b: Schema): boolean {
   if (a === b) return true;
+  if (a.children.length !== b.children.length) return false;
   if (signatureOf(a) !== signatureOf(b)) return false;
   return (
     a.children.length === 0 ||

@@ -3,35 +3,57 @@ import { Ajv } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
-import type { SchemaDocument } from './parse.js';
+import { isJsonObject, type JsonObject } from '../../model/json.js';
+import type { Dialect, SchemaDocument } from './parse.js';
 
 const VALIDATORS = { 'draft-07': Ajv, '2019-09': Ajv2019, '2020-12': Ajv2020 };
+const OPTIONS = {
+  strict: false,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  messages: false,
+  inlineRefs: false,
+  ownProperties: true,
+  code: { optimize: false },
+  formats: fullFormats,
+} as const;
+/** Ajv would refuse the `id` that zod 4.2 leaves in definitions. The others only keep equal schemas apart. */
+const LEFT_OUT = new Set(['id', '$async', 'title', 'description', 'default', 'examples']);
 
-/** Its verdict on a value is undefined if Ajv cannot compile or run the schema. It compiles on first use. */
-export function validatorOf({ json, dialect }: SchemaDocument): (value: unknown) => boolean | undefined {
-  let validate: ((value: unknown) => unknown) | undefined;
-  return value => {
-    try {
-      validate ??= new VALIDATORS[dialect]({
-        strict: false,
-        logger: false,
-        meta: false,
-        validateSchema: false,
-        messages: false,
-        inlineRefs: false,
-        ownProperties: true,
-        code: { optimize: false },
-        formats: fullFormats,
-      })
-        // zod 4.2 leaves `id` in its definitions, which Ajv would refuse.
-        .removeKeyword('id')
-        .compile({ ...json, $async: false });
-      return validate(value) === true;
-    } catch {
-      validate ??= () => {
-        throw new Error('The schema does not compile.');
-      };
-      return undefined;
-    }
-  };
+/** A validator is taken out while it compiles, so that one which was stopped halfway is not used again. */
+const idle = new Map<Dialect, Ajv>();
+const compiled = new Map<string, (value: unknown) => unknown>();
+
+/** Undefined if Ajv cannot compile or run the schema. */
+export function accepts(document: SchemaDocument, value: unknown): boolean | undefined {
+  try {
+    return compile(document.dialect, textFor(document, value))(value) === true;
+  } catch {
+    return undefined;
+  }
+}
+
+function compile(dialect: Dialect, text: string): (value: unknown) => unknown {
+  const key = `${dialect} ${text}`;
+  if (!compiled.has(key)) {
+    const ajv = idle.get(dialect) ?? new VALIDATORS[dialect](OPTIONS);
+    idle.delete(dialect);
+    compiled.set(key, ajv.compile(JSON.parse(text) as JsonObject));
+    idle.set(dialect, ajv.removeSchema());
+  }
+  return compiled.get(key)!;
+}
+
+/** Compiling is most of a comparison's time, so the schemas of fields that the value does not have are left out. */
+function textFor({ json, nodes }: SchemaDocument, value: unknown): string {
+  const names = new Set<string>();
+  JSON.stringify(value, (name, part: unknown) => names.add(name) && part);
+  const refersToField = [...nodes.keys()].some(({ $ref }) => typeof $ref === 'string' && $ref.includes('/properties/'));
+  return JSON.stringify(json, function (this: JsonObject, key, part: unknown) {
+    if (!nodes.has(this)) return part;
+    if (LEFT_OUT.has(key)) return undefined;
+    if (key !== 'properties' || refersToField || !isJsonObject(part)) return part;
+    return Object.fromEntries(Object.entries(part).filter(([name]) => names.has(name)));
+  });
 }

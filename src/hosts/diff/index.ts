@@ -1,10 +1,10 @@
 // Gets both sides of a comparison, from saved lists, from git or from the working tree, and makes the report.
 import fs from 'node:fs';
+import path from 'node:path';
 import { bumpFor, LEVELS, pathText, type Side } from '../../contract/changes.js';
 import type { DiffReport, DiffSummary, Note, PlacedChange } from '../../contract/report.js';
 import { tokensOf } from '../../contract/sizes.js';
 import { UserError } from '../../model/errors.js';
-import { realFolder } from '../../project/project.js';
 import { compareSnapshots } from './compare-snapshots.js';
 import type { EvaluationOptions } from './evaluated.js';
 import { savedSnapshot } from './saved.js';
@@ -19,14 +19,16 @@ export interface DiffOptions extends EvaluationOptions {
 }
 
 export async function diffReport(dir: string, options: DiffOptions): Promise<DiffReport> {
-  const root = realFolder(dir);
-  const savedHead = options.head === undefined ? undefined : savedSnapshot(options.head, 'head', root);
+  const isBaseSaved = namesFile(options.base);
   // The compiler takes long to load, and two saved lists do without it.
+  const needsProject = !isBaseSaved || options.head === undefined;
+  const root = needsProject ? (await import('../../project/project.js')).realFolder(dir) : path.resolve(dir);
+  const savedHead = options.head === undefined ? undefined : savedSnapshot(options.head, 'head', root);
   const against = async (base: Snapshot): Promise<DiffReport> => {
     const head = savedHead ?? (await (await import('./evaluated.js')).evaluatedSnapshot(root, 'head', options));
     return reportOf(root, { base, head }, options);
   };
-  if (namesFile(options.base)) return against(savedSnapshot(options.base, 'base', root));
+  if (isBaseSaved) return against(savedSnapshot(options.base, 'base', root));
   return (await import('./committed.js')).withCommitted(root, options.base, options, against);
 }
 
@@ -47,9 +49,9 @@ function reportOf(root: string, sides: Record<Side, Snapshot>, { base, accept = 
 }
 
 /** `accepted` is a tool's name, alone or with the path of a field, which covers the fields inside it. */
-function accepts(accepted: string, { level, name, path = [] }: PlacedChange): boolean {
+function accepts(accepted: string, { level, name, path: steps = [] }: PlacedChange): boolean {
   if (level === 'safe' || name === undefined) return false;
-  return accepted === name || path.some((_, index) => accepted === pathText([name, ...path.slice(0, index + 1)]));
+  return accepted === name || steps.some((_, index) => accepted === pathText([name, ...steps.slice(0, index + 1)]));
 }
 
 function summaryOf(changes: PlacedChange[], { base, head }: Record<Side, Snapshot>): DiffSummary {

@@ -21,7 +21,7 @@ function linesOf(change: PlacedChange, quoting: Quoting): string[] {
 }
 
 function placeText({ place }: PlacedChange, quoting: Quoting): string | undefined {
-  return place && `${quoting.code(`${place.file}:${place.line}`)}${place.side === 'base' ? ' in the base' : ''}`;
+  return place && `${quoting.code(`${place.file}:${place.line}`)}${place.side === 'base' ? ' (base)' : ''}`;
 }
 
 function pretty(report: DiffReport): string {

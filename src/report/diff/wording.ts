@@ -20,6 +20,7 @@ export interface Wording {
 
 type Sentences = [what: string, fix?: string];
 
+const ALTERNATIVES = new Intl.ListFormat('en', { type: 'disjunction' });
 const MAX_LISTED = 8;
 const MAX_CHARACTERS = 400;
 
@@ -33,7 +34,7 @@ function valueText(value: unknown, quoting: Quoting): string {
 
 function listText(items: string[]): string {
   const more = items.length > MAX_LISTED ? [`${items.length - MAX_LISTED} more`] : [];
-  return new Intl.ListFormat('en', { type: 'disjunction' }).format([...items.slice(0, MAX_LISTED), ...more]);
+  return ALTERNATIVES.format([...items.slice(0, MAX_LISTED), ...more]);
 }
 
 export function wordingOf(change: PlacedChange, quoting: Quoting): Wording {
@@ -157,7 +158,7 @@ function valuesText(shortfall: Extract<Shortfall, { listed: string[] }>, quoting
 }
 
 function constraintText(shortfall: Shortfall, quoting: Quoting): string {
-  if ('limit' in shortfall) return `${shortfall.keyword} ${shortfall.limit}`;
+  if ('limit' in shortfall) return `${shortfall.keyword}: ${shortfall.limit}`;
   if ('pattern' in shortfall) return `the pattern ${quoting.code(shortened(shortfall.pattern))}`;
   if ('format' in shortfall) return `the format ${quoting.name(shortfall.format)}`;
   return `the rule under ${'keyword' in shortfall ? shortfall.keyword : 'required'}`;
@@ -173,7 +174,7 @@ function narrowing(shortfall: Shortfall, quoting: Quoting): Sentences {
   if (shortfall.kind === 'field-forbidden')
     return ['is now refused.', 'Keep allowing what the schema does not list, and ignore it in the handler.'];
   return [
-    `must now keep to ${constraintText(shortfall, quoting)}.`,
+    `must now satisfy ${constraintText(shortfall, quoting)}.`,
     'Keep the old rule in the schema for a release, and adjust such values in the handler.',
   ];
 }
@@ -192,7 +193,7 @@ function widening(shortfall: Shortfall, quoting: Quoting): Sentences {
       'First release an open output, with z.looseObject() or "portable": { "openOutputs": true }. Add to it later.',
     ];
   return [
-    `no longer keeps to ${constraintText(shortfall, quoting)}, which old clients check.`,
+    `no longer satisfies ${constraintText(shortfall, quoting)}, which old clients check.`,
     'List the wider schema one release before you send such results.',
   ];
 }
@@ -200,7 +201,7 @@ function widening(shortfall: Shortfall, quoting: Quoting): Sentences {
 function relaxation(was: Shortfall, isInput: boolean, quoting: Quoting): string {
   if ('listed' in was) return `${isInput ? 'now also accepts' : 'is no longer'} ${valuesText(was, quoting)}.`;
   if (was.kind === 'required-changed') return isInput ? 'is now optional.' : 'is now always there.';
-  return `${isInput ? 'no longer has to keep' : 'now keeps'} to ${constraintText(was, quoting)}.`;
+  return `${isInput ? 'no longer has to satisfy' : 'now satisfies'} ${constraintText(was, quoting)}.`;
 }
 
 export function exampleLine({ role, example }: Change, quoting: Quoting): string | undefined {

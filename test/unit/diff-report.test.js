@@ -1,0 +1,122 @@
+// Saved lists in, the four formats out.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { diffReport } from '../../src/hosts/diff/index.js';
+import { DIFF_FORMATS } from '../../src/report/diff/formats.js';
+
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-test-'));
+afterAll(() => fs.rmSync(folder, { recursive: true }));
+
+const pretty = value => JSON.stringify(value, undefined, 2);
+const tool = (name, properties) => ({ name, inputSchema: { type: 'object', properties } });
+const BEFORE = { tools: [tool('search', { limit: { type: 'integer' }, team: { type: 'string' } })] };
+const AFTER = { tools: [tool('search', { limit: { type: 'integer', maximum: 9 } })] };
+
+function report(base, head, options) {
+  const [baseFile, headFile] = Object.entries({ base, head }).map(([side, content]) => {
+    const file = path.join(folder, `${side}.json`);
+    fs.writeFileSync(file, typeof content === 'string' || Buffer.isBuffer(content) ? content : pretty(content));
+    return file;
+  });
+  return diffReport(folder, { base: baseFile, head: headFile, ...options });
+}
+
+const asJson = async (...args) => JSON.parse(DIFF_FORMATS.json(await report(...args)));
+
+test('JSON has each change with its place, and the summary', async () => {
+  const { changes, summary } = await asJson(BEFORE, AFTER);
+  expect(changes[1]).toEqual({
+    level: 'breaking',
+    kind: 'limit-changed',
+    subject: 'tool',
+    tool: 'search',
+    pointer: '/inputSchema/properties/limit',
+    message: 'Tool "search": the input "limit" must now satisfy maximum: 9.',
+    fix: expect.stringContaining('Keep the old rule'),
+    file: 'head.json',
+    line: 4,
+    side: 'head',
+    example: { limit: 10 },
+  });
+  expect(summary).toMatchObject({ breaking: 2, risky: 0, safe: 0, bump: 'major' });
+  expect(summary.tokens.head).toBeLessThan(summary.tokens.base);
+});
+
+test.each([
+  ['a byte-order mark and CRLF', `\uFEFF${pretty(BEFORE).replaceAll('\n', '\r\n')}`],
+  ['UTF-16, as PowerShell writes', Buffer.from(`\uFEFF${pretty(BEFORE)}`, 'utf16le')],
+  ['a JSON-RPC envelope', { jsonrpc: '2.0', id: 1, result: BEFORE }],
+  ['a bare array', BEFORE.tools],
+  [
+    'null for what is not set',
+    { tools: [{ ...BEFORE.tools[0], outputSchema: null, annotations: null }], nextCursor: null },
+  ],
+])('a list saved with %s gives the same result', async (_, saved) => {
+  expect(await asJson(saved, AFTER)).toEqual(await asJson(BEFORE, AFTER));
+});
+
+test.each([
+  ['', 'base.json: is not a tool list: it has no "tools" array'],
+  ['{\n  "tools": [', 'base.json:2:13: invalid JSON'],
+  [{ error: { code: -32601, message: 'Method not found' } }, 'it is the JSON-RPC error "Method not found"'],
+  [{ tools: [{}] }, 'tools[0] has no "name"'],
+  [{ tools: [{ name: 't', input_schema: {} }] }, 'tools[0], "t", has no "inputSchema" object'],
+  [`{"tools":${'['.repeat(9000)}${']'.repeat(9000)}}`, 'nested more than'],
+])('bad list %# is refused', async (saved, message) => {
+  await expect(report(saved, AFTER)).rejects.toMatchObject({
+    name: 'UserError',
+    message: expect.stringContaining(message),
+  });
+});
+
+test('a tool that one page of a longer list lacks is unknown', async () => {
+  const { changes, notes } = await asJson(BEFORE, { tools: [], nextCursor: '2' });
+  expect(changes).toMatchObject([{ level: 'risky', kind: 'tool-unknown' }]);
+  expect(notes).toEqual([expect.stringContaining('one page of a longer list')]);
+});
+
+test('--accept marks the changes of a field, and says when it matches nothing', async () => {
+  const { changes, notes, summary } = await asJson(BEFORE, AFTER, { accept: ['search.team', 'search.lim'] });
+  expect(changes.map(({ accepted }) => accepted)).toEqual([true, undefined]);
+  expect(notes).toEqual(['--accept "search.lim" matches no breaking or risky change.']);
+  expect(summary).toMatchObject({ accepted: 1, bump: 'major' });
+});
+
+describe("users' text stays text", () => {
+  const TEXT = '`<img src=x>[a](b) @team |\n::error::x\u001b[2J%0A';
+  const shown = async format =>
+    DIFF_FORMATS[format](
+      await report(
+        { tools: [tool(TEXT, { [TEXT]: { enum: [TEXT, 1] } })] },
+        { tools: [tool(TEXT, { [TEXT]: { enum: [1] } })] },
+      ),
+    );
+
+  test('in a terminal', async () => {
+    const text = await shown('pretty');
+    expect(text).not.toContain('\u001b[2J');
+    expect(text).not.toMatch(/^::/m);
+  });
+
+  test('in an annotation', async () => {
+    const commands = (await shown('github')).split('\n').filter(line => line.startsWith('::'));
+    expect(commands).toEqual([
+      expect.stringMatching(/^::error file=.*head.json,line=4,col=1,title=breaking values-changed::.*%250A/),
+    ]);
+  });
+
+  test('in Markdown', async () => {
+    const text = await shown('markdown');
+    expect(text).toContain('### Breaking (1)');
+    expect(text).not.toMatch(/<img|\]\(|@team|\||^::/m);
+  });
+});
+
+test('Markdown fits in a comment', async () => {
+  const tools = Array.from({ length: 2000 }, (_, n) => tool(`tool_${n}`, {}));
+  const text = DIFF_FORMATS.markdown(await report({ tools }, { tools: [] }));
+  expect(text.length).toBeLessThan(65_536);
+  expect(text).toMatch(/- And \d+ more\./);
+});
