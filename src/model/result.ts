@@ -1,10 +1,9 @@
 import type { Catalog } from './catalog.js';
 import type { Diagnostic } from './diagnostics.js';
-import type { Location } from './location.js';
 import type { Summary } from './summary.js';
 
 export interface EvaluationMemo {
-  last?: { inputs: string; places: Location[]; catalog: Catalog };
+  last?: { inputs: string; places: string[]; catalog: Catalog };
 }
 
 export interface RunOptions {
