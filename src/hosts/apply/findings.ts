@@ -21,7 +21,10 @@ export function atSources(compilation: Compilation, project: Project, files: Out
   const diagnostics = [...new Map(moved.map(finding => [JSON.stringify(finding), finding])).values()];
 
   const { catalog } = compilation;
-  const sites = new Map(compilation.facts.sites.map(({ id, location }) => [id, JSON.stringify(origin(location))]));
-  const registrations = catalog.registrations.map(found => ({ ...found, site: found.site && sites.get(found.site) }));
-  return { ...publicPart(compilation), diagnostics, summary: summarize({ ...catalog, registrations }, diagnostics) };
+  const registrations = catalog.registrations.map(found => ({ ...found, location: origin(found.location) }));
+  return {
+    ...publicPart(compilation),
+    diagnostics,
+    summary: { ...compilation.summary, ...summarize({ ...catalog, registrations }, diagnostics) },
+  };
 }
