@@ -3,7 +3,7 @@ import { SourceMap } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { build, context } from 'esbuild';
 import { build as tsup } from 'tsup';
-import { describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import mcpAot from '../dist/hosts/bundlers/esbuild.js';
 import { call, converseInMemory, LIST, listTools } from './support/client.js';
 import { serverSource, TestProject, V1, V2 } from './support/project.js';
@@ -11,28 +11,29 @@ import { serverSource, TestProject, V1, V2 } from './support/project.js';
 const ZOD = "import * as z from 'zod';\n";
 const FILES = (sdk = V2) => ({
   'src/barrel.ts': "export * from './schemas.js';",
-  'src/schemas.ts': `${ZOD}import { LABEL } from './label.js';\nexport const remote = z.object({ a: z.string().meta({ id: 'remote', title: LABEL }) });`,
+  'src/schemas.ts': `${ZOD}import { LABEL } from './label.js';\nexport const remote = z.object({ a: z.string().meta({ title: LABEL }).describe('remote') });`,
   'src/label.ts': "export const LABEL = 'Label';",
   'src/server.ts': serverSource(
     `options.prepare?.(server);
-  server.registerTool('inline', { inputSchema: { a: z.string().meta({ id: 'inline' }) }, outputSchema: z.object({}).meta({ title: 'Out' }) }, async () => ({ content: [], structuredContent: {} }));
+  server.registerTool('inline', { inputSchema: { a: z.string().describe('inline') }, outputSchema: z.object({}).meta({ title: 'Out' }) }, async () => ({ content: [], structuredContent: {} }));
   server.registerTool('near', { inputSchema }, reply);
   options.tool = server.registerTool('remote', { inputSchema: remote }, reply);`,
     {
       sdk,
       before:
-        "import { remote } from './barrel.js';\nconst inputSchema = z.object({ a: z.string().meta({ id: 'near' }) });",
+        "import { remote } from './barrel.js';\nconst inputSchema = z.object({ a: z.string().describe('near') });",
     },
   ),
 });
 const REQUESTS = [LIST, call('inline', { a: 'x' }), call('near', { a: 1 }), call('remote', { a: 'x' }), LIST];
 
-/** zod registers a schema's `id` as it builds it, which shows from outside what has been built. */
+/** zod puts a description into its global registry as it builds the schema, which shows from outside what has been built. */
 function watchBuilds() {
-  const ids = globalThis.__zod_globalRegistry._idmap;
-  ids.clear();
-  return () => [...ids.keys()];
+  const { calls } = vi.spyOn(globalThis.__zod_globalRegistry, 'add').mock;
+  return () => calls.map(([, { description }]) => description).filter(text => /^(inline|near|remote)$/.test(text));
 }
+
+afterEach(() => vi.restoreAllMocks());
 
 const answers = async (project, options) =>
   converseInMemory((await project.load('src/server.ts', options)).createServer(), REQUESTS);
@@ -129,6 +130,18 @@ describe('beside other plugins', () => {
     expect(await answers(project, { plugins: [mcpAot(), replacing(filter)] })).toEqual(plain);
   });
 
+  test('one that adds its loader through a helper is not silenced, and files that it declines are still edited', async () => {
+    const helped = {
+      name: 'helped',
+      setup: esbuild => [replacing(/label\.ts$/).setup].forEach(setup => setup(esbuild)),
+    };
+    const project = new TestProject(FILES());
+    const built = watchBuilds();
+    const { createServer } = await project.load('src/server.ts', { plugins: [mcpAot(), helped] });
+    expect(JSON.stringify(await listTools(createServer()))).toContain('Replaced');
+    expect(built()).toEqual(['remote']);
+  });
+
   test('tsup, which marks the SDK as external first', async () => {
     const project = new TestProject({ ...FILES(), 'tsconfig.json': {} });
     const settings = {
@@ -146,7 +159,8 @@ describe('beside other plugins', () => {
     });
     const built = watchBuilds();
     const { createServer } = await import(pathToFileURL(project.path('out/server.js')).href);
-    expect([(await listTools(createServer())).length, built()]).toEqual([3, []]);
+    // Another plugin might have loaded the other file, so its constant is built as it is written.
+    expect([(await listTools(createServer())).length, built()]).toEqual([3, ['remote']]);
   });
 });
 
@@ -178,6 +192,14 @@ test('findings are errors and warnings with locations', async () => {
   expect(Buffer.from(lineText).subarray(column).toString()).toMatch(/^a: z\.number/);
 });
 
+test("a user's control characters are spelt out in messages", async () => {
+  const project = new TestProject({
+    'src/server.ts': serverSource("server.registerTool('a\\u009b2J', {}, () => ({ content: [] }));"),
+  });
+  const { warnings } = await build(project.buildOptions('src/server.ts'));
+  expect(warnings.map(({ text }) => text)).toEqual([expect.stringContaining('a\\u009b2J')]);
+});
+
 test('source maps lead back to the untouched sources', async () => {
   const project = new TestProject(FILES());
   const file = await project.bundle('src/server.ts', { sourcemap: true, minify: true });
@@ -202,11 +224,11 @@ test('watch mode follows every file that a schema reads, through an error too', 
   const until = check => vi.waitFor(check, { timeout: 60_000 });
   try {
     await watcher.watch();
-    await until(() => expect(project.read(options.outfile)).toContain('"title":"Label"'));
+    await until(() => expect(project.read(options.outfile)).toContain('title: "Label"'));
     project.write({ 'src/label.ts': 'export const LABEL = (' });
     await until(() => expect(errors).not.toEqual([]));
     project.write({ 'src/label.ts': "export const LABEL = 'Changed';" });
-    await until(() => expect(project.read(options.outfile)).toContain('"title":"Changed"'));
+    await until(() => expect(project.read(options.outfile)).toContain('title: "Changed"'));
     project.write({ 'mcp-aot.config.json': { batch: { limit: 4321 } } });
     await until(() => expect(project.read(options.outfile)).toContain('4321'));
   } finally {

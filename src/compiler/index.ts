@@ -10,11 +10,13 @@ import type { Project } from '../project/project.js';
 import { explainEmpty } from '../report/reasons.js';
 import { discover, openProgram, outline } from './1-discover/index.js';
 import { evaluate } from './2-evaluate/index.js';
-import { planEdits } from './3-plan/index.js';
+import { planEdits, planFile } from './3-plan/index.js';
 import { check, refuseUnknownRules } from './4-check/index.js';
 import { summarize } from './4-check/summary.js';
 import { emit, folderFiles, type Modules } from './5-emit/index.js';
-import { withPortableLists } from './portable.js';
+import { withConverterDefaults } from './converter-defaults.js';
+import { evaluateUnlessKnown } from './evaluation-memo.js';
+import { tokensSavedByCompact, withPortableLists } from './portable.js';
 
 export interface Compilation extends CompileResult {
   facts: Facts;
@@ -24,18 +26,22 @@ export interface Compilation extends CompileResult {
 }
 
 export async function compileProject(project: Project, options: RunOptions = {}): Promise<Compilation> {
-  refuseUnknownRules(project.config);
+  const { config } = project;
+  refuseUnknownRules(config);
   options.onProgress?.('Reading the sources');
   const program = openProgram(project);
   const facts = dumped('1-facts', discover(program));
-  const evaluated = await evaluate(facts, project, options);
-  const catalog = dumped('2-catalog', withPortableLists(evaluated, project.config));
-  const plan = dumped('3-plan', planEdits(program, facts));
+  const evaluated = await evaluateUnlessKnown(facts, options.evaluations, config, () =>
+    evaluate(facts, project, options),
+  );
+  const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, program), config));
+  const plan = dumped('3-plan', planEdits(program, facts, catalog, options));
   const diagnostics = dumped('4-diagnostics', check(program, facts, catalog, options));
-  const modules = dumped('5-modules', await emit(catalog, facts.needs, project));
+  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project));
 
   const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
-  const summary = summarize(catalog, diagnostics);
+  const tokensSaved = tokensSavedByCompact(evaluated, config);
+  const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };
   const isEmpty = summary.tools.checked + summary.others.checked === 0 && !facts.needs.hasGuests;
   const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
   return { facts, catalog, plan, diagnostics, modules, files, summary, whyEmpty, outDir: project.outDir };
@@ -45,11 +51,11 @@ export async function compileProject(project: Project, options: RunOptions = {})
 export function replanFile(
   project: Project,
   file: string,
-  _compiled: Compilation,
-  _options: RunOptions,
+  compiled: Compilation,
+  options: RunOptions,
 ): FilePlan | undefined {
   const program = openProgram(project);
-  return planEdits(program, outline(program, [file])).files.find(plan => plan.file === file);
+  return planFile(program, outline(program, [file]), file, compiled.plan, options);
 }
 
 /** Where the variable MCP_AOT_DUMP names a folder, each phase's result is written there as JSON. */

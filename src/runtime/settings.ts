@@ -16,6 +16,8 @@ export interface Settings {
   expected?: unknown[];
   /** Whether other packages of a workspace hand their tables to this runtime. */
   hasGuests?: boolean;
+  /** Whether this table is handed to such a runtime, as well as being used here. */
+  lendsTable?: boolean;
 }
 
 /** The global list to which those packages add their tables. Its number changes with the meaning of a key. */

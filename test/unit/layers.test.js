@@ -22,7 +22,8 @@ function faultOf(file, specifier) {
   if (from === 'runtime') return to === 'runtime' ? undefined : 'runtime imports nothing from outside';
   if (to === 'runtime')
     return from === 'compiler' && target === RUNTIME_DOOR ? undefined : `only the compiler imports ${RUNTIME_DOOR}`;
-  if (phaseOf(file) && (target === 'compiler/index.js' || (phaseOf(target) ?? phaseOf(file)) !== phaseOf(file))) return 'a phase imports no other';
+  if (phaseOf(file) && (target === 'compiler/index.js' || (phaseOf(target) ?? phaseOf(file)) !== phaseOf(file)))
+    return 'a phase imports no other';
   const rank = layer => (layer.startsWith('index.') ? LAYERS.indexOf('hosts') : LAYERS.indexOf(layer));
   return rank(from) === -1 || rank(to) > rank(from) ? `${from} comes before ${to}` : undefined;
 }

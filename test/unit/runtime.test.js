@@ -11,7 +11,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { zodToJsonSchema } from 'zod-to-json-schema';
 import * as z3 from 'zod/v3';
-import { digest, fingerprint, keyOf } from '../../src/runtime/build-time.ts';
+import { digest, fingerprint, rowKey } from '../../src/runtime/build-time.ts';
 import { callTool, converseInMemory, LIST, listTools } from '../support/client.js';
 import { runtime } from '../support/runtime.js';
 
@@ -134,7 +134,9 @@ describe.each([
 
   test('a raw shape becomes an object schema when someone reads it, and then stays that schema', async () => {
     const shape = { a: z.string() };
-    const [plain, tool] = [Plain, compiled()].map(Server => new Server(INFO).registerTool('tool', { inputSchema: shape }, done));
+    const [plain, tool] = [Plain, compiled()].map(Server =>
+      new Server(INFO).registerTool('tool', { inputSchema: shape }, done),
+    );
     expect(Object.keys(tool)).toEqual(Object.keys(plain));
     expect(Object.getOwnPropertyDescriptor(tool, 'inputSchema').get).toBeDefined();
     expect(tool.inputSchema).toBe(tool.inputSchema);
@@ -163,7 +165,13 @@ describe.each([
   test('metadata with a getter is read on each list', async () => {
     const Server = compiled();
     let title;
-    const inputSchema = z.object({ a: z.string().meta({ get title() { return title; } }) });
+    const inputSchema = z.object({
+      a: z.string().meta({
+        get title() {
+          return title;
+        },
+      }),
+    });
     for (title of ['a', 'a', 'b'])
       expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.properties.a.title).toBe(title);
   });
@@ -171,9 +179,12 @@ describe.each([
   test('the table answers by fingerprint, and nothing is remembered under a key that the build found ambiguous', async () => {
     const { field, conversions } = counted();
     const inputSchema = z.object({ field });
-    const key = keyOf(`${Plain.prototype.toolInputSchemaJson ? 'v2' : 'v1'}:input`, fingerprint(inputSchema).text);
+    const id = `${Plain.prototype.toolInputSchemaJson ? 'v2' : 'v1'}:input`;
+    const key = rowKey(id, fingerprint(inputSchema, { id }).text);
     const generated = { type: 'object', title: 'From the table' };
-    const [tool] = await listTools(serverWith(compiled({ schemas: [[() => ({ ...generated }), key]] }), { inputSchema }));
+    const [tool] = await listTools(
+      serverWith(compiled({ schemas: [[() => ({ ...generated }), key]] }), { inputSchema }),
+    );
     expect([tool.inputSchema, conversions.length]).toEqual([generated, 0]);
 
     const Server = compiled({ schemas: [[null, key]] });
@@ -302,7 +313,6 @@ describe.each([
         await converseInMemory(register(new Framework(INFO)), REQUESTS),
       );
     });
-
   });
 
   test('instanceof works in both directions, and for subclasses', () => {
@@ -375,7 +385,9 @@ describe.each([
 
     test.each(['class', 'precompile'])('follow a tool that is renamed: %s', async how => {
       const make = () => {
-        const server = serverWith(how === 'class' ? compiled(CAPS) : Plain, { inputSchema: { calls: z.array(z.string()) } });
+        const server = serverWith(how === 'class' ? compiled(CAPS) : Plain, {
+          inputSchema: { calls: z.array(z.string()) },
+        });
         runtime(CAPS).precompile(server)._registeredTools.tool.update({ name: 'renamed' });
         return server;
       };
@@ -441,7 +453,8 @@ test('a hand-written Standard Schema, and a zod schema with a wrapped converter,
   const wrapped = z.object({});
   wrapped['~standard'].jsonSchema.input = input;
   for (const inputSchema of [wrapped, { '~standard': { vendor: 'own', validate: () => ({}), jsonSchema: { input } } }])
-    for (title of ['a', 'b']) expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.title).toBe(title);
+    for (title of ['a', 'b'])
+      expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.title).toBe(title);
 });
 
 describe('other libraries', () => {
@@ -451,7 +464,10 @@ describe('other libraries', () => {
   test('a Valibot schema is converted once if the build has vouched for its JSON, and otherwise each time', async () => {
     const text = JSON.stringify(await listedBy(V2, word));
     const input = vi.spyOn(word['~standard'].jsonSchema, 'input');
-    for (const [steady, conversions] of [[[digest(text)], 1], [[], 5]]) {
+    for (const [steady, conversions] of [
+      [[digest(text)], 1],
+      [[], 5],
+    ]) {
       const Server = runtime({ steady }).serverClass(V2);
       input.mockClear();
       for (let count = 0; count < 5; count++) expect(JSON.stringify(await listedBy(Server, word))).toBe(text);

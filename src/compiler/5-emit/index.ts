@@ -1,6 +1,7 @@
 // The phase that writes the generated modules, as data first and then in the dialect of the files that import them.
 import { importableModules } from '../../adapters/stand-ins.js';
 import type { Catalog } from '../../model/catalog.js';
+import type { Plan } from '../../model/plan.js';
 import type { Needs } from '../../model/wiring.js';
 import type { Dialect } from '../../project/generated/dialect.js';
 import { type ModuleSpec, moduleText } from '../../project/generated/module-text.js';
@@ -13,13 +14,13 @@ import { toolsJson } from './tools-json.js';
 
 export type Modules = Record<string, ModuleSpec>;
 
-export async function emit(catalog: Catalog, needs: Needs, { config, kind }: Project): Promise<Modules> {
-  const entries = tableEntries(catalog, config);
+export async function emit(catalog: Catalog, plan: Plan, needs: Needs, { config, kind }: Project): Promise<Modules> {
+  const entries = tableEntries(catalog, plan, config);
   if (needs.isGuest) {
     const { limits } = importableModules(config.batch.limit, needs);
     return { [MODULES.limits]: limits!, [MODULES.schemas]: guestModule(entries) };
   }
-  const parts = partsFor(catalog, needs, config);
+  const parts = partsFor(catalog, plan, needs, config);
   return {
     // What is committed keeps its names, so that a reviewer can make sense of it.
     [MODULES.runtime]: await runtimeModule(parts, kind === 'repository'),

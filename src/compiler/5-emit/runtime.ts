@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Catalog } from '../../model/catalog.js';
+import type { Plan } from '../../model/plan.js';
 import type { Needs } from '../../model/wiring.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import type { ModuleSpec } from '../../project/generated/module-text.js';
@@ -17,6 +18,9 @@ const PARTS = {
   batchCaps: { list: 'features', file: 'batch/index', name: 'batchCaps', takes: ['batchLimit', 'batchTools'] },
   portable: { list: 'features', file: 'portable-feature', name: 'portableLists', takes: ['portable'] },
   dropIns: { list: 'features', file: 'drop-in-feature', name: 'dropIns' },
+  caches: { list: 'features', file: 'caches/index', name: 'siteCaches' },
+  validators: { list: 'features', file: 'caches/validators', name: 'validatorCache' },
+  deferral: { list: 'features', file: 'defer/index', name: 'deferral' },
 } satisfies Record<string, Part>;
 
 interface Part {
@@ -28,7 +32,7 @@ interface Part {
 
 export type PartName = keyof typeof PARTS;
 
-export function partsFor({ registrations }: Catalog, needs: Needs, config: Config): PartName[] {
+export function partsFor({ registrations }: Catalog, plan: Plan, needs: Needs, config: Config): PartName[] {
   const lines = new Set<string>([...needs.replaced, ...registrations.flatMap(({ sdk }) => sdk ?? [])]);
   if (needs.usesHelpers && registrations.length === 0) lines.add(needs.names.mainLine);
   const libraries = new Set(
@@ -37,16 +41,24 @@ export function partsFor({ registrations }: Catalog, needs: Needs, config: Confi
   const mayUseAny = !!needs.hasGuests || libraries.size === 0 || registrations.some(({ unreached }) => unreached);
   const dropIns =
     needs.usesHelpers || needs.usesElicitation || needs.replaced.some(name => name !== 'v1' && name !== 'v2');
+  const sharings = plan.files.flatMap(({ sharing }) => sharing ?? []);
+  const changesDefaults = registrations.some(({ schemas }) =>
+    schemas.some(({ uncompiled }) => uncompiled?.code === 'converter-defaults'),
+  );
   const isWanted: Record<PartName, boolean> = {
     v1: lines.has('v1'),
     v2: lines.has('v2'),
     zod4: libraries.has('zod4') || mayUseAny,
     // SDK v2 refuses zod 3.
-    zod3: libraries.has('zod3') || (mayUseAny && (lines.has('v1') || dropIns)),
+    zod3: !changesDefaults && (libraries.has('zod3') || (mayUseAny && (lines.has('v1') || dropIns))),
     otherLibraries: libraries.has('other'),
     batchCaps: cappedFields(config).length > 0,
     portable: rewritesOf(config) !== undefined,
     dropIns,
+    // A bundler may hand over another text, in which more can be cached.
+    caches: sharings.length > 0,
+    validators: sharings.some(({ validators }) => validators.length > 0),
+    deferral: plan.deferred.length > 0,
   };
   return (Object.keys(PARTS) as PartName[]).filter(name => isWanted[name]);
 }

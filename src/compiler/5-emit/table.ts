@@ -2,27 +2,31 @@
 import { REPLACED } from '../../adapters/index.js';
 import type { Catalog, Registration, SchemaRecord } from '../../model/catalog.js';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
+import type { Plan } from '../../model/plan.js';
 import type { Needs } from '../../model/wiring.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import { literal, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
-import { digest, GUEST_TABLES, keyOf, portable, portableId } from '../../runtime/build-time.js';
+import { digest, GUEST_TABLES, portable, portableId, rowKey } from '../../runtime/build-time.js';
 import { rewritesOf } from '../portable.js';
 import type { PartName } from './runtime.js';
 
 /** JSON text by key. Null where the build saw one key with two results, so that neither can be trusted. */
 export type Entries = Map<string, string | null>;
 
-export function tableEntries({ registrations }: Catalog, config: Config): Entries {
+export function tableEntries({ registrations }: Catalog, plan: Plan, config: Config): Entries {
   const entries: Entries = new Map();
+  const contents = new Map(plan.deferred.map(({ site, role, content }) => [`${site} ${role}`, content]));
   for (const registration of registrations) {
     for (const record of registration.schemas) {
       const { fingerprint, varies, uncompiled } = record;
       const listed = fingerprint === undefined || varies ? undefined : asListed(registration, record, config);
       if (!listed) continue;
-      const key = keyOf(listed.converter, fingerprint!);
-      const isAmbiguous = uncompiled?.code === 'ambiguous' || (entries.has(key) && entries.get(key) !== listed.json);
-      entries.set(key, isAmbiguous ? null : listed.json);
+      const content = contents.get(`${registration.site} ${record.role}`);
+      for (const key of [fingerprint!, ...(content ? [content] : [])].map(text => rowKey(listed.converter, text))) {
+        const isAmbiguous = uncompiled?.code === 'ambiguous' || (entries.has(key) && entries.get(key) !== listed.json);
+        entries.set(key, isAmbiguous ? null : listed.json);
+      }
     }
   }
   return entries;
@@ -96,6 +100,7 @@ export function schemasModule(
     parts.includes('portable') && `portable: ${objectLiteral(rewritesOf(config))}`,
     parts.includes('otherLibraries') && `steady: ${objectLiteral(steadyDigests(catalog, config))}`,
     needs.hasGuests && 'hasGuests: true',
+    needs.lendsTable && 'lendsTable: true',
     `schemas: ${rowsOf(entries)}`,
   ].filter(Boolean);
   // A framework builds its servers from the SDK's own class, whose lists must be watched from the start.

@@ -8,5 +8,5 @@ import { hasOwnConverter, zod4 } from './zod4.js';
 export function fingerprint(schema: object, converter?: Converter): Fingerprint | undefined {
   return (converter?.readsStandard ?? !converter) && hasOwnConverter(schema)
     ? undefined
-    : takeFingerprint([zod4, zod3], schema, '');
+    : takeFingerprint([zod4, zod3], schema, converter?.id);
 }

@@ -6,6 +6,9 @@ export type Probe = () => boolean;
 /** Thrown where the walk cannot be sure what a converter would do. */
 export const UNKNOWN = new Error('unknown schema');
 
+/** Thrown where a walk as a tree meets something for which it matters whether two schemas are one instance. */
+export const NO_TREE = new Error('no tree');
+
 const MAX_DEPTH = 400;
 
 /**
@@ -27,7 +30,10 @@ export class Walk {
   children: object[] | undefined;
   /** In a shallow walk, the keys of the root's fields. */
   readonly keys: string[] = [];
+  /** Set where the converter writes a repeated instance out again, so that the walk does too. */
+  isTree = false;
   private readonly numbers = new Map<object, number>();
+  private readonly met: object[] = [];
   private readonly open: number[] = [];
 
   constructor(prefix: string) {
@@ -50,15 +56,17 @@ export class Walk {
       this.text += '#' + number + ';';
       this.callbacks++;
       if (this.open.includes(number)) this.cyclic = true;
+      if (this.cyclic && this.isTree) throw NO_TREE;
       return false;
     }
-    if (this.open.push(this.numbers.size) > MAX_DEPTH) throw UNKNOWN;
-    this.numbers.set(node, this.numbers.size);
+    if (this.open.push(this.met.length) > MAX_DEPTH) throw UNKNOWN;
+    this.numbers.set(node, this.met.push(node) - 1);
     return true;
   }
 
   leave(): void {
-    this.open.pop();
+    const number = this.open.pop()!;
+    while (this.isTree && this.met.length > number) this.numbers.delete(this.met.pop()!);
   }
 
   /** Writes what a callback returns now, and remembers to ask it again. */
@@ -81,7 +89,8 @@ export class Walk {
     } else if (value instanceof RegExp) {
       if (!this.enter(value)) return;
       this.text += '/' + dataText(value.source) + value.flags + ';';
-      this.leave();
+      // Even a tree remembers a pattern until its schema ends, since one that is given twice is listed once.
+      this.open.pop();
     } else if (isPlainObject(value)) {
       this.text += '{';
       for (const key in value) {

@@ -1,7 +1,7 @@
 // Every private field of zod 3 that the runtime reads.
 import { getterOf } from '../json.js';
 import type { Library } from './take.js';
-import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
+import { dataText, labelOf, NO_TREE, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod3Def extends Record<string, unknown> {
   typeName: string;
@@ -31,6 +31,7 @@ export function zod3BeforeTransform({ _def: def }: Zod3Schema): object | undefin
 
 function writeZod3(walk: Walk, schema: Zod3Schema): void {
   const def = schema._def;
+  if (walk.isTree) throw NO_TREE;
   // zod-to-json-schema recognises a repeat by its definition, not by the schema around it.
   if (!walk.enter(def)) return;
   walk.text += openingOf(def.typeName);

@@ -1,7 +1,7 @@
 // Every private field of zod 4 that the runtime reads.
 import { hasOwn } from '../json.js';
 import type { Library } from './take.js';
-import { dataText, labelOf, UNKNOWN, type Walk } from './walk.js';
+import { dataText, labelOf, NO_TREE, UNKNOWN, type Walk } from './walk.js';
 
 export interface Zod4Version {
   major: number;
@@ -225,10 +225,16 @@ function writeCaches(walk: Walk, { _zod: internals }: Zod4Schema): void {
 
 function writeMetadata(walk: Walk, schema: Zod4Schema): void {
   const shared = sharedRegistry()?._map.get(schema);
-  if (shared !== undefined) walk.text += '*' + dataText(shared);
+  if (shared !== undefined) writeEntry(walk, '*', shared);
   if (!walk.hasPrivateRegistry || withoutMetadata.has(schema)) return;
   if (!schema.meta) throw UNKNOWN;
-  walk.text += '&' + dataText(schema.meta());
+  writeEntry(walk, '&', schema.meta());
+}
+
+function writeEntry(walk: Walk, mark: string, metadata: unknown): void {
+  // A schema with an id is listed once, and referred to.
+  if (walk.isTree && (metadata as { id?: unknown } | undefined)?.id !== undefined) throw NO_TREE;
+  walk.text += mark + dataText(metadata);
 }
 
 function writeChild(walk: Walk, child: unknown): void {

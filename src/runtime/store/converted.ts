@@ -30,7 +30,7 @@ export function once(json: JsonObject | null, origin: 'miss' | 'own' = 'miss'): 
 }
 
 /** The JSON's text, if parsing that gives the converter's caller what it would have got. */
-export function storableText(json: JsonObject | null, converter: Converter): string | undefined {
+export function storableText(json: JsonObject | null, converter: Pick<Converter, 'exact'>): string | undefined {
   try {
     return converter.exact && !survivesJson(json) ? undefined : JSON.stringify(json);
   } catch {

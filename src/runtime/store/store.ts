@@ -84,7 +84,7 @@ export class Store {
     const rebuilt = root && this.byFields.get(root);
     if (rebuilt && probesHold(rebuilt.probes)) return rebuilt;
 
-    const print = takeFingerprint(this.libraries, schema, prefix);
+    const print = takeFingerprint(this.libraries, schema, converter.id, prefix);
     if (!print) return this.convertUnknown(schema, converter, false);
     const previous = known ?? rebuilt;
     if (previous?.fingerprint === print.text) return previous;
@@ -94,7 +94,8 @@ export class Store {
     if (!converted) {
       const json = converter.convert(schema);
       // A default from the clock may have moved between the walk and the conversion.
-      const held = probesHold(print.probes) || takeFingerprint(this.libraries, schema, prefix)?.text === print.text;
+      const held =
+        probesHold(print.probes) || takeFingerprint(this.libraries, schema, converter.id, prefix)?.text === print.text;
       const text = held && !previous && generated !== null ? storableText(json, converter) : undefined;
       if (text === undefined) return forgotten(once(json));
       converted = remembered(text);

@@ -9,9 +9,10 @@ export class Table {
   private unread: readonly Row[];
   private guestsRead = 0;
 
-  constructor({ schemas, hasGuests }: Settings) {
+  constructor({ schemas, hasGuests, lendsTable }: Settings) {
     this.unread = schemas;
     const shared = globalThis as unknown as Record<symbol, (readonly Row[])[] | undefined>;
+    if (lendsTable) (shared[Symbol.for(GUEST_TABLES)] ??= []).push(schemas);
     if (hasGuests) this.guests = shared[Symbol.for(GUEST_TABLES)] ??= [];
   }
 
@@ -29,6 +30,6 @@ export class Table {
 }
 
 /** The key of a schema's row. */
-export function keyOf(converter: string, fingerprint: string): string {
+export function rowKey(converter: string, fingerprint: string): string {
   return digest(converter + '\n' + fingerprint);
 }

@@ -1,0 +1,89 @@
+// Decides which schemas are kept where they are written. The holes are guarded at run time (skeleton.ts), so all that
+// is left to ask is whether several requests may hold the one instance.
+import type { Span } from '../../../model/location.js';
+import type { Cache, Hole } from '../../../model/plan.js';
+import type { Analysis } from '../../../program/analysis.js';
+import { accessedName, hasModifier, isFunction, spanOf, unwrap, walkValues } from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { zodMethod } from '../../../program/zod-api.js';
+import { hashOfText } from '../../../project/text-file.js';
+import { isIgnored } from '../directives.js';
+import type { HoleNode, Skeleton, Skeletons } from './skeleton.js';
+
+export interface FileCaches {
+  caches: Cache[];
+  validators: Span[];
+}
+
+export class CachePlanner {
+  private readonly analysis: Analysis;
+  private readonly skeletons: Skeletons;
+  private listsRepeatsAlike: boolean | undefined;
+
+  constructor(analysis: Analysis, skeletons: Skeletons) {
+    this.analysis = analysis;
+    this.skeletons = skeletons;
+  }
+
+  plan(file: string): FileCaches {
+    const { program, sources } = this.analysis;
+    const source = program.source(file);
+    const found: FileCaches = { caches: [], validators: [] };
+    const prefix = hashOfText(program.project.relative(file)).slice(0, 7);
+    let count = 0;
+
+    const toCache = ({ node, holes, parts }: Skeleton): Cache => ({
+      id: prefix + (count++).toString(36),
+      expression: spanOf(node),
+      holes: holes.map(toHole),
+      parts: holes.length > 0 ? parts.map(toCache) : [],
+    });
+    const search = (root: ts.Node): void =>
+      walkValues(root, node => {
+        if (!ts.isCallExpression(node)) return true;
+        if (isIgnored(node)) return false;
+        if (!runsAgain(node)) return true;
+        const signature = sources.signatureOf(node);
+        if (signature?.listsArgument && node.arguments.length === 1) found.validators.push(spanOf(node.expression));
+        // A schema that is used on the spot, as in `z.string().parse(text)`, is no tool's.
+        if (
+          signature?.gives === 'data' &&
+          zodMethod(accessedName(unwrap(node.expression)) ?? '') &&
+          !program.packageOf(node.expression)
+        )
+          return false;
+        const skeleton = this.skeletons.ofCall(node);
+        if (!skeleton || !this.mayShare(skeleton)) return true;
+        for (const hole of skeleton.holes) search(hole.node);
+        found.caches.push(toCache(skeleton));
+        return false;
+      });
+    search(source);
+    return found;
+  }
+
+  /**
+   * Nobody may be able to edit it. And a helper that one root calls twice would give it one instance for two fields,
+   * which zod 3 lists as a `$ref`, and zod 4 only if it is asked to.
+   */
+  private mayShare({ node, isShareable, zods }: Skeleton): boolean {
+    if (!isShareable) return false;
+    this.listsRepeatsAlike ??= this.analysis.members.named('reused').definitions.length === 0;
+    const isZod4 = zods.length > 0 && zods.every(({ version }) => version.major === 4);
+    return (
+      this.analysis.destinations.of(node, 'schema', { mayRepeat: isZod4 && this.listsRepeatsAlike }).kind ===
+      'contained'
+    );
+  }
+}
+
+/** Code in a function runs again for the next request, and so does the initializer of an instance's field. */
+function runsAgain(node: ts.Node): boolean {
+  const isField = (above: ts.Node): boolean =>
+    ts.isPropertyDeclaration(above) && !hasModifier(above, ts.SyntaxKind.StaticKeyword);
+  return ts.findAncestor(node, above => isFunction(above) || isField(above)) !== undefined;
+}
+
+export function toHole({ node, guard }: HoleNode): Hole {
+  return { ...spanOf(node), guard, isShorthand: ts.isShorthandPropertyAssignment(node.parent) || undefined };
+}

@@ -1,0 +1,56 @@
+// The edits of `apply` and the plugins, made and run in memory.
+import * as v1 from '@modelcontextprotocol/sdk/server/mcp.js';
+import * as v2 from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { discover, openProgram } from '../../src/compiler/1-discover/index.ts';
+import { planEdits } from '../../src/compiler/3-plan/index.ts';
+import { rewriteFile } from '../../src/rewrite/index.ts';
+import { rowKey, sdkOf, zodVersion } from '../../src/runtime/build-time.ts';
+import { load } from './programs.js';
+import { runtime } from './runtime.js';
+import { pathOf, projectOf } from './sources.js';
+
+/** Plans as if the build had found one JSON for every schema. */
+export function shareSources(files) {
+  const project = projectOf(files);
+  const program = openProgram(project);
+  const facts = discover(program);
+  const version = Object.values(files).some(text => text.includes('zod/v3')) ? '3' : zodVersion(z.string());
+  const schemas = ['input', 'output'].map(role => ({
+    role,
+    fingerprint: '',
+    json: '',
+    facts: { zodVersion: version },
+  }));
+  const catalog = { registrations: facts.sites.map(({ id }) => ({ site: id, schemas })) };
+  const plan = planEdits(program, facts, catalog, { defers: true, lazyConstants: 'any-file' });
+  const edited = Object.entries(files).map(([name, text]) => {
+    const own = plan.files.find(({ file }) => file === pathOf(name));
+    return [name, own ? rewriteFile(project, facts.names, own, '.js').toString() : text];
+  });
+  return { plan, files: Object.fromEntries(edited) };
+}
+
+/** The generated modules, as `load` takes them. */
+export function generatedModules(aot) {
+  const standIn = sdk => ({ ...sdk, McpServer: aot.serverClass(sdk.McpServer) });
+  return { './mcp-aot/schemas.js': { aot }, './mcp-aot/server.js': standIn(v2), './mcp-aot/server-v1.js': standIn(v1) };
+}
+
+/** The rows that the build would emit, from one run for a tenant of its own. Only what the plan foresaw gets one. */
+export async function deferredRows({ plan, files }) {
+  const rows = [];
+  const defer = (_id, server, _method, role, recipe) => {
+    const content = recipe.content();
+    const isUntouched = recipe.isUntouched();
+    const schema = recipe.get();
+    const sdk = sdkOf(server);
+    if (isUntouched && sdk.prototype.setToolRequestHandlers && plan.deferred.some(own => own.content === content)) {
+      const text = JSON.stringify(sdk[role].convert(sdk.normalize(schema)));
+      rows.push([() => JSON.parse(text), rowKey(sdk[role].id, content)]);
+    }
+    return schema;
+  };
+  (await load(files, generatedModules({ ...runtime(), defer }))).createServer('builder');
+  return rows;
+}

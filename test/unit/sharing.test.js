@@ -1,0 +1,178 @@
+// Caches at the site, and deferred schemas, as `apply` and the plugins make them.
+import { fromJsonSchema } from '@modelcontextprotocol/server';
+import { describe, expect, test, vi } from 'vitest';
+import * as z from 'zod';
+import { fingerprint, zod4 } from '../../src/runtime/build-time.ts';
+import { answersOf, checkTransform, load } from '../support/programs.js';
+import { runtime } from '../support/runtime.js';
+import { deferredRows, generatedModules, shareSources } from '../support/sharing.js';
+
+const source = (body, { before = '', zod = 'zod' } = {}) => ({
+  'server.js': `import { McpServer } from '${zod === 'zod' ? '@modelcontextprotocol/server' : '@modelcontextprotocol/sdk/server/mcp.js'}';
+import * as z from '${zod}';
+import { tamper } from 'tamper';
+${before}
+export function createServer(user) {
+  const server = new McpServer({ name: 'test', version: '1' });
+  const add = inputSchema => server.registerTool('tool', { inputSchema }, args => ({ content: [{ type: 'text', text: JSON.stringify(args) }] }));
+  ${body};
+  return server;
+}`,
+});
+
+/** Which parts two requests of one user share, once the caches are warm. The answers must be those of the plain server. */
+async function sharedParts(files) {
+  const shared = shareSources(files);
+  expect(await answersOf(shared.files, generatedModules(runtime()))).toEqual(await answersOf(files));
+  const { createServer } = await load(shared.files, generatedModules(runtime()));
+  const [first, second] = Array.from({ length: 6 }, () => createServer('ann')._registeredTools.tool.inputSchema).slice(
+    -2,
+  );
+  const fields = Object.keys(first.shape).filter(key => first.shape[key] === second.shape[key]);
+  return first === second ? 'root' : fields.join();
+}
+
+describe('what two requests share', () => {
+  const BASE = 'const base = z.object({ a: z.string() });';
+  test.each([
+    ['a root', 'add(z.object({ a: z.string() }))', 'root'],
+    ['the fields of a raw shape, and never the shape', 'add({ a: z.string(), b: z.int() })', 'a,b'],
+    ['a root with the same holes', 'add(z.object({ a: z.enum([user, `${user}!`]).describe(user) }))', 'root'],
+    [
+      'the other fields of a root that varies',
+      'add(z.object({ a: z.string(), b: z.int().refine(n => n > user.length) }))',
+      'a',
+    ],
+    ['a derived root', 'const extra = {}; if (user) extra.b = z.int(); add(base.extend(extra))', 'root', BASE],
+    [
+      'a root of filtered fields',
+      'add(z.object(Object.fromEntries(Object.entries(base.shape).filter(() => user))))',
+      'root',
+      BASE,
+    ],
+    ['a root with a spread', 'add(z.object({ ...base.shape, ...(user ? { b: z.int() } : {}) }))', 'root', BASE],
+    ["a helper's result", 'add({ a: text(), b: text() })', 'a,b', 'const text = () => z.string();'],
+    ['a default that zod copies', 'add({ a: z.array(z.string()).default([]) })', 'a'],
+    ['no default that zod hands out', 'add({ a: z.any().default({ list: [] }), b: z.int() })', 'b'],
+    [
+      'no shape that is filled in later',
+      'const shape = {}; const root = z.object(shape); shape.a = z.string(); add(root)',
+      'a',
+    ],
+    ['no schema with an id', "add({ a: z.string().meta({ id: 'A' }) })", ''],
+    ['no lazy schema', 'add({ a: z.lazy(() => base) })', '', BASE],
+    ['no root whose shape is edited', 'const root = z.object({}); root.shape[user] = z.any(); add(root)', ''],
+    ['nothing that a package gets', 'const shape = { a: z.string() }; tamper(shape, user); add(shape)', ''],
+  ])('%s', async (_, body, expected, before) => expect(await sharedParts(source(body, { before }))).toBe(expected));
+
+  test("in zod 3, no helper's result, which would be listed as a $ref", async () => {
+    const files = source('add({ a: text(), b: text(), c: z.number() })', {
+      zod: 'zod/v3',
+      before: 'const text = () => z.string();',
+    });
+    expect(await sharedParts(files)).toBe('c');
+  });
+});
+
+test('holes are evaluated on each request, once each and in order', async () => {
+  const before = 'export const log = []; const note = value => (log.push(value), value);';
+  const { files } = shareSources(
+    source('add(z.object({ a: z.string().max(note(1)), b: z.int().min(note(2)) }).describe(note("3")))', { before }),
+  );
+  const { createServer, log } = await load(files, generatedModules(runtime()));
+  createServer();
+  createServer();
+  expect([files['server.js'].includes('.cache('), log]).toEqual([true, [1, 2, '3', 1, 2, '3']]);
+});
+
+test('zod 4 gives one fingerprint to a repeated instance and to two equal ones, unless the JSON differs', () => {
+  const print = (make, id) => {
+    const one = make();
+    return [z.object({ a: one, b: one }), z.object({ a: make(), b: make() })].map(
+      root => fingerprint(root, { id }).text,
+    );
+  };
+  const recursive = () => {
+    const node = z.object({
+      get next() {
+        return node.optional();
+      },
+    });
+    return node;
+  };
+  const areEqual = ([first, second]) => first === second;
+  expect(areEqual(print(() => z.object({ c: z.string().regex(/a/) }), 'v2:input'))).toBe(true);
+  expect(areEqual(print(() => z.string(), 'toJSONSchema:{6:reused3:ref}'))).toBe(false);
+  expect(areEqual(print(() => z.string().meta({ id: 'A' }), 'v2:input'))).toBe(false);
+  expect(areEqual(print(recursive, 'v2:input'))).toBe(false);
+});
+
+describe('a cache', () => {
+  const build = text => z.string().describe(text);
+
+  test('is bounded when every value is new, and still takes a value that comes again', () => {
+    const { cache } = runtime();
+    const first = cache('site', build, 'i', 'first');
+    for (let count = 0; count < 45_000; count++) cache(`site${count % 50}`, () => ({}), 'i', `value ${count}`);
+    expect(cache('site', build, 'i', 'first')).not.toBe(first);
+    const lasting = Array.from({ length: 25_000 }, () => cache('site', () => ({}), 'i', 'lasting'));
+    expect(lasting.at(-1)).toBe(lasting.at(-2));
+  });
+
+  test('is off under MCP_AOT=off', ({ onTestFinished }) => {
+    vi.stubEnv('MCP_AOT', 'off');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const { cache } = runtime();
+    expect(cache('site', z.string)).not.toBe(cache('site', z.string));
+  });
+
+  test("of fromJsonSchema shares the validator, and lists the caller's own JSON", () => {
+    const compile = runtime().withValidators(fromJsonSchema);
+    const jsons = [{ type: 'object', required: ['a'] }, { type: 'object', required: ['a'] }, { type: 'object' }];
+    const [first, second, other] = jsons.map(json => compile(json)['~standard']);
+    expect(second.validate).toBe(first.validate);
+    expect(second.jsonSchema.input()).toBe(jsons[1]);
+    expect([second.validate({}).issues.length, other.validate({}).issues]).toEqual([1, undefined]);
+  });
+});
+
+describe('a deferred schema', () => {
+  const files = {
+    ...source("server.registerTool('tool', { inputSchema: z.object({ a: text }) }, () => ({ content: [] }))", {
+      before: "import { text } from './text.js';",
+    }),
+    'text.js': "import * as z from 'zod';\nconst MOST = 2 * 5;\nexport const text = z.string().max(MOST);",
+  };
+  const isDeferred = async (edit = text => text) => {
+    const shared = shareSources(files);
+    // A bundler would drop the constant itself, which nothing else names.
+    shared.files['text.js'] = shared.files['text.js'].replace(/export const text = .*/, '');
+    const modules = generatedModules(runtime({ schemas: await deferredRows(shared) }));
+    const { createServer } = await load({ ...shared.files, 'text.js': edit(shared.files['text.js']) }, modules);
+    return Object.getOwnPropertyDescriptor(createServer()._registeredTools.tool, 'inputSchema').get !== undefined;
+  };
+
+  test('is found by the content that the build foresaw', async () => expect(await isDeferred()).toBe(true));
+  test('is built if a constant has another value', async () =>
+    expect(await isDeferred(text => text.replace('2 * 5', '11'))).toBe(false));
+  test('is built if someone has read a schema inside it', async () =>
+    expect(await isDeferred(text => `${text} text$recipe.get();`)).toBe(false));
+});
+
+test('caches and deferral change no answer of generated programs', async () => {
+  let deferred = 0;
+  const changed = await checkTransform(
+    async files => {
+      const shared = shareSources(files);
+      if (!shared.plan.files.some(({ sharing }) => sharing)) return undefined;
+      const schemas = await deferredRows(shared);
+      deferred += schemas.length;
+      // A miss runs a zod 3 callback more often than the SDK alone does, which a callback that counts would show.
+      const libraries = /\((localCounter|counter\(\))\)/.test(files['server.js']) ? [zod4] : undefined;
+      return { files: shared.files, packages: generatedModules(runtime({ schemas, libraries })) };
+    },
+    { runs: 150 },
+  );
+  expect(changed).toBeGreaterThan(0.5);
+  expect(deferred).toBeGreaterThan(5);
+});
