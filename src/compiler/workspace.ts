@@ -4,8 +4,8 @@ import type { Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { RunOptions } from '../model/result.js';
 import { loadConfig } from '../project/config.js';
-import { packageAround } from '../project/packages.js';
-import type { Project } from '../project/project.js';
+import { packageFolders } from '../project/packages.js';
+import type { Host, Project } from '../project/project.js';
 import { hasDependents, inPackage } from '../project/workspace.js';
 import { openProgram, outline } from './1-discover/index.js';
 import { type Compilation, compileProject } from './index.js';
@@ -19,11 +19,7 @@ export interface Compiled {
 
 /** The project, knowing whether it is a host or a guest. The answer is the same wherever the command is run. */
 export function withRole(project: Project): Project {
-  const hosts = hostFolders(project).map(root => ({
-    root,
-    config: loadConfig(root),
-    takesGuests: hasDependents(root),
-  }));
+  const hosts = hostsOf(project);
   const [host] = hosts;
   if (!host) return project.draft({ takesGuests: hasDependents(project.root) });
   const { batch, portable, onMiss } = host.config;
@@ -31,12 +27,19 @@ export function withRole(project: Project): Project {
 }
 
 /** Empty unless every server that the project reaches is built in another package. */
-function hostFolders(project: Project): string[] {
+function hostsOf(project: Project): Host[] {
   if (project.sources.length === project.editable.length) return [];
   const { serverFiles } = outline(openProgram(project)).wiring;
   if (serverFiles.some(file => project.editable.includes(file))) return [];
-  const folders = new Set(serverFiles.map(file => packageAround(file)?.folder ?? project.root));
-  return folders.has(project.root) ? [] : [...folders];
+  const folderOf = packageFolders();
+  const roots = new Set(serverFiles.map(file => folderOf(file) ?? project.root));
+  if (roots.has(project.root)) return [];
+  return [...roots].map(root => ({
+    root,
+    config: loadConfig(root),
+    serverFiles: serverFiles.filter(file => folderOf(file) === root),
+    takesGuests: hasDependents(root),
+  }));
 }
 
 /** `compileProject` for a package that may be a host or a guest. */

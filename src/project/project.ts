@@ -42,6 +42,7 @@ export interface BuildOutput {
 export interface Host {
   root: string;
   config: Config;
+  serverFiles: string[];
   takesGuests: boolean;
 }
 

@@ -21,7 +21,8 @@ function importsTable(project: Project, file: string): boolean {
  * The files that must gain the import, so that whichever of the guest's files a process starts from, the table is
  * loaded if a server is. They are those that lead to a server and to no other file with the import.
  */
-export function tableImporters(project: Project, serverFiles: string[]): string[] {
+export function tableImporters(project: Project): string[] {
+  const serverFiles = project.hosts!.flatMap(host => host.serverFiles);
   const own = new Set(project.editable);
   const leadsOut = (file: string): boolean => {
     const loaded = project.loadedBy(project.imports(file, { withTypes: false }).filter(other => !own.has(other)));

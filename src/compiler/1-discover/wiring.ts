@@ -36,7 +36,7 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
   for (const [node, connection] of connections) add(program.fileOf(node), connection);
   for (const node of generatedImports.filter(specifier => loadsTable(program, specifier)))
     add(program.fileOf(node), { kind: 'table', statement: spanOf(topLevelStatement(node)), isWired: true });
-  if (lends) for (const file of tableImporters(project, serverFiles)) add(file, { kind: 'table', isWired: false });
+  if (lends) for (const file of tableImporters(project)) add(file, { kind: 'table', isWired: false });
   return {
     files: [...byFile].map(([file, own]) => describeFile(program, file, own, scan)),
     replaced: [...new Set(imports.flatMap(({ specifier }) => replacedBy(specifier) ?? []))],
