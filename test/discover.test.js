@@ -88,18 +88,18 @@ test('what cannot be evaluated is reported with its place, its cause and a comma
   const body = [
     register(SHAPE),
     "server.registerTool('given', { inputSchema: options.schema }, reply);",
-    "server.registerTool('grown', { inputSchema: grown }, reply);",
+    "server.registerTool('grown', { inputSchema: { ...grown } }, reply);",
     "server.registerTool('throws', { inputSchema: JSON.parse('{') }, reply);",
     "server.registerTool('awaited', { inputSchema: loaded }, reply);",
   ].join('\n');
-  const before = 'const grown = {}; grown.a = z.string(); const loaded = await load();';
+  const before = 'const grown = {}; export const grow = () => (grown.a = z.string()); const loaded = await load();';
   const project = new TestProject({ 'src/server.ts': serverSource(body, { before }) });
   const { diagnostics, summary } = await project.report();
   expect(summary.tools).toEqual({ total: 5, checked: 1, compiled: 1 });
   expect(
     diagnostics.map(({ rule, line, tool, message }) => [rule, line, tool, message.match(/time: (.*?)(:|\. To)/)[1]]),
   ).toEqual([
-    ['not-compiled', 9, 'given', 'it depends on the parameter `options` at src/server.ts'],
+    ['not-compiled', 9, 'given', '`options` at src/server.ts'],
     ['not-compiled', 10, 'grown', '`grown` is changed at src/server.ts'],
     ['not-compiled', 11, 'throws', 'evaluating it apart from the server threw'],
     ['not-compiled', 12, 'awaited', 'it needs `await load()` at src/server.ts'],

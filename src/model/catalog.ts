@@ -50,6 +50,8 @@ export interface Registration {
   isAlternative?: true;
   /** Set where it gives an existing tool another schema. */
   isUpdate?: true;
+  /** Set for a converter call that a tool's own schema makes, and that counts with that tool. */
+  isPartOfTool?: true;
   /** Set where it may stand for any number of tools, since its loop or its callers could not be followed. */
   isUncounted?: true;
   /** The members of `listing` that the server sets, but that the build could not evaluate. */

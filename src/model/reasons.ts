@@ -6,7 +6,7 @@ export type Cause =
   | { kind: 'import-missing'; specifier: string; at: string }
   | { kind: 'needs-loader'; file: string }
   | { kind: 'converter-throws' | 'threw'; message: string }
-  | { kind: 'circular' | 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' | 'not-run' };
+  | { kind: 'circular' | 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' };
 
 /** Why a registration could not be evaluated, and so was not checked either. */
 export type Unreached =
@@ -45,7 +45,8 @@ export type Gap =
 
 /** What to try where reading the code was not enough. */
 export type EntryAdvice =
-  { code: 'add-another-entry' } | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[] };
+  | { code: 'add-another-entry' }
+  | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[]; args?: string[] };
 
 /** Whether running the server would find what the slices could not. */
 export function needsEntry({ code }: Reason): boolean {

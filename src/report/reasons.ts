@@ -138,8 +138,6 @@ function explainCause(cause: Cause): string {
       return 'it is in a loop over something that is empty at build time';
     case 'long-loop':
       return `it is in a loop of over ${LIMITS.toolsPerCall} rounds`;
-    case 'not-run':
-      return 'an entry ran this call, but did not register it';
   }
 }
 
@@ -159,12 +157,16 @@ export function explainGap(gap: Gap): string {
 function explainEntryAdvice(advice: EntryAdvice | undefined): string {
   if (!advice) return 'Name an entry, so that the server is run once to find it.';
   if (advice.code === 'add-another-entry') return 'No entry reached it: add one for the configuration that does.';
-  const { command, entry, variables = [] } = advice;
-  const argument = entry === undefined ? '<file>[#export]' : /^[\w./#-]+$/.test(entry) ? entry : `"${entry}"`;
-  const settings = variables
-    .map(name => ` --env ${name}=${/UR[LI]$|ENDPOINT$/.test(name) ? 'http://localhost' : 'fake'}`)
-    .join('');
-  return `To run the server once and find it: mcp-aot ${command} --entry ${argument}${settings}`;
+  const { command, entry, variables = [], args = [] } = advice;
+  if (entry === undefined)
+    return `To find it, write a file that exports the server without starting it, and run: mcp-aot ${command} --entry <file>#<export>`;
+  const fake = (name: string): string => (/UR[LI]$|ENDPOINT$/.test(name) ? 'http://localhost' : 'fake');
+  const flags = [
+    `--entry ${/^[\w./#-]+$/.test(entry) ? entry : `"${entry}"`}`,
+    ...variables.map(name => `--env ${name}=${fake(name)}`),
+    ...args.map(argument => `--arg=${argument}`),
+  ];
+  return `To run the server once and find it: mcp-aot ${command} ${flags.join(' ')}`;
 }
 
 /** Why having no findings proves nothing. No entry helps where every registration has another remedy. */

@@ -5,6 +5,7 @@ import { Analysis } from '../../program/analysis.js';
 import { Program } from '../../program/program.js';
 import { libraryBehind } from '../../project/generated/names.js';
 import type { Project } from '../../project/project.js';
+import { findGaps } from './gaps.js';
 import { needsOf } from './needs.js';
 import { scan } from './scan.js';
 import { SiteDescriber } from './site-info.js';
@@ -48,7 +49,7 @@ export function discover(analysis: Analysis): Facts {
     slices: new Slicer(analysis).slice(described.map(({ site }) => site)),
     wiring,
     names,
-    gaps: [],
+    gaps: findGaps(analysis, found),
     needs: needsOf(wiring, names, sites),
     unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },
   };

@@ -126,7 +126,12 @@ export class SiteDescriber {
   }
 
   private distance(server: ts.Node, call: ts.Node): number {
-    return server.getSourceFile() === call.getSourceFile() ? 0 : this.isEditable(server) ? 1 : 2;
+    const [serverFormat, callFormat] = [server, call].map(node =>
+      this.program.project.format(this.program.fileOf(node)),
+    );
+    const apart = server.getSourceFile() === call.getSourceFile() ? 0 : this.isEditable(server) ? 1 : 2;
+    // Build output may hold each module as ESM and as CommonJS, and each has its own copy of the SDK.
+    return apart + (serverFormat === callFormat ? 0 : 3);
   }
 
   /** The file that the first of these places to have the library would load. */

@@ -135,9 +135,18 @@ function serverSite(program: Program, call: ts.CallExpression): Site | undefined
   if (method === 'elicitInput')
     return { kind: 'elicitation', method, call, form: FORM, subject: callee, isWired: true };
   const { form, framework } = METHODS.get(method) ?? {};
-  if (!form || !fits(form, call) || isForeignReceiver(program, receiver, method)) return undefined;
+  if (!form || !fits(form, call) || isForeignReceiver(program, receiver, method) || isForwardedByProxy(program, call))
+    return undefined;
   if (framework ? !usesFramework(program, framework) : !mayBeSdkCall(call, receiver, method)) return undefined;
   return { kind: form.kind as ServerSite['kind'], method, call, form, receiver, framework };
+}
+
+/** A proxy around the server only passes on the calls that are made on it, and those are sites themselves. */
+function isForwardedByProxy(program: Program, call: ts.CallExpression): boolean {
+  const first = call.arguments[0]!;
+  const name = program.declarationOf(ts.isSpreadElement(first) ? first.expression : first);
+  const isProxy = (node: ts.Node): boolean => ts.isNewExpression(node) && node.expression.getText() === 'Proxy';
+  return !!name && ts.isParameter(name) && ts.findAncestor(name, isProxy) !== undefined;
 }
 
 function mayBeSdkCall(call: ts.CallExpression, receiver: ts.Expression, method: ServerMethod): boolean {

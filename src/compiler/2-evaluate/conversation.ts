@@ -6,17 +6,27 @@ export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;
 
 const SETTLE_MILLISECONDS = 250;
 const MAX_PAGES = 1000;
+/** The first revision with no `initialize`, in which each request says who asks. */
+export const STATELESS_REVISION = '2026-07-28';
 
 /** Resolves to the listed tools. A list that fails is not an error here: the recorder finds the schema at fault. */
 export async function askForLists(send: Send): Promise<unknown[]> {
   let id = 0;
+  let envelope: JsonObject = {};
   const request = (method: string, params: JsonObject): ReturnType<Send> =>
-    send({ jsonrpc: '2.0', id: ++id, method, params });
+    send({ jsonrpc: '2.0', id: ++id, method, params: { ...params, ...envelope } });
   const capabilities = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
   const clientInfo = { name: 'mcp-aot', version: '0' };
   const greeting = await request('initialize', { protocolVersion: '2025-11-25', capabilities, clientInfo });
-  if (!greeting?.result) throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
-  await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+  if (greeting?.result) await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+  else {
+    const meta = { protocolVersion: STATELESS_REVISION, clientInfo, clientCapabilities: capabilities };
+    envelope = {
+      _meta: Object.fromEntries(Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value])),
+    };
+    if (!(await request('server/discover', {}))?.result)
+      throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
+  }
   // Some servers add tools only once they are initialized.
   await new Promise(resolve => setTimeout(resolve, SETTLE_MILLISECONDS));
 

@@ -1,11 +1,13 @@
 // The phase that runs code: the slices, and any entries, each in a child process.
-import type { Catalog, Registration } from '../../model/catalog.js';
+import type { Catalog, Registration, SchemaRecord } from '../../model/catalog.js';
 import type { Facts } from '../../model/facts.js';
-import { isCuredByWiring, needsPrecompile } from '../../model/reasons.js';
+import type { Location } from '../../model/location.js';
+import { type Gap, isCuredByWiring, needsPrecompile } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Project } from '../../project/project.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
+import type { SliceResult } from './job.js';
 import { merge } from './merge.js';
 import { overlayFor } from './overlay.js';
 import { evaluateSlices } from './slices.js';
@@ -19,12 +21,43 @@ export async function evaluate(facts: Facts, project: Project, options: RunOptio
     onProgress?.(`Running ${entryLabel(entry)}`);
     runs.push(await evaluateEntry(project, entry, overlayFor(project, facts)));
   }
-  const registrations = merge(sliced.registrations, runs, facts, project);
+  const registrations = markAmbiguous(merge(sliced, runs, facts, project));
   return {
     registrations: assumeWired ? registrations.map(asIfWired) : registrations,
+    gaps: gapsOf(facts, sliced, registrations, runs.length > 0),
     entryAdvice: adviseEntry(project, registrations, command),
     packages: runs.length > 0 || sliced.readsOutside ? undefined : sliced.packages,
   };
+}
+
+/** An entry has shown the real list, so only what it did not run stays in doubt. */
+function gapsOf(facts: Facts, { sitesByShape }: SliceResult, registrations: Registration[], hasEntry: boolean): Gap[] {
+  const placeOf = ({ file, line }: Location): string => `${file}:${line}`;
+  const tools = registrations.filter(({ kind }) => kind === 'tool');
+  const guessed = facts.sites.filter(
+    ({ id }) => sitesByShape.includes(id) && tools.some(({ site, isAlternative }) => site === id && isAlternative),
+  );
+  const uncounted = new Set(tools.filter(({ isUncounted }) => isUncounted).map(({ location }) => placeOf(location)));
+  return [
+    ...Array.from(uncounted, (at): Gap => ({ code: 'uncounted', at })),
+    ...guessed.map(({ location }): Gap => ({ code: 'found-by-shape', at: placeOf(location) })),
+    ...(hasEntry ? [] : facts.gaps),
+  ];
+}
+
+/** Where one fingerprint gave two results, the runtime cannot tell which is meant. */
+function markAmbiguous(registrations: Registration[]): Registration[] {
+  const keyOf = ({ converter, fingerprint }: SchemaRecord): string => `${converter}\n${fingerprint}`;
+  const isStored = ({ fingerprint, json, varies }: SchemaRecord): boolean =>
+    fingerprint !== undefined && json !== undefined && !varies;
+  const records = registrations.flatMap(({ schemas }) => schemas).filter(isStored);
+  const results = new Map(records.map(record => [keyOf(record), record.json]));
+  const ambiguous = new Set(records.filter(record => results.get(keyOf(record)) !== record.json).map(keyOf));
+  const mark = (record: SchemaRecord): SchemaRecord =>
+    isStored(record) && ambiguous.has(keyOf(record)) ? { ...record, uncompiled: { code: 'ambiguous' } } : record;
+  return ambiguous.size === 0
+    ? registrations
+    : registrations.map(found => ({ ...found, schemas: found.schemas.map(mark) }));
 }
 
 function asIfWired(found: Registration): Registration {

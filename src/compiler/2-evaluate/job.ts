@@ -33,11 +33,12 @@ export interface SliceJob extends BaseJob, Omit<SliceSource, 'fragments'> {
 
 /** How the application is loaded: as it would run after `init`, but with the recorder behind the generated modules. */
 export interface Overlay {
+  root: string;
   outDir: string;
   mainLine: SdkLine;
   sources: Record<string, string>;
   generated: Record<ModuleFormat, Record<string, string>>;
-  /** Specifiers that reach a generated module through tsconfig's `paths`. */
+  /** Specifiers that reach a generated module through tsconfig's `paths`, or a stub of another runtime's module. */
   aliases: Record<string, string>;
 }
 

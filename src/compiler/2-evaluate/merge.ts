@@ -5,34 +5,52 @@ import type { Location } from '../../model/location.js';
 import type { Project } from '../../project/project.js';
 import { findInText } from '../../project/text-search.js';
 import type { EntryRun } from './entries.js';
-import type { Recorded } from './job.js';
+import type { Recorded, SliceResult } from './job.js';
 
-export function merge(sliced: Registration[], runs: EntryRun[], facts: Facts, project: Project): Registration[] {
-  const slicedAt = new Map(sliced.map(found => [`${found.site} ${found.name}`, found.location]));
+export function merge(sliced: SliceResult, runs: EntryRun[], facts: Facts, project: Project): Registration[] {
+  const twins = new Map(sliced.registrations.map(found => [`${found.site} ${found.name}`, found]));
   const observed = runs.flatMap(run => {
-    const recorded = run.recorded.map(found => place(found, run, slicedAt, facts, project));
-    return [...recorded, ...lowLevelTools(run, recorded, sliced, project)];
+    const recorded = run.recorded.map(found => place(found, run, twins, facts, project));
+    // FastMCP's conversions belong to the tools that it lists.
+    const own = recorded.filter(({ schemas }) => !schemas[0]?.converter.startsWith('standard:'));
+    return [...own, ...lowLevelTools(run, recorded, sliced.registrations, project)];
   });
   const seenSites = new Set(observed.map(({ site }) => site));
+  const seenLines = new Set(runs.flatMap(({ recorded }) => recorded.flatMap(({ frames }) => frames.map(lineOf))));
   const seenNames = new Set(observed.map(({ kind, name, site }) => `${kind} ${name} ${site}`));
+  const seenForms = new Set(observed.map(formOf));
   const isSeen = ({ kind, name, site }: Registration): boolean =>
-    seenNames.has(`${kind} ${name} ${site}`) || (name !== undefined && seenNames.has(`${kind} ${name} undefined`));
+    name !== undefined && (seenNames.has(`${kind} ${name} ${site}`) || seenNames.has(`${kind} ${name} undefined`));
+  /** An entry vouches only for the calls that it made: running a wrapper says nothing of the wrapper's other callers. */
+  const wasRun = ({ site, location }: Registration): boolean =>
+    seenSites.has(site) && (site!.startsWith(`${lineOf(location)}:`) || seenLines.has(lineOf(location)));
 
-  const remaining = sliced.flatMap(found => {
-    if (found.unreached ? seenSites.has(found.site) : found.kind !== 'conversion' && found.sdk && isSeen(found))
-      return [];
+  const remaining = sliced.registrations.flatMap(found => {
+    const { kind, name, site, sdk, framework, unreached, isAlternative } = found;
+    if (seenSites.has(site) && sliced.sitesByShape.includes(site!)) return [];
+    if (name === undefined) return (unreached ?? kind !== 'conversion') && wasRun(found) ? [] : [found];
+    if (!isSeen(found)) return [found];
+    if (isAlternative && !whyNotCompiled({ ...found, unwired: undefined }) && !seenForms.has(formOf(found)))
+      return [found];
+    if (unreached ?? sdk ?? framework) return [];
     // The entry has listed this tool, but its converter call is still worth compiling.
-    return found.kind === 'tool' && isSeen(found)
-      ? [{ ...found, kind: 'conversion' as const, name: undefined, listing: undefined }]
-      : [found];
+    return [{ ...found, kind: 'conversion' as const, name: undefined, listing: undefined }];
   });
   return distinct([...observed, ...remaining]);
+}
+
+function lineOf({ file, line }: Location): string {
+  return `${file}:${line}`;
+}
+
+function formOf({ name, schemas }: Registration): string {
+  return JSON.stringify([name, schemas.map(({ json }) => json)]);
 }
 
 function place(
   { frames, isOnWiredServer, ...found }: Recorded,
   run: EntryRun,
-  slicedAt: Map<string, Location>,
+  twins: Map<string, Registration>,
   { sites, unwired }: Facts,
   project: Project,
 ): Registration {
@@ -41,10 +59,12 @@ function place(
       ({ kind, location, lines }) =>
         kind === found.kind && location.file === file && lines.start <= line && line <= lines.end,
     );
-  const info = frames.map(siteAt).find(Boolean);
+  const passed = frames.flatMap(frame => siteAt(frame) ?? []);
+  const info = passed.find(({ id }) => twins.has(`${id} ${found.name}`)) ?? passed[0];
   const site = info?.id;
   const entryFile = { file: run.entry.file, line: 1, column: 1 };
-  const location = slicedAt.get(`${site} ${found.name}`) ?? info?.location ?? frames[0] ?? entryFile;
+  const twin = twins.get(`${site} ${found.name}`);
+  const location = twin?.location ?? info?.location ?? frames[0] ?? entryFile;
   const listing = run.listed.find(({ name }) => found.listing && name === found.name) ?? found.listing;
 
   // Where the entry is build output, only the sources can tell whether it is wired.
@@ -53,6 +73,11 @@ function place(
   const bySources = info ? info.unwired : found.sdk && unwired[found.sdk];
   return {
     ...found,
+    // Only a slice sees that a schema's own converter does no more than call one that is compiled.
+    schemas: found.schemas.map((schema, index) => {
+      const sliced = twin?.schemas[index];
+      return schema.uncompiled?.code === 'not-comparable' && sliced && sliced.json === schema.json ? sliced : schema;
+    }),
     site,
     location,
     listing,
@@ -76,6 +101,7 @@ function lowLevelTools(
     .find(Boolean);
   const describe = (listing: ListedTool): Registration => {
     const twin = sliced.find(({ kind, name, sdk }) => kind === 'tool' && !sdk && name === listing.name);
+    if (twin?.framework && !twin.unreached) return { ...twin, listing, unknownKeys: undefined };
     const isGenerated =
       conversions.length === 0 && listing.inputSchema?.$schema !== undefined && !findInText(project, ['$schema']);
     return {
@@ -101,7 +127,7 @@ function distinct(registrations: Registration[]): Registration[] {
     const schemas = found.schemas.map(({ converter, fingerprint, json, varies }) =>
       varies ? '' : [converter, fingerprint, json],
     );
-    const place = found.name === undefined && !found.unreached ? found.site : found.location;
+    const place = found.name === undefined && !found.unreached && found.kind !== 'tool' ? found.site : found.location;
     const key = JSON.stringify([found.kind, found.name, found.site, place, schemas, found.listing, found.unreached]);
     if (!byContent.has(key)) byContent.set(key, found);
   }

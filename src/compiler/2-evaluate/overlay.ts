@@ -2,8 +2,9 @@
 import path from 'node:path';
 import MagicString from 'magic-string';
 import { everyNeed, importableModules } from '../../adapters/stand-ins.js';
+import { WORKERD_MODULES } from '../../adapters/workerd.js';
 import type { Facts } from '../../model/facts.js';
-import { inMemoryTexts } from '../../project/generated/module-text.js';
+import { inMemoryTexts, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
 import type { Project } from '../../project/project.js';
 import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
@@ -27,12 +28,27 @@ export function overlayFor(project: Project, { wiring, names }: Facts): Overlay 
   const modules = {
     ...importableModules(project.config.batch.limit, everyNeed(names)),
     [MODULES.schemas]: { constants: [recorder] },
+    ...Object.fromEntries(
+      Object.entries(WORKERD_MODULES).map(([specifier, exports]) => [stubName(specifier), stub(exports)]),
+    ),
   };
   return {
+    root: project.root,
     outDir: project.outDir,
     mainLine: names.mainLine,
     sources,
-    aliases: Object.fromEntries(aliases),
+    aliases: Object.fromEntries([
+      ...aliases,
+      ...Object.keys(WORKERD_MODULES).map(specifier => [specifier, stubName(specifier)] as const),
+    ]),
     generated: { esm: inMemoryTexts(modules, 'esm'), cjs: inMemoryTexts(modules, 'cjs') },
   };
+}
+
+function stubName(specifier: string): string {
+  return specifier.replace(':', '-');
+}
+
+function stub(exports: Record<string, string>): ModuleSpec {
+  return { constants: Object.entries(exports).map(([name, value]) => ({ name, type: 'any', value })) };
 }

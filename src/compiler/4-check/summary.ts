@@ -4,7 +4,9 @@ import type { Summary, Tally } from '../../model/summary.js';
 
 export function summarize({ registrations, gaps = [] }: Catalog, diagnostics: Diagnostic[]): Summary {
   const count = (severity: string): number => diagnostics.filter(diagnostic => diagnostic.severity === severity).length;
-  const counted = registrations.filter(registration => !hasNothingToCompile(registration));
+  const counted = registrations.filter(
+    registration => !hasNothingToCompile(registration) && !registration.isPartOfTool,
+  );
   const isTool = ({ kind, isUpdate }: Registration): boolean => kind === 'tool' && !isUpdate;
   return {
     tools: tally(counted.filter(isTool)),
@@ -13,6 +15,13 @@ export function summarize({ registrations, gaps = [] }: Catalog, diagnostics: Di
     errors: count('error'),
     warnings: count('warning'),
   };
+}
+
+/** Prompts count only where there is no sign of a tool, and a converter call may be a low-level server's tool. */
+export function isNothingChecked({ registrations, gaps = [] }: Catalog): boolean {
+  const checked = registrations.filter(({ unreached }) => !unreached);
+  if (checked.some(({ kind }) => kind === 'tool' || kind === 'conversion')) return false;
+  return checked.length === 0 || gaps.length > 0 || registrations.some(({ kind }) => kind === 'tool');
 }
 
 /** A tool that several configurations give different schemas counts once, and is compiled only if all of them are. */

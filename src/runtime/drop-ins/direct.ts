@@ -4,8 +4,10 @@ import { dataText } from '../fingerprint/walk.js';
 import type { JsonObject } from '../json.js';
 
 export type DirectKind =
-  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'standard';
+  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'standard' | 'fastmcp';
 export type ConvertFunction = (schema: object, options?: unknown) => JsonObject;
+/** Answers one direct call: the store does at run time, and the recorder at build time. */
+export type Answer = (kind: DirectKind, convert: ConvertFunction, schema: object, options: unknown) => JsonObject;
 export type ElicitFunction = (params: JsonObject) => { params: JsonObject };
 
 /** Undefined where the options hold a function, a schema or anything else that is not plain data. */

@@ -1,26 +1,57 @@
 // FastMCP asks a schema for its JSON through `~standard.jsonSchema`, so each tool is shown to it with schemas that answer
 // from the table. The user's own objects stay as they are, and validate each call.
 import type { JsonObject } from '../json.js';
-import { convertByStandard, type ConvertFunction, hasStandardConverter, type StandardSchema } from './direct.js';
+import {
+  convertByStandard,
+  type Answer,
+  hasStandardConverter,
+  isStandardSchema,
+  type StandardSchema,
+} from './direct.js';
 
 type Method = (...args: unknown[]) => unknown;
 type ServerClass = new (...args: never[]) => { addTool(tool: object): unknown; addTools(tools: object[]): unknown };
 
-export function fastMcpClass(Base: unknown, wrap: (convert: ConvertFunction) => ConvertFunction): unknown {
+const MISS = new Error('not in the table');
+
+function missing(): never {
+  throw MISS;
+}
+
+export function fastMcpClass(Base: unknown, answer: Answer): unknown {
   // A test's stub may have no such method.
   if (typeof (Base as { prototype?: JsonObject } | undefined)?.prototype?.addTool !== 'function') return Base;
-  const convert = wrap(convertByStandard);
+  const missed = new WeakSet<object>();
 
-  function schemaView(schema: unknown): unknown {
-    if (!hasStandardConverter(schema)) return schema;
-    const standard = schema['~standard'];
-    const jsonSchema = { ...standard.jsonSchema, input: (options: unknown) => convert(schema, options) };
-    const validate: StandardSchema['~standard']['validate'] = (...args) => standard.validate(...args);
-    return view(schema, (key, value) => (key === '~standard' ? { ...standard, validate, jsonSchema } : value));
+  /** zod before 4.2 has no converter to ask. FastMCP then uses its own, and on a miss must get the schema itself. */
+  function builtJson(schema: object, key: PropertyKey): JsonObject | undefined {
+    try {
+      return missed.has(schema) ? undefined : answer('fastmcp', missing, schema, { key });
+    } catch (error) {
+      if (error !== MISS) throw error;
+      missed.add(schema);
+      return undefined;
+    }
+  }
+
+  function schemaView(schema: unknown, key: PropertyKey): unknown {
+    if (!isStandardSchema(schema)) return schema;
+    const standard = (schema as StandardSchema)['~standard'];
+    const built = hasStandardConverter(schema) ? undefined : builtJson(schema, key);
+    if (!built && !hasStandardConverter(schema)) return schema;
+    const shown = {
+      ...standard,
+      validate: (...args: unknown[]) => standard.validate(...args),
+      jsonSchema: {
+        ...standard.jsonSchema,
+        input: (options: unknown) => built ?? answer('standard', convertByStandard, schema, options),
+      },
+    };
+    return view(schema, (member, value) => (member === '~standard' ? shown : value));
   }
 
   const toolView = (tool: object): object =>
-    view(tool, (key, value) => (key === 'parameters' || key === 'outputSchema' ? schemaView(value) : value));
+    view(tool, (key, value) => (key === 'parameters' || key === 'outputSchema' ? schemaView(value, key) : value));
 
   return class FastMCP extends (Base as ServerClass) {
     override addTool(tool: object): unknown {

@@ -1,4 +1,5 @@
 import {
+  type Answer,
   convertByElicit,
   convertByMethod,
   type ConvertFunction,
@@ -10,9 +11,6 @@ import {
 import { fastMcpClass } from './fastmcp.js';
 import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
 import type { JsonObject } from '../json.js';
-
-/** Answers one direct call: the store does at run time, and the recorder at build time. */
-export type Answer = (kind: DirectKind, convert: ConvertFunction, schema: object, options: unknown) => JsonObject;
 
 export interface DropIns {
   converter(kind: DirectKind, convert: ConvertFunction): ConvertFunction;
@@ -34,7 +32,7 @@ export function createDropIns(answer: Answer): DropIns {
   return {
     converter,
 
-    fastMcp: original => fastMcpClass(original, convert => converter('standard', convert)),
+    fastMcp: original => fastMcpClass(original, answer),
 
     /** Wraps zod's `toJSONSchema` function, or the receiver of a `.toJSONSchema()` call. */
     precompiled(target) {

@@ -8,6 +8,7 @@ import type { Variable } from '../../../program/scopes.js';
 import {
   accessedName,
   calleeName,
+  enclosingFunction,
   excerpt,
   type FunctionNode,
   hasModifier,
@@ -16,7 +17,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf, writesToThis } from '../../../program/writes.js';
+import { parametersOf, type Write, writesToThis } from '../../../program/writes.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure } from './fragment.js';
 import { thisOwner } from './laziness.js';
@@ -31,6 +32,8 @@ export class Owners {
   private readonly analysis: Analysis;
   private readonly callers: Callers;
   private readonly ids = new Map<ts.Node, number>();
+  private readonly calls = new Map<ts.Node, Call[]>();
+  private readonly changes = new Map<ts.Node, Write[]>();
   private readonly filled = new Set<string>();
 
   constructor(slicer: Slicer, analysis: Analysis) {
@@ -44,7 +47,7 @@ export class Owners {
     const id = this.ofFunction(callee, variable);
     if (!this.filled.has(`${id} ${index}`)) {
       this.filled.add(`${id} ${index}`);
-      this.callers.of(callee).calls.forEach((call, position) => {
+      this.callsOf(callee).forEach((call, position) => {
         if (!call.collection) this.all[id]!.ways[position]!.args[index] = this.slicer.add(this.given(call, index));
       });
       if (variable) this.addLookalikes(id, index, variable);
@@ -98,9 +101,7 @@ export class Owners {
     return `__s.argument(${id}, ${THIS})`;
   }
 
-  private readonly changes = new Map<ts.Node, ReturnType<typeof writesToThis>>();
-
-  private changesBy(method: ts.Node): ReturnType<typeof writesToThis> {
+  private changesBy(method: ts.Node): Write[] {
     if (!this.changes.has(method)) this.changes.set(method, writesToThis(method));
     return this.changes.get(method)!;
   }
@@ -114,8 +115,24 @@ export class Owners {
     return this.ids.get(node)!;
   }
 
+  /** Wrappers named like the SDK's method all seem to call each other. Each is evaluated with the outermost calls. */
+  private callsOf(callee: FunctionNode): Call[] {
+    const isSite = ({ node }: Call): boolean => this.slicer.isServerCall(node);
+    const isInWrapper = ({ node }: Call): boolean => {
+      const owner = enclosingFunction(node);
+      return !!owner && this.callers.of(owner).calls.some(isSite);
+    };
+    if (!this.calls.has(callee))
+      this.calls.set(
+        callee,
+        this.callers.of(callee).calls.filter(call => !isSite(call) || !isInWrapper(call)),
+      );
+    return this.calls.get(callee)!;
+  }
+
   private ofFunction(callee: FunctionNode, variable?: Variable): number {
-    const { calls, isComplete } = this.callers.of(callee);
+    const calls = this.callsOf(callee);
+    const { isComplete } = this.callers.of(callee);
     const unknown = this.cause('parameter', variable?.name ?? parametersOf(callee)[0]?.name ?? callee, callee);
     return this.owner(callee, unknown, () => calls.map(call => this.wayOf(call)), !isComplete);
   }
@@ -124,7 +141,7 @@ export class Owners {
     const { slicer } = this;
     const guard = guardOf(node, part => slicer.copy(part));
     const implies = via.flatMap(({ callee, node: call }) => {
-      const way = this.callers.of(callee).calls.findIndex(other => other.node === call);
+      const way = this.callsOf(callee).findIndex(other => other.node === call);
       return way === -1 ? [] : [{ owner: this.ofFunction(callee), way }];
     });
     const common = { args: {}, implies, guard: guard === undefined ? undefined : slicer.add(guard) };

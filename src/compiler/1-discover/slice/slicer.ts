@@ -40,6 +40,7 @@ export class Slicer implements Linker {
   private readonly owners: Owners;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
+  private readonly serverCalls = new Set<ts.Node>();
   private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
   private readonly queue: (() => void)[] = [];
@@ -55,6 +56,7 @@ export class Slicer implements Linker {
 
   slice(sites: Site[]): SliceSource {
     sites.forEach((site, index) => {
+      if (isServerSite(site)) this.serverCalls.add(site.call);
       if (site.kind === 'conversion') this.converters.set(site.call, { index, subject: site.subject });
     });
     for (const site of sites) {
@@ -117,6 +119,10 @@ export class Slicer implements Linker {
       case 'declared':
         return this.variables.read(meaning.node, mention, root);
     }
+  }
+
+  isServerCall(node: ts.Node): boolean {
+    return this.serverCalls.has(node);
   }
 
   linkThis(self: ts.Node): string {

@@ -5,7 +5,7 @@ import { REPLACED } from '../../../adapters/index.js';
 import type { JsonObject } from '../../../model/json.js';
 import { resolvePackage } from '../../../project/packages.js';
 import { isObjectLike, type SdkClass } from '../../../runtime/build-time.js';
-import { askForLists, channel, type Send } from '../conversation.js';
+import { askForLists, channel, type Send, STATELESS_REVISION } from '../conversation.js';
 import type { EntryResult } from '../job.js';
 import { job, recorder, refuseEntry, refuseThrown } from './entry-state.js';
 import { finish } from './io.js';
@@ -91,6 +91,10 @@ function overFetch(handler: Callable): Send {
     accept: 'application/json, text/event-stream',
   });
   return async message => {
+    if ((message.params as JsonObject | undefined)?._meta) {
+      headers.set('mcp-protocol-version', STATELESS_REVISION);
+      headers.set('mcp-method', String(message.method));
+    }
     const request = new Request(url, { method: 'POST', headers, body: JSON.stringify(message) });
     const isWorker = handler.length > 1 && job.entry.export === 'default';
     const extra = isWorker ? [job.entry.env, { waitUntil() {}, passThroughOnException() {} }] : [];

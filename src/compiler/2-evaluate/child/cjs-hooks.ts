@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import { createRequire, Module } from 'node:module';
 import path from 'node:path';
 import vm from 'node:vm';
+import { isFile } from '../../../project/paths.js';
 import type { Overlay } from '../job.js';
-import { generatedName, isSdkFile, withRecorder } from './overlay.js';
+import { generatedName, isSdkFile, isTextFile, withRecorder } from './overlay.js';
+import { inProject } from './project-files.js';
 
 type Load = (specifier: string, parent: NodeJS.Module | undefined, ...rest: unknown[]) => unknown;
 
@@ -35,6 +37,9 @@ export function hookRequire(overlay: Overlay): void {
   const load = loader._load;
   loader._load = (specifier, parent, ...rest) => {
     const name = generatedName(overlay, specifier, parent?.filename);
-    return name === undefined ? load.call(loader, specifier, parent, ...rest) : loadGenerated(name);
+    if (name !== undefined) return loadGenerated(name);
+    const target = path.isAbsolute(specifier) ? inProject(specifier, process.cwd(), overlay.root) : specifier;
+    const file = specifier.startsWith('.') && parent?.filename ? path.resolve(parent.filename, '..', specifier) : '';
+    return isTextFile(file) && isFile(file) ? readFileSync(file, 'utf8') : load.call(loader, target, parent, ...rest);
   };
 }

@@ -1,7 +1,9 @@
-import { firstLine, messageOf } from '../../../model/errors.js';
+import { messageOf } from '../../../model/errors.js';
 import type { EntryJob } from '../job.js';
 import { readJob, refuse } from './io.js';
 import { projectFrames, Recorder } from './recorder.js';
+
+const MESSAGE_CHARACTERS = 4000;
 
 export const job = readJob<EntryJob>();
 export const recorder = new Recorder(job);
@@ -14,7 +16,10 @@ export function refuseEntry(cause: string): never {
 export function refuseThrown(error: unknown): never {
   const [frame] = error instanceof Error ? projectFrames(error.stack ?? '', job) : [];
   // esbuild, behind tsx, puts the place and the cause of a syntax error on the second line.
-  const message = firstLine(messageOf(error).replace(/^Transform failed with .*\n/, ''));
+  const message = messageOf(error)
+    .replace(/^Transform failed with .*\n|\nRequire stack:[^]*/g, '')
+    .trim()
+    .slice(0, MESSAGE_CHARACTERS);
   const cause = message.replaceAll(`${job.root}/`, '').replace(/\.?$/, '.');
   return refuseEntry(`the entry threw${frame ? ` at ${frame.file}:${frame.line}` : ''}: ${cause}`);
 }

@@ -1,9 +1,11 @@
 // Module hooks, in a form that suits both of Node's APIs: `register`, on a thread of its own, and `registerHooks`.
+import fs from 'node:fs';
 import type { LoadFnOutput, ResolveFnOutput } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Overlay } from '../job.js';
-import { generatedName, isSdkFile, withRecorder } from './overlay.js';
+import { generatedName, isSdkFile, isTextFile, withRecorder } from './overlay.js';
+import { inProject } from './project-files.js';
 
 type Hook<Output> = (
   target: string,
@@ -24,14 +26,28 @@ export function initialize(data: Overlay): void {
 
 export const resolve: Hook<ResolveFnOutput> = (specifier, context, next) => {
   const name = generatedName(overlay, specifier, fileOf(context.parentURL));
-  if (name === undefined) return next(specifier, context);
+  if (name === undefined) return next(fromProject(specifier), context);
   return { url: pathToFileURL(path.join(overlay.outDir, name + VIRTUAL)).href, format: 'module', shortCircuit: true };
 };
+
+/** A path that the entry made from its working folder. */
+function fromProject(specifier: string): string {
+  const file = path.isAbsolute(specifier) ? specifier : fileOf(specifier);
+  const own = file && inProject(file, process.cwd(), overlay.root);
+  return own && own !== file ? pathToFileURL(own).href : specifier;
+}
 
 export const load: Hook<LoadFnOutput> = (url, context, next) => {
   const file = fileOf(url) ?? '';
   if (file.endsWith(VIRTUAL)) {
     return { format: 'module', source: overlay.generated.esm[path.basename(file, VIRTUAL)], shortCircuit: true };
+  }
+  if (isTextFile(file)) {
+    return {
+      format: 'module',
+      source: `export default ${JSON.stringify(fs.readFileSync(file, 'utf8'))};`,
+      shortCircuit: true,
+    };
   }
   const loaded = next(url, context);
   return loaded instanceof Promise ? loaded.then(output => edited(file, output)) : edited(file, loaded);

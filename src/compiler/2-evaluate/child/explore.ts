@@ -18,7 +18,7 @@ import {
 } from './machine.js';
 import type { Candidate } from './reconcile.js';
 import type { Scope } from './scope.js';
-import { SiteRun } from './slice-site.js';
+import { type Found, SiteRun } from './slice-site.js';
 
 interface Attempt {
   world: World;
@@ -82,7 +82,9 @@ export class Explorer {
       attempt.giveUp?.();
       return [];
     }
-    const found = failure ? { schemas: [], unreached: unreachedBy(error) } : await value;
+    const found = failure
+      ? { schemas: [], unreached: unreachedBy(error) }
+      : unlessAssumed(await value, trace, attempt.location);
     if (!found || run.isNoRegistration) return [];
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
@@ -205,6 +207,13 @@ function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attem
 
 function callOf({ args }: Way, way: number): Binding {
   return { way, argument: (scope, index) => scope.run(args[index]!) };
+}
+
+/** A schema that is missing only because a setting is empty at build time has not been seen. */
+function unlessAssumed(found: Found | undefined, { setting }: Trace, { file, line }: Location): Found | undefined {
+  if (!found || found.schemas.length > 0 || !setting || !('expression' in setting)) return found;
+  const cause: Cause = { kind: 'no-value', code: setting.expression, at: `${file}:${line}` };
+  return { schemas: [], unreached: { code: 'unresolved', cause } };
 }
 
 function unreachedBy(error: unknown): Unreached {

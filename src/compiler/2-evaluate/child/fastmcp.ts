@@ -4,7 +4,7 @@ import type { ListedTool, SchemaRecord, SchemaRole } from '../../../model/catalo
 import type { JsonObject } from '../../../model/json.js';
 import { convertByStandard, hasStandardConverter } from '../../../runtime/build-time.js';
 import type { Label } from '../job.js';
-import { type Found, recordDirect, recordFailure, recordSchema } from './record.js';
+import { type Found, recordDirect, recordFailure } from './record.js';
 
 type ListHandler = (request: JsonObject, extra: JsonObject) => Promise<{ tools: ListedTool[] }>;
 export type SessionClass = new (options: JsonObject) => { server: { _requestHandlers: Map<string, ListHandler> } };
@@ -20,16 +20,15 @@ export function recordFastMcpTool(Session: SessionClass, tool: JsonObject, label
       ? { ...recordDirect('standard', convertByStandard, schema, FASTMCP_OPTIONS, label), role }
       : undefined;
   });
+  // What FastMCP does to a converter's result changes nothing when it is done again, so the listed JSON can stand for it.
   const asListed = (role: SchemaRole, listing: ListedTool): SchemaRecord => {
-    const json = listing[`${role}Schema`]!;
-    const record = recordSchema(tool[KEYS[role]] as object, { id: '', convert: () => json }, role, label, () => json);
-    return { ...record, fingerprint: undefined, uncompiled: undefined };
+    const key = KEYS[role];
+    return { ...recordDirect('fastmcp', () => listing[`${role}Schema`]!, tool[key] as object, { key }, label), role };
   };
   return list(Session, tool).then(
     (listing): Found => ({
       schemas: roles.map((role, index) => records[index] ?? asListed(role, listing)),
       listing,
-      ...(records.includes(undefined) && { unwired: { code: 'converted-by-dependency' } }),
     }),
     (error: unknown) => ({ schemas: [records.find(record => record?.failure) ?? recordFailure('input', error)] }),
   );

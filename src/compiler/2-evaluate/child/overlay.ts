@@ -10,6 +10,11 @@ export function generatedName(overlay: Overlay, specifier: string, importer: str
   return dir === overlay.outDir && Object.hasOwn(overlay.generated.esm, name) ? name : undefined;
 }
 
+/** A bundler's loader would import such a file, most often as text. */
+export function isTextFile(file: string): boolean {
+  return !/^(\.[cm]?[jt]sx?|\.json|\.node|\.wasm|)$/.test(path.extname(file));
+}
+
 export function isSdkFile(file: string): boolean {
   return /@modelcontextprotocol[\\/](sdk|server)[\\/].*[\\/]mcp[^\\/]*\.[cm]?js$/.test(file);
 }

@@ -23,6 +23,7 @@ if (isMainThread) {
   process.execArgv = [];
   Reflect.set(globalThis, Symbol.for(RECORDER_KEY), recorder);
   (await import('./isolate.js')).isolate(job.isSecondRun);
+  (await import('./project-files.js')).readFromProject(job.root);
   (await import('./cjs-hooks.js')).hookRequire(job.overlay);
 
   // The last hook registered runs first. Sources are swapped beneath tsx, and specifiers are resolved above it.

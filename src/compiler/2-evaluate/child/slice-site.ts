@@ -27,7 +27,7 @@ import { privateServer, registerPrompt, registerTool } from './register.js';
 import type { Scope } from './scope.js';
 import { isZod } from './zod-tree.js';
 
-type Found = Recorded & Pick<Registration, 'unknownKeys' | 'unwired' | 'sdk'>;
+export type Found = Recorded & Pick<Registration, 'unknownKeys' | 'unwired' | 'sdk'>;
 type Callable = (...args: unknown[]) => unknown;
 
 const LISTED_KEYS = ['title', 'description', 'annotations', 'icons', 'execution', '_meta'];
@@ -125,7 +125,7 @@ export class SiteRun {
     for (const { site, subject, args: callArgs } of new Set(calls)) {
       const { id, kind, method: converter, location, unwired } = this.machine.job.infos[site]!;
       const record = this.convert(converter as DirectKind, subject, index => callArgs[index]);
-      if (record) this.conversions.push({ kind, site: id, location, unwired, schemas: [record] });
+      if (record) this.conversions.push({ kind, site: id, location, unwired, schemas: [record], isPartOfTool: true });
     }
     // The tool is as compiled as the calls that its schemas make.
     const uncompiled = this.conversions.flatMap(({ schemas }) => schemas[0]!.uncompiled ?? [])[0];

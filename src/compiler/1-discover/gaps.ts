@@ -1,0 +1,77 @@
+// Finds the places at which a server may get tools that no site shows, or list them otherwise than they are registered.
+import { adaptersOf, packageName } from '../../adapters/index.js';
+import { TOOLLESS_PACKAGES } from '../../adapters/toolless.js';
+import type { Gap } from '../../model/reasons.js';
+import type { Analysis } from '../../program/analysis.js';
+import { initializerOf, type Program } from '../../program/program.js';
+import { loopOf, patternOwner } from '../../program/scopes.js';
+import { accessedName, excerpt, isAccess, literalText, rewrap, unwrap, walkValues } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
+import { functionNamedBy, parametersOf } from '../../program/writes.js';
+import type { Scan } from './scan.js';
+
+export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
+  const built = uses.flatMap(({ node, serverLine, replaced }) => {
+    const { parent } = rewrap(node);
+    return (serverLine ?? replaced === 'fastmcp') && ts.isNewExpression(parent) ? [parent] : [];
+  });
+  const hasTools = built.length > 0 && sites.some(({ kind }) => kind === 'tool');
+  return [...escapesOf(analysis, built), ...(hasTools ? listHandlers(analysis.program) : [])];
+}
+
+function escapesOf({ program, references }: Analysis, built: ts.Node[]): Gap[] {
+  const gaps: Gap[] = [];
+  const mentions = new Set(built);
+  for (const mention of mentions) {
+    const node = rewrap(mention) as ts.Expression;
+    const { parent } = node;
+    const index = ts.isCallExpression(parent) ? parent.arguments.indexOf(node) : -1;
+    const callee = index === -1 ? undefined : (parent as ts.CallExpression).expression;
+    const target = callee && functionNamedBy(program, callee);
+    const holder = target ? parametersOf(target)[index] : ts.isVariableDeclaration(parent) ? parent : undefined;
+    if (holder) for (const reference of references.to(holder)) mentions.add(reference);
+    else if (callee && isUnknownCode(program, callee, new Set()))
+      gaps.push({ code: 'server-escapes', callee: excerpt(callee), at: program.where(parent) });
+  }
+  return gaps;
+}
+
+/** Whether the value comes from a package, or from a module that is chosen at run time. */
+function isUnknownCode(program: Program, expression: ts.Expression, visited: Set<ts.Node>): boolean {
+  const node = unwrap(expression);
+  const meaning = program.meaning(node);
+  if (meaning?.kind === 'missing') return true;
+  if (meaning?.kind === 'package') {
+    const { specifier, isWired } = meaning;
+    return !isWired && adaptersOf(specifier).length === 0 && !TOOLLESS_PACKAGES.test(packageName(specifier));
+  }
+  if (meaning?.kind === 'declared') {
+    const holder = patternOwner(meaning.node);
+    const value = loopOf(holder)?.expression ?? initializerOf(holder);
+    return !!value && !visited.has(holder) && isUnknownCode(program, value, visited.add(holder));
+  }
+  if (ts.isCallExpression(node) && /^(import|require)$/.test(node.expression.getText())) return !meaning;
+  const hasOrigin =
+    isAccess(node) || ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isAwaitExpression(node);
+  return hasOrigin && isUnknownCode(program, node.expression, visited);
+}
+
+function listHandlers(program: Program): Gap[] {
+  const { project } = program;
+  const gaps: Gap[] = [];
+  for (const file of project.sources.filter(source =>
+    /ListToolsRequestSchema|tools\/list/.test(project.read(source)),
+  )) {
+    walkValues(program.source(file), node => {
+      if (!ts.isCallExpression(node) || !/^(set|setRequestHandler)$/.test(accessedName(unwrap(node.expression)) ?? ''))
+        return;
+      const [key] = node.arguments;
+      if (
+        key &&
+        (literalText(key) === 'tools/list' || program.packageOf(key)?.path.at(-1) === 'ListToolsRequestSchema')
+      )
+        gaps.push({ code: 'list-replaced', at: program.where(node) });
+    });
+  }
+  return gaps;
+}
