@@ -1,5 +1,6 @@
 // Measures bundles in a process of their own, and prints the result as JSON: node probe.js <mode> <sdk> <bundle…>
 import { createHash } from 'node:crypto';
+import readline from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { post } from './request.js';
 
@@ -50,6 +51,23 @@ const MODES = {
 
   lists: () => takeTurns(120, { list: ['tools/list'] }),
 
+  /** Milliseconds of CPU for each request, which include the collector's threads. One process has one bundle. */
+  async cpu() {
+    const handler = await load(bundles[0]);
+    const REQUESTS = { list: ['tools/list'], call: ['tools/call', CALL] };
+    console.log(JSON.stringify(await post(sdk, handler, 'tools/list')));
+    for await (const name of readline.createInterface(process.stdin)) {
+      const start = process.cpuUsage();
+      let [count, spent] = [0, 0];
+      while (spent < 60_000) {
+        await post(sdk, handler, ...REQUESTS[name]);
+        const { user, system } = process.cpuUsage(start);
+        [count, spent] = [count + 1, user + system];
+      }
+      console.log(spent / 1000 / count);
+    }
+  },
+
   async heap() {
     const handler = await load(bundles[0]);
     const heaps = [];
@@ -63,4 +81,5 @@ const MODES = {
   },
 };
 
-console.log(JSON.stringify(await MODES[mode]()));
+const result = await MODES[mode]();
+if (result) console.log(JSON.stringify(result));

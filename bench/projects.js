@@ -12,10 +12,10 @@ export const range = count => Array.from({ length: count }, (_, index) => index)
 const base = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-bench-'));
 process.on('exit', () => fs.rmSync(base, { recursive: true, force: true }));
 fs.mkdirSync(`${base}/node_modules`);
-for (const name of ['@modelcontextprotocol', '@types', 'zod'])
+for (const name of ['@modelcontextprotocol', '@types', 'zod', 'zod-to-json-schema'])
   fs.symlinkSync(path.resolve('node_modules', name), `${base}/node_modules/${name}`);
 
-const FIELDS = [
+export const FIELDS = [
   'z.string().min(1).max(200)',
   'z.number().int().nonnegative()',
   "z.enum(['low', 'normal', 'high'])",
@@ -23,7 +23,7 @@ const FIELDS = [
   'z.array(z.string())',
 ];
 
-const SDKS = {
+export const SDKS = {
   v2: {
     imports: "import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';",
     zod: 'zod',
@@ -97,6 +97,10 @@ ${range(tools)
 }
 ${handler}
 `;
+  return projectWith(source);
+}
+
+export function projectWith(source) {
   const root = fs.mkdtempSync(`${base}/project-`);
   const compilerOptions = { module: 'nodenext', target: 'es2022', strict: true, skipLibCheck: true, types: ['node'] };
   fs.mkdirSync(`${root}/src`);
@@ -112,8 +116,12 @@ export async function bundle(workload, how) {
   // A schema that is new on each request cannot be reached without running the server.
   const entry = workload.style === 'unique' ? ['--entry', 'src/server.ts#handler'] : [];
   if (how === 'generate') execFileSync(process.execPath, [CLI, 'init', ...entry], { cwd: root });
+  return { sdk: workload.sdk, outfile: await bundleProject(root, how === 'plugin') };
+}
+
+export async function bundleProject(root, usesPlugin) {
   const outfile = `${root}/out/server.mjs`;
-  const plugins = how === 'plugin' ? [mcpAot()] : [];
+  const plugins = usesPlugin ? [mcpAot()] : [];
   await build({
     absWorkingDir: root,
     entryPoints: ['src/server.ts'],
@@ -125,5 +133,5 @@ export async function bundle(workload, how) {
     logLevel: 'error',
     plugins,
   });
-  return { sdk: workload.sdk, outfile };
+  return outfile;
 }

@@ -1,15 +1,18 @@
-// npm run bench -- [servers] [varying] [build] [--chart file.svg]
+// npm run bench -- [shapes] [servers] [varying] [build] [diff] [--chart file.svg]
 import fs from 'node:fs';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { compareBuilds } from './builds.js';
 import { chart } from './chart.js';
+import { compareDiffs } from './diff.js';
+import { compareShapes } from './requests.js';
 import { compareVariants, compareVaryingSchemas } from './servers.js';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
 const isWanted = part => positionals.length === 0 || positionals.includes(part);
 
 console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}\n`);
+if (isWanted('shapes')) await compareShapes();
 for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
   for (const [tools, fields] of [
     [10, 5],
@@ -23,3 +26,4 @@ for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
 }
 if (isWanted('varying')) await compareVaryingSchemas();
 if (isWanted('build')) compareBuilds();
+if (isWanted('diff')) await compareDiffs();

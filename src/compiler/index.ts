@@ -12,7 +12,7 @@ import { discover, openProgram, outline } from './1-discover/index.js';
 import { evaluate } from './2-evaluate/index.js';
 import { planEdits, planFile } from './3-plan/index.js';
 import { check, refuseUnknownRules } from './4-check/index.js';
-import { summarize } from './4-check/summary.js';
+import { isNothingChecked, summarize } from './4-check/summary.js';
 import { emit, folderFiles, type Modules } from './5-emit/index.js';
 import { withConverterDefaults } from './converter-defaults.js';
 import { evaluateUnlessKnown } from './evaluation-memo.js';
@@ -42,7 +42,7 @@ export async function compileProject(project: Project, options: RunOptions = {})
   const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
   const tokensSaved = tokensSavedByCompact(evaluated, config);
   const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };
-  const isEmpty = summary.tools.checked + summary.others.checked === 0 && !facts.needs.hasGuests;
+  const isEmpty = isNothingChecked(catalog) && !facts.needs.hasGuests;
   const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
   return { facts, catalog, plan, diagnostics, modules, files, summary, whyEmpty, outDir: project.outDir };
 }
