@@ -20,11 +20,13 @@ export async function emit(catalog: Catalog, plan: Plan, needs: Needs, { config,
     const { limits } = importableModules(config.batch.limit, needs);
     return { [MODULES.limits]: limits!, [MODULES.schemas]: guestModule(entries) };
   }
+  // A bundle or a build's output may hold a linked package's own runtime.
+  const lendsTable = needs.lendsTable || kind !== 'repository';
   const parts = partsFor(catalog, plan, needs, config);
   return {
     // What is committed keeps its names, so that a reviewer can make sense of it.
     [MODULES.runtime]: await runtimeModule(parts, kind === 'repository'),
-    [MODULES.schemas]: schemasModule(entries, catalog, needs, parts, config),
+    [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, config),
     ...importableModules(config.batch.limit, needs),
   };
 }

@@ -10,7 +10,7 @@ import type { RunOptions } from '../../model/result.js';
 import { inMemoryTexts } from '../../project/generated/module-text.js';
 import { FOLDER_NAME, isGeneratedText, libraryBehind, standInName } from '../../project/generated/names.js';
 import { installedPackage, type ModuleFormat } from '../../project/packages.js';
-import { isDependency } from '../../project/paths.js';
+import { isDependency, isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { hashOfText, readTextFile } from '../../project/text-file.js';
 import { rewriteFile } from '../../rewrite/index.js';
@@ -97,6 +97,8 @@ export class PluginBuild {
     const { project, compilation } = this;
     const { needs, names, sites } = compilation.facts;
     const replaced = replacedBy(specifier);
+    // A linked package that `init` has set up keeps its own runtime, with its own batch caps, and borrows our table.
+    if (replaced && isFile(importer) && isGeneratedText(readTextFile(importer)!.text)) return undefined;
     if (replaced) {
       // The SDK converts through zod-to-json-schema itself, on a miss. And the runtime has only the parts in use.
       const isServer = replaced === 'v1' || replaced === 'v2';
@@ -104,12 +106,10 @@ export class PluginBuild {
       return isUsed && (isServer || !isDependency(importer)) ? standInName(names, replaced) : undefined;
     }
     const target = isDependency(importer) ? undefined : project.resolve(specifier, importer);
-    if (target?.kind !== 'generated') return undefined;
+    if (target?.kind !== 'generated' || target.isForeign) return undefined;
     const onDisk = ['.ts', '.js']
       .map(extension => readTextFile(path.join(project.outDir, target.name + extension)))
       .find(Boolean);
-    // A linked package's folder names its SDK line, where ours may call the same module `server`.
-    const library = libraryBehind(names, target.name);
-    return !onDisk || isGeneratedText(onDisk.text) ? (library ? standInName(names, library) : target.name) : undefined;
+    return !onDisk || isGeneratedText(onDisk.text) ? target.name : undefined;
   }
 }
