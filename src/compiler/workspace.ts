@@ -30,7 +30,7 @@ export function withRole(project: Project): Project {
 function hostsOf(project: Project): Host[] {
   if (project.sources.length === project.editable.length) return [];
   const { serverFiles } = outline(openProgram(project)).wiring;
-  if (serverFiles.some(file => project.editable.includes(file))) return [];
+  if (serverFiles.some(file => project.isEditable(file))) return [];
   const folderOf = packageFolders();
   const roots = new Set(serverFiles.map(file => folderOf(file) ?? project.root));
   if (roots.has(project.root)) return [];
@@ -92,7 +92,7 @@ export function ownRegistrations(item: Compiled, all: Compiled[]): Registration[
     hosts.flatMap(({ project, result }) => result.catalog.registrations.map(one => identityOf(project, one))),
   );
   const isLocal = ({ location }: Registration): boolean =>
-    item.project.editable.includes(path.resolve(item.project.root, location.file));
+    item.project.isEditable(path.resolve(item.project.root, location.file));
   return item.result.catalog.registrations.filter(one => isLocal(one) || !known.has(identityOf(item.project, one)));
 }
 
@@ -102,14 +102,12 @@ function isNeeded(item: Compiled, all: Compiled[]): boolean {
   if (project.hosts) return ownRegistrations(item, all).length > 0;
   const { wiring, sites } = result.facts;
   if (result.catalog.registrations.length === 0) {
-    const hasServer = wiring.serverFiles.some(file => project.editable.includes(file));
+    const hasServer = wiring.serverFiles.some(file => project.isEditable(file));
     const guests = guestsOf(item, all);
     return hasServer && (guests.length === 0 || guests.some(guest => isNeeded(guest, all)));
   }
   // A library of tools is compiled into each package that registers them.
-  const readers = all.filter(
-    other => other !== item && other.project.sources.some(file => project.editable.includes(file)),
-  );
+  const readers = all.filter(other => other !== item && other.project.sources.some(file => project.isEditable(file)));
   const isReadElsewhere = (file: string): boolean => readers.some(other => other.project.sources.includes(file));
   return wiring.files.length > 0 || readers.length === 0 || !sites.every(({ file }) => isReadElsewhere(file));
 }

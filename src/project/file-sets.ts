@@ -14,6 +14,7 @@ export interface FileSets {
   graph: string[];
   sources: string[];
   editable: string[];
+  editableSet: Set<string>;
   /** The files that fit a computed path. */
   loadedByPath: Set<string>;
   loadersOfAnyPath: string[];
@@ -21,7 +22,7 @@ export interface FileSets {
 
 /** A cheap sign that a file has to do with an MCP server. It only narrows a choice; the compiler decides. */
 export const MENTIONS_SERVER =
-  /McpServer|FastMCP|createMcpHandler|createSdkMcpServer|register(App)?Tool|ListToolsRequestSchema|setRequestHandler|@modelcontextprotocol\/(sdk\/)?server/;
+  /McpServer|FastMCP|createMcpHandler|claude-agent-sdk|register(App)?Tool|ListToolsRequestSchema|setRequestHandler|@modelcontextprotocol\/(sdk\/)?server/;
 
 export function fileSets(project: Project, modules: ModuleGraph, startingFiles: string[]): FileSets {
   const { root, kind, config, git } = project;
@@ -51,12 +52,14 @@ export function fileSets(project: Project, modules: ModuleGraph, startingFiles: 
     return isNamed || (isOwn(file) ? !git.ignores(file) : isInside(root, file) && project.importsOwnFolder(file));
   };
   const sources = graph.filter(isSearched);
+  const editable = sources.filter(isEditable);
   const loadsAnyPath = (file: string): boolean =>
     modules.parsed(project, file).computed.some(({ prefix }) => !/^\.\.?\/|^node:/.test(prefix));
   return {
     graph,
     sources,
-    editable: sources.filter(isEditable),
+    editable,
+    editableSet: new Set(editable),
     loadedByPath: new Set(graph.flatMap(file => modules.computedTargets(project, file))),
     loadersOfAnyPath: graph.filter(loadsAnyPath),
   };

@@ -119,6 +119,17 @@ export class ModuleGraph {
   }
 }
 
+/** The `schemas` modules on disk of the linked packages that the project loads. Each makes a runtime, or lends a table. */
+export function foreignTables(project: Project): string[] {
+  const folders = project.graph.flatMap(file =>
+    project.specifiers(file).flatMap(specifier => {
+      const target = project.resolve(specifier, file);
+      return target.kind === 'generated' && target.isForeign ? [path.resolve(file, '..', specifier, '..')] : [];
+    }),
+  );
+  return [...new Set(folders)].flatMap(folder => moduleFile(project, path.join(folder, MODULES.schemas)) ?? []);
+}
+
 function moduleName(file: string): string {
   return path.basename(file).replace(SOURCE_EXTENSION, '');
 }

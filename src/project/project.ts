@@ -124,6 +124,10 @@ export class Project {
     return this.files.editable;
   }
 
+  isEditable(file: string): boolean {
+    return this.files.editableSet.has(file);
+  }
+
   /** Whether the user has set this package up, or has named an entry in it. */
   get isConfigured(): boolean {
     const hasConfig =

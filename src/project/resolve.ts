@@ -7,7 +7,7 @@ import { moduleResolve } from 'import-meta-resolve';
 import { ResolverFactory } from 'oxc-resolver';
 import type { JsonObject } from '../model/json.js';
 import { conditionsOf, manifestIn } from './manifests.js';
-import { isKnownLibrary, type ModuleFormat } from './packages.js';
+import { isKnownLibrary, type ModuleFormat, packageFolders } from './packages.js';
 import { findUp, isDependency, isFile, isInside, isRelative, isSourceFile, isTypeScript } from './paths.js';
 import { folderOption, type Tsconfigs } from './tsconfig.js';
 
@@ -40,6 +40,7 @@ export class Resolver {
   private readonly prefersSources: boolean;
   private readonly factories = new Map<string, ResolverFactory>();
   private readonly owners = new Map<string, Owner | undefined>();
+  private readonly packageOf = packageFolders();
 
   /** With `prefersSources`, a package's entry in its build output stands for the source that it is built from. */
   constructor(tsconfigs: Tsconfigs, prefersSources: boolean) {
@@ -97,7 +98,8 @@ export class Resolver {
   }
 
   private ownerOf(specifier: string, importer: string): Owner | undefined {
-    const key = `${path.dirname(importer)}\n${specifier}`;
+    const from = this.packageOf(importer) ?? path.dirname(importer);
+    const key = `${specifier.startsWith('#') ? path.dirname(importer) : from}\n${specifier}`;
     if (!this.owners.has(key)) this.owners.set(key, findOwner(specifier, path.dirname(importer)));
     return this.owners.get(key);
   }

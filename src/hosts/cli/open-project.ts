@@ -18,7 +18,7 @@ export function openProjects(dir: string, flags: EntryFlags): Project[] {
   const root = realFolder(dir);
   const inWorkspace = (folder: string, own: Entry[]): Project => withEntries(folder, own).draft({ workspace: root });
   const packages = coversPackages(root) ? workspaceProjects(root, entries, inWorkspace) : [];
-  return packages.length > 0 ? packages : [withEntries(root, entries)];
+  return packages.some(project => project.root !== root) ? packages : [withEntries(root, entries)];
 }
 
 /** What a report's paths are relative to: the one project, or a stand-in with no sources at the workspace's root. */

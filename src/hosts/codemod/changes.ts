@@ -8,6 +8,7 @@ import { applyEdit } from './source-edits.js';
 export async function sourceChanges(project: Project, formatters: Formatters): Promise<FileChange[]> {
   const changes: FileChange[] = [];
   for (const [file, edited] of project.edited) {
+    if (!project.isEditable(file)) throw new Error(`${project.relative(file)} is not this project's to edit.`);
     const before = project.onDisk(file);
     applyEdit(project, file, await formatters.tidy(file, before.text, edited));
     changes.push({ file, before, after: project.read(file) });
