@@ -126,3 +126,19 @@ describe('in an app', () => {
     expect(stdout).toMatch(/"sideEffects"[^]*Compiled 0 of 2 tools/);
   });
 });
+
+test("an app's entry finds the same before and after its host has a runtime", async () => {
+  const project = workspace({
+    'libs/base/mcp-aot.config.json': { ...capped({ late: 'items' }), portable: true },
+    'mcp-aot.config.json': { exclude: ['apps/maps', 'apps/launcher'] },
+    'apps/mail/src/main.js': `import fs from 'node:fs';\nimport { start } from 'base';
+const [name] = fs.readdirSync(new URL('tools', import.meta.url));
+await start((await import(new URL(\`tools/\${name}\`, import.meta.url))).default);\n`,
+    'apps/mail/src/tools/late.js': `import * as z from 'zod';
+export default server => server[['register', 'Tool'].join('')]('late', { inputSchema: { items: z.array(z.int()) } }, ${REPLY});\n`,
+  });
+  await project.succeeds('init', '--entry', 'apps/mail/src/main.js');
+  await project.succeeds('generate', '--check');
+  const { answers } = await serve(project, 'apps/mail/src/main.js', [LIST], { MCP_AOT: 'throw' });
+  expect(answers[0]).toContain('"maxItems":2');
+});
