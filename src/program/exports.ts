@@ -1,6 +1,7 @@
 import { isModuleLevel, lookUp, variablesOf } from './scopes.js';
 import {
   accessedName,
+  calleeName,
   findProperty,
   hasModifier,
   isAccess,
@@ -33,6 +34,12 @@ export interface Exports {
 
 /** The key of `module.exports = value`. */
 export const WHOLE_EXPORT = 'module.exports';
+
+/** What compilers and bundlers wrap around a `require`, to make it look like an import. */
+export const INTEROP_HELPERS: ReadonlySet<string | undefined> = new Set(
+  `__importDefault __importStar __toESM _interopDefault _interopDefaultCompat _interopNamespace _interopNamespaceCompat
+   _interopNamespaceDefault _interopRequireDefault _interopRequireWildcard`.split(/\s+/),
+);
 
 const cache = new WeakMap<ts.SourceFile, Exports>();
 
@@ -88,25 +95,60 @@ function addCommonJs(exports: Exports, node: ts.Expression): void {
     exports.isCommonJs = true;
     if (name !== undefined && !exports.named.has(name)) exports.named.set(name, entry);
   };
-  if (ts.isCallExpression(node)) {
-    const [first, second, third] = node.arguments;
-    if (first && ts.isCallExpression(first) && node.expression.getText().endsWith('__exportStar')) {
-      exports.stars.push(first.arguments[0]!);
-    } else if (first && third && isExportsObject(first) && ts.isObjectLiteralExpression(third)) {
-      const getter = findProperty(third, 'get');
-      const [value] = getter && isFunctionValue(getter) ? returnedExpressions(getter) : [];
-      if (value) add(literalText(second), { kind: 'alias', node: value });
-    }
-    return;
-  }
+  if (ts.isCallExpression(node)) return addByHelper(exports, node, add);
   if (!isOperator(node, ts.SyntaxKind.EqualsToken) || isPlaceholder(node)) return;
   const { left, right } = node;
   if (isAccess(left) && isExportsObject(left.expression)) return add(accessedName(left), holding(node, right));
+  if (esbuildExportsIn(node)) return;
   if (!isExportsObject(left)) return;
   if (!ts.isObjectLiteralExpression(right) || !right.properties.every(propertyValue)) {
     return add(WHOLE_EXPORT, holding(node, right));
   }
   for (const property of right.properties) add(keyText(property.name), holding(property, propertyValue(property)!));
+}
+
+/** The calls with which tsc, esbuild and Rollup export something. */
+function addByHelper(
+  exports: Exports,
+  call: ts.CallExpression,
+  add: (name: string | undefined, entry: Export) => void,
+): void {
+  const [first, second, third] = call.arguments;
+  const helper = keyText(calleeName(call));
+  const addGetter = (name: string | undefined, getter: ts.Node | undefined): void => {
+    const [value] = getter && isFunctionValue(getter) ? returnedExpressions(getter) : [];
+    if (value) add(name, { kind: 'alias', node: value });
+  };
+  if (!first) return;
+  if (helper === '__exportStar' && ts.isCallExpression(first)) exports.stars.push(first.arguments[0]!);
+  else if (helper === '__reExport' && second && third && ts.isCallExpression(second))
+    exports.stars.push(second.arguments[0]!);
+  else if (helper === '__export' && second && ts.isObjectLiteralExpression(second)) {
+    // In a bundle, the other calls make namespaces of inner modules.
+    const isOwn = call
+      .getSourceFile()
+      .statements.some(
+        other => ts.isExpressionStatement(other) && esbuildExportsIn(other.expression) === keyText(first),
+      );
+    if (isOwn) for (const property of second.properties) addGetter(keyText(property.name), propertyValue(property));
+  } else if (third && isExportsObject(first) && ts.isObjectLiteralExpression(third))
+    addGetter(literalText(second), findProperty(third, 'get'));
+  else if (isOperator(first, ts.SyntaxKind.BarBarToken) && ts.isIdentifier(first.left)) {
+    // An enum: `(function (Kind) { … })(Kind || (exports.Kind = Kind = {}))`.
+    const assignment = unwrap(first.right);
+    const target = isOperator(assignment, ts.SyntaxKind.EqualsToken) ? assignment.left : undefined;
+    if (target && isAccess(target) && isExportsObject(target.expression))
+      add(accessedName(target), { kind: 'alias', node: first.left });
+  }
+}
+
+/** The name in esbuild's `module.exports = __toCommonJS(name)`. */
+function esbuildExportsIn(node: ts.Expression): string | undefined {
+  if (!isOperator(node, ts.SyntaxKind.EqualsToken) || !isExportsObject(node.left)) return undefined;
+  const { right } = node;
+  return ts.isCallExpression(right) && keyText(right.expression) === '__toCommonJS'
+    ? keyText(right.arguments[0])
+    : undefined;
 }
 
 /** tsc begins a file with `exports.a = exports.b = void 0`. */

@@ -4,7 +4,7 @@ import type { Location, Span } from '../model/location.js';
 import { isSourceFile } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { cached } from './cached.js';
-import { exportsOf, isExportsObject, WHOLE_EXPORT } from './exports.js';
+import { exportsOf, INTEROP_HELPERS, isExportsObject, WHOLE_EXPORT } from './exports.js';
 import { parseSource } from './parse.js';
 import { isVariable, lookUp } from './scopes.js';
 import { accessedName, isAccess, keyText, literalText, unwrap } from './syntax.js';
@@ -216,7 +216,7 @@ export class Program {
     if (callee.kind === ts.SyntaxKind.ImportKeyword)
       return keyword === 'import' ? this.module(node.arguments[0]!) : undefined;
     const name = ts.isIdentifier(callee) ? callee.text : accessedName(callee);
-    if (name === '__importStar' || name === '__importDefault') return this.meaning(node.arguments[0]!);
+    if (INTEROP_HELPERS.has(name)) return this.meaning(node.arguments[0]!);
     return name === 'require' && ts.isIdentifier(callee) ? this.required(this.module(node.arguments[0]!)) : undefined;
   }
 

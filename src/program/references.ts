@@ -1,6 +1,6 @@
 import { isSourceFile } from '../project/paths.js';
 import { cached } from './cached.js';
-import { exportsOf, isExportsObject, isPlaceholder } from './exports.js';
+import { exportsOf, INTEROP_HELPERS, isExportsObject, isPlaceholder } from './exports.js';
 import { initializerOf, type Program } from './program.js';
 import { isModuleLevel } from './scopes.js';
 import {
@@ -19,8 +19,7 @@ import {
 } from './syntax.js';
 import { ts } from './typescript.js';
 
-/** What tsc wraps around a `require`. */
-const MODULE_HELPERS = new Set(['__importStar', '__importDefault', '__exportStar']);
+const MODULE_HELPERS = new Set([...INTEROP_HELPERS, '__exportStar', '__reExport']);
 
 export interface Callers {
   calls: ts.CallExpression[];

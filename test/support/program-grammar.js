@@ -97,6 +97,10 @@ const CARRIERS = [
   (x, name) => [`const ${name} = last(1, ${x});`, name],
   (x, name) => [`const ${name} = (() => ({ value: ${x} }))().value;`, name],
   (x, name) => [`const ${name} = { value: ${x}, read() { return this.value; } };`, `${name}.read()`],
+  (x, name) => [
+    `class ${name} { constructor(value) { this.value = value; } } const ${name}_ = new ${name}(${x});`,
+    `${name}_.value`,
+  ],
   (x, name) => [`const ${name} = user ? ${x} : undefined;`, name],
 ];
 

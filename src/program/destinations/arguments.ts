@@ -3,9 +3,18 @@ import { isZodSpecifier } from '../../adapters/index.js';
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
 import type { Callees } from '../callees.js';
-import { accessedName, type FunctionNode, implicitBindings, isAccess, runtimeParameters, unwrap } from '../syntax.js';
+import {
+  accessedName,
+  type FunctionNode,
+  implicitBindings,
+  isAccess,
+  isFunction,
+  runtimeParameters,
+  unwrap,
+} from '../syntax.js';
 import { ts } from '../typescript.js';
 import { argumentUse, type Signature } from '../zod-api.js';
+import { constructorOf, storedInInstance } from './instances.js';
 import {
   ANY,
   at,
@@ -65,7 +74,10 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
   const { sources, callees } = analysis;
   const builtIn = sources.builtIn(call.expression);
   if (builtIn) return afterBuiltIn(analysis, call, builtIn, position, tracked);
-  if (ts.isNewExpression(call)) return escapes(call, tracked);
+  if (ts.isNewExpression(call)) {
+    const owner = constructorOf(analysis, call);
+    return owner ? afterParameter(owner, position, withDepth(tracked, 1)) : escapes(call, tracked);
+  }
   const signature = sources.signatureOf(call);
   if (signature) return afterZodArgument(call, signature, position, tracked);
   const callee = unwrap(call.expression);
@@ -177,10 +189,16 @@ function afterBuiltIn(
   }
 }
 
-/** Putting a value into an object can be followed if that object is a literal of the project's. */
+/** Putting a value into an object can be followed if that object is a literal of the project's, or an instance. */
 export function storedIn(analysis: Analysis, holder: ts.Expression, tracked: Tracked): Step[] {
+  if (unwrap(holder).kind === ts.SyntaxKind.ThisKeyword) return storedInInstance(holder, tracked);
   if (!isFreshCollection(analysis, holder)) return escapes(holder, tracked);
-  return analysis.sources.of(holder).map(literal => at(literal, stored(tracked)));
+  // An object that is made in the same round of the same call lives no longer than the value.
+  const roundOf = (node: ts.Node): ts.Node | undefined =>
+    ts.findAncestor(node, above => isFunction(above) || ts.isIterationStatement(above, false));
+  return analysis.sources
+    .of(holder)
+    .map(literal => at(literal, roundOf(literal) === roundOf(holder) ? tracked : stored(tracked)));
 }
 
 function isFreshCollection({ sources }: Analysis, node: ts.Expression): boolean {

@@ -18,6 +18,7 @@ import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
 import { type FunctionNode, isAccess } from '../syntax.js';
 import { ts } from '../typescript.js';
+import { afterInstance } from './instances.js';
 import { at, escapes, FIELD, inVariable, type Shared, type Step, type Stop, type Tracked } from './tracked.js';
 import { afterExpression, afterResult, afterVariable } from './uses.js';
 
@@ -100,6 +101,7 @@ export class Destinations {
     if (step.kind === 'exposed') return this.exposedReads();
     const { kind, node, tracked } = step;
     if (tracked.path.length > LONGEST_PATH) return escapes(node, tracked);
+    if (kind === 'instance') return afterInstance(this.analysis, node as ts.ClassDeclaration, tracked);
     if (kind === 'result') return afterResult(this.analysis, node as FunctionNode, tracked);
     return (kind === 'variable' ? afterVariable : afterExpression)(this.analysis, node, tracked);
   }

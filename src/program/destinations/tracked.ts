@@ -33,8 +33,11 @@ export const MAP_VALUE = '*map';
 
 export type Stop = { kind: 'edited' | 'escapes' | 'repeats'; node: ts.Node };
 
-/** `expression` has the value, `variable` is a declaration that gets it, and `result` is a function that returns it. */
-export type Place = { kind: 'expression' | 'variable' | 'result'; node: ts.Node; tracked: Tracked };
+/**
+ * `expression` has the value, `variable` is a declaration that gets it, `result` is a function that returns it, and
+ * `instance` is a class whose instances have it.
+ */
+export type Place = { kind: 'expression' | 'variable' | 'result' | 'instance'; node: ts.Node; tracked: Tracked };
 
 /** Whatever the project reads under the names by which the libraries show the schemas that they keep. */
 export type Exposed = { kind: 'exposed' };

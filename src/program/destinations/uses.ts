@@ -19,6 +19,7 @@ import {
 import { ts } from '../typescript.js';
 import { PRIMITIVE_PROPERTIES } from '../zod-api.js';
 import { afterArgument, afterSpreadArgument, storedIn } from './arguments.js';
+import { storedInField } from './instances.js';
 import { afterCallbackResult, afterMethodCall } from './methods.js';
 import {
   ANY,
@@ -64,6 +65,7 @@ export function afterExpression(analysis: Analysis, expression: ts.Node, tracked
   if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent))
     return [{ kind: 'result', node: enclosingFunction(node)!, tracked }];
   if (isAssignment(parent)) return parent.left === node ? [] : afterAssignment(analysis, parent, tracked);
+  if (ts.isPropertyDeclaration(parent)) return storedInField(parent, tracked);
   const isDefault = (ts.isParameter(parent) || ts.isBindingElement(parent)) && parent.initializer === node;
   if (isDefault || (initializerOf(parent) === node && !ts.isBinaryExpression(parent)))
     return [inVariable(parent, tracked)];
@@ -78,8 +80,12 @@ export function afterVariable({ references }: Analysis, declaration: ts.Node, tr
     );
   }
   const isProperty = ts.isParameter(declaration) && ts.isParameterPropertyDeclaration(declaration, declaration.parent);
-  const escape = isProperty ? declaration : references.unseenUse(declaration);
-  return [...(escape ? escapes(escape, tracked) : []), ...references.to(declaration).map(use => at(use, tracked))];
+  const escape = references.unseenUse(declaration);
+  return [
+    ...(escape ? escapes(escape, tracked) : []),
+    ...(isProperty ? storedInField(declaration, tracked) : []),
+    ...references.to(declaration).map(use => at(use, tracked)),
+  ];
 }
 
 export function afterResult(analysis: Analysis, owner: FunctionNode, tracked: Tracked): Step[] {
