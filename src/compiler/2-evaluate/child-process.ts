@@ -1,14 +1,14 @@
 // Runs one evaluation in a process of its own, with an empty folder and HOME, within the limits.
 import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { onExit } from 'signal-exit';
-import { firstLine, UserError } from '../../model/errors.js';
+import { UserError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { ownFile } from '../../project/paths.js';
 import { readTextFile } from '../../project/text-file.js';
+import { CANNOT_WRITE, cannotWrite, createJobFolder } from './job-folder.js';
 import { type EntryJob, JOB_FILES, JOB_VARIABLE, type Label, type Outcome, type SliceJob } from './job.js';
 
 export interface ChildOptions {
@@ -23,6 +23,7 @@ export interface ChildOptions {
 }
 
 const STDERR_CHARACTERS = 20_000;
+const MESSAGE_LINES = 30;
 const POLL_MILLISECONDS = 200;
 
 export function childScript(name: string): string {
@@ -34,12 +35,13 @@ export function preload(name: string): string[] {
 }
 
 export async function runChild<Result extends object>(options: ChildOptions): Promise<Result> {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-'));
-  const home = path.join(folder, 'home');
+  const { folder, home } = createJobFolder(options.job);
   const read = (name: string): string | undefined => readTextFile(path.join(folder, name))?.text;
-  fs.mkdirSync(home);
-  fs.writeFileSync(path.join(folder, JOB_FILES.job), JSON.stringify(options.job));
-  const { PATH, SystemRoot } = process.env;
+  // The last line may be only half written.
+  const lastStep = (): string | undefined => read(JOB_FILES.progress)?.split('\n').at(-2);
+  const { SystemRoot } = process.env;
+  // No program is run, and the real PATH would tell of this machine and its user.
+  const PATH = path.join(folder, 'bin');
   const flags = [`--max-old-space-size=${2 * LIMITS.evaluationMegabytes}`, '--no-warnings'];
   const child = spawn(process.execPath, [...flags, ...options.args], {
     cwd: home,
@@ -54,15 +56,16 @@ export async function runChild<Result extends object>(options: ChildOptions): Pr
   };
   const forget = onExit(cleanUp);
   try {
-    const problem = await supervise(child, options, () => read(JOB_FILES.progress));
+    const problem = await supervise(child, options, lastStep);
     const text = read(JOB_FILES.result);
     const outcome = text === undefined ? undefined : (JSON.parse(text) as Outcome<Result>);
     if (outcome && 'refusal' in outcome) throw UserError.at(outcome.place, outcome.refusal);
     if (outcome) return outcome;
+    if (child.exitCode === CANNOT_WRITE) throw cannotWrite('it may be full');
     const isOutOfMemory =
       read(JOB_FILES.outOfMemory) !== undefined || /out of memory|invalid (array|size)/i.test(problem);
     const cause = isOutOfMemory ? `went over the memory limit of ${LIMITS.evaluationMegabytes} MB` : problem;
-    const progress = read(JOB_FILES.progress);
+    const progress = lastStep();
     const step = progress ? (JSON.parse(progress) as Label) : { text: options.label };
     throw UserError.at(step.place, `${step.text} ${cause}`.replace(/\.?$/, '.'));
   } finally {
@@ -86,7 +89,7 @@ function supervise(
   child.stderr!.on('data', (data: Buffer) => (stderr = (stderr + data.toString()).slice(-STDERR_CHARACTERS)));
   child.stdout!.resume();
   for (const stream of child.stdio) stream?.on('error', () => {});
-  converse?.(child).catch((error: Error) => stop(`failed: ${firstLine(error.message)}`));
+  converse?.(child).catch((error: Error) => stop(`failed: ${error.message}`));
 
   let last = { step: progress(), since: Date.now() };
   const timer = setInterval(() => {
@@ -108,11 +111,17 @@ function supervise(
   }).finally(() => clearInterval(timer));
 }
 
-/** The line of its output that most likely says why, and never a stack trace. */
+/** The end of its output, from the last error on if there is one, and never a stack trace. */
 function lastWords(stderr: string): string {
-  const lines = stderr.split('\n').filter(line => /\w/.test(line) && !/^\s+at |^Node\.js v/.test(line));
-  const line = lines.findLast(candidate => /(Error|ERROR)\b[^:]*: /.test(candidate)) ?? lines.at(-1);
-  return line ? `: ${firstLine(line)}` : '';
+  const lines = stderr.split(/\r?\n/).filter(line => /\S/.test(line) && !/^\s+at |^Node\.js v/.test(line));
+  const start = lines.findLastIndex(line => /(Error|ERROR)\b[^:]*: /.test(line));
+  const shown = start === -1 ? lines.slice(-MESSAGE_LINES) : lines.slice(start, start + MESSAGE_LINES);
+  return shown.length > 0
+    ? `: ${shown
+        .map(line => line.slice(0, 400))
+        .join('\n')
+        .trim()}`
+    : '';
 }
 
 function killGroup({ pid }: ChildProcess): void {

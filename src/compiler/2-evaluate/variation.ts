@@ -1,26 +1,51 @@
 // Compares two runs. What differs between them must not reach a generated file, which has to be the same each time.
+// Nor must a path of this machine, although that is the same in both.
+import os from 'node:os';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { ListedTool, Registration, SchemaRecord } from '../../model/catalog.js';
+import { VARIES } from '../../model/inspection.js';
 import { isJsonObject } from '../../model/json.js';
-
-const MASK = '(varies)';
+import { ancestors } from '../../project/paths.js';
 
 type Comparable = Pick<Registration, 'kind' | 'name' | 'site' | 'schemas' | 'listing'>;
 
-export function markVariation<Found extends Comparable>(first: Found[], second: Found[], root: string): Found[] {
+/** The spellings of this machine's folders, longest first, each with what stands for it. */
+type MachinePaths = [path: string, replacement: string][];
+
+/** Where there is nothing to compare a value with, these still give the outline of a tool. */
+const OUTLINE = new Set(['name', 'type', 'required', 'additionalProperties', '$schema', '$ref']);
+
+/**
+ * Whatever the second run lacks may vary. So after a failed run pass an empty list, and if there was no need for a
+ * second run, pass the first again.
+ */
+export function compareRuns<Found extends Comparable>(first: Found[], second: Found[], root: string): Found[] {
   const others = new Map(keyed(second));
-  const rootInJson = JSON.stringify(root).slice(1, -1);
-  // A folder as short as `/app` is more likely a word in a description.
-  const namesRoot = (text: string | undefined): boolean => root.length > 8 && !!text?.includes(rootInJson);
+  const paths = machinePaths(root);
+  const namesMachine = (text: string | undefined): boolean => paths.some(([folder]) => text?.includes(folder));
   return keyed(first).map(([key, found]) => {
-    const other = others.get(key) ?? found;
+    const other = others.get(key);
     const schemas = found.schemas.map((schema, index): SchemaRecord => {
-      const { json, fingerprint } = other.schemas[index] ?? schema;
-      const isSteady =
-        json === schema.json && fingerprint === schema.fingerprint && !namesRoot(json) && !namesRoot(fingerprint);
+      const { json, fingerprint } = schema;
+      const twin = other?.schemas[index];
+      const isSame = twin && twin.json === json && twin.fingerprint === fingerprint;
+      const isSteady = isSame && !namesMachine(json) && !namesMachine(fingerprint);
       return isSteady ? schema : { ...schema, varies: true, uncompiled: { code: 'varies' } };
     });
-    return { ...found, schemas, listing: mask(found.listing, other.listing, root) as ListedTool | undefined };
+    return {
+      ...found,
+      schemas,
+      listing: found.listing && (masked(found.listing, other?.listing, paths) as ListedTool),
+    };
   });
+}
+
+/** The same for the tools that a server listed. */
+export function compareLists(first: ListedTool[], second: ListedTool[], root: string): ListedTool[] {
+  const twins = new Map(second.map(tool => [tool.name, tool]));
+  const paths = machinePaths(root);
+  return first.map(tool => masked(tool, twins.get(tool.name), paths) as ListedTool);
 }
 
 function keyed<Found extends Comparable>(all: Found[]): [string, Found][] {
@@ -32,13 +57,44 @@ function keyed<Found extends Comparable>(all: Found[]): [string, Found][] {
   });
 }
 
-export function mask(value: unknown, other: unknown, root: string): unknown {
+function machinePaths(root: string): MachinePaths {
+  const folders: MachinePaths = ancestors(root).map(folder => [
+    folder,
+    path.relative(root, folder).replaceAll('\\', '/') || '.',
+  ]);
+  return (
+    [...folders, [os.homedir(), '~'] as const]
+      // A folder as short as `/app` or `/usr/src` is more likely a word in a description.
+      .filter(([folder]) => folder.length > 8 && (folder === root || path.dirname(folder) !== path.parse(folder).root))
+      .flatMap(([folder, replacement]) => {
+        const spellings = [folder, JSON.stringify(folder).slice(1, -1), pathToFileURL(folder).pathname];
+        return [...new Set(spellings)].map((spelling): [string, string] => [spelling, replacement]);
+      })
+      .sort(([a], [b]) => b.length - a.length)
+  );
+}
+
+function masked(value: unknown, other: unknown, paths: MachinePaths, key = ''): unknown {
+  const withoutPaths = (text: string): string =>
+    paths.reduce((result, [folder, replacement]) => result.replaceAll(folder, replacement), text);
   if (Array.isArray(value))
-    return value.map((item, index) => mask(item, (other as unknown[] | undefined)?.[index], root));
+    return value.map((item, index) => masked(item, Array.isArray(other) ? other[index] : undefined, paths, key));
   if (isJsonObject(value)) {
-    const twin = isJsonObject(other) ? other : value;
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, mask(child, twin[key], root)]));
+    const twin = isJsonObject(other) ? other : {};
+    return Object.fromEntries(
+      Object.entries(value).map(([name, child]) => [withoutPaths(name), masked(child, twin[name], paths, name)]),
+    );
   }
-  if (other !== undefined && value !== other) return MASK;
-  return typeof value === 'string' && root.length > 8 ? value.replaceAll(root, '.') : value;
+  if (value !== other && !(other === undefined && OUTLINE.has(key))) return VARIES;
+  return typeof value === 'string' ? withoutPaths(value) : value;
+}
+
+/** @deprecated Takes what the second run lacks for steady. */
+export function markVariation<Found extends Comparable>(first: Found[], second: Found[], root: string): Found[] {
+  return compareRuns(first, second.length > 0 ? second : first, root);
+}
+
+/** @deprecated */
+export function mask(value: ListedTool, other: ListedTool | undefined, root: string): unknown {
+  return masked(value, other ?? value, machinePaths(root));
 }
