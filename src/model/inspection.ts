@@ -8,8 +8,10 @@ export type Mistake = { path: string[] } & (
   | { code: 'json-schema' }
   /** A whole schema, where the SDK takes only a raw shape. */
   | { code: 'schema-for-shape' }
+  /** What `registerTool` takes, given to `tool()` or `prompt()`. */
+  | { code: 'config-for-shape' }
   | { code: 'hint-among-fields' }
-  /** `found` is the value's `typeof`. */
+  /** `found` is the value's `typeof`, or `array`. */
   | { code: 'not-a-schema'; found: string }
   | { code: 'mixed-zod' }
   | { code: 'record-without-value' }

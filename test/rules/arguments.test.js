@@ -30,13 +30,15 @@ testRules({
     ],
     accepted: ["z.object({ a: z.preprocess(value => value === 'true', z.coerce.boolean()), b: z.coerce.number() })"],
   },
-  'default-invalid': { accepted: ['z.object({ a: z.int().default(() => Date.now()) })'] },
+  'default-invalid': {
+    accepted: ['z.object({ a: z.int().default(() => Date.now()), b: z.number().multipleOf(0.1).default(0.3) })'],
+  },
   'required-mismatch': {
     reported: [
       "z.object({ ▸a: z.string().catch('a') })",
       { input: 'z.object({ ▸a: z.string().optional().pipe(z.string()) })', says: 'listed as optional' },
       {
-        code: "export const tools = [{ name: 't', inputSchema: z.toJSONSchema(z.object({ ▸a: z.int().default(1) })) }];",
+        code: "export const tools = [{ name: 't', inputSchema: z.▸toJSONSchema(z.object({ a: z.int().default(1), b: z.int().default(1) })) }];",
         says: "io: 'input'",
       },
       prompt('▸a: z.string().optional().nullable()', V1),
@@ -63,6 +65,7 @@ testRules({
   'output-mismatch': {
     reported: [
       { ...returning('return ▸{ content: [], structuredContent: { a: 1, b: 2 } };'), says: '"b"' },
+      returning('const out = { a: 1, b: 2 }; return ▸{ content: [], structuredContent: out };'),
       returning(
         "return ok ? { content: [], structuredContent: { a: 1 } } : ▸text('none');",
         `const text = () => ({ ${TEXT} });`,
@@ -75,6 +78,7 @@ server.registerTool('t', { outputSchema: { a: z3.number() } }, count);`,
     ],
     accepted: [
       returning(`return { ${TEXT}, isError: true };`),
+      returning('const out = { a: 1, b: 2 }; delete out.b; return { content: [], structuredContent: out };'),
       returning(`return { ${TEXT}, ...rest };`),
       returning(`const result = { ${TEXT} }; result.structuredContent = { a: 1 }; return result;`),
       returning(`items.map(() => { return { ${TEXT} }; }); return { ${TEXT}, structuredContent };`),

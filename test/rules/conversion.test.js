@@ -72,6 +72,7 @@ for (const tool of tools) server.registerTool(tool.name, { inputSchema: tool.sch
     ],
     accepted: [
       'z.object({ a: z.int().max(Date.now()) })',
+      { input: '{ a: z3.number().max(Number(process.env.MOST)) }', sdk: V1 },
       'z.object({ a: z.string().regex(/\\_/) })',
       { output: 'z.array(z.string())' },
     ],
@@ -80,6 +81,8 @@ for (const tool of tools) server.registerTool(tool.name, { inputSchema: tool.sch
     reported: [
       { input: "{ type: 'object', properties: { a: { type: 'string' } } }", says: 'fromJsonSchema()' },
       { input: "{ type: 'object', properties: {} }", sdk: V1, says: 'plain JSON Schema' },
+      { code: "server.▸tool('t', { inputSchema: { a: z.string() } }, handler);", sdk: V1, says: 'registerTool()' },
+      { code: "server.▸prompt('p', [{ name: 'a' }], handler);", sdk: V1, says: 'for each field' },
       { output: "{ type: 'object' }", says: 'plain JSON Schema' },
       { input: "{ ▸a: { type: 'string' } }", sdk: V1, says: 'plain JSON Schema' },
       { code: "server.▸tool('t', 'Text.', z.object({ a: z.string() }), handler);", sdk: V1, says: 'Pass its .shape' },

@@ -19,8 +19,8 @@ testRules({
       program('export function tools(server, flag) { if (flag) { ADD; } ▸ADD; }'),
       program('ADD;\nif (process.env.MORE) ▸ADD;'),
       program('export function tools(server, flag) { if (flag) { ADD; ▸ADD; } }'),
-      program(`for (const { name, title } of [{ name: 'a', title: 'One' }, { name: 'a', title: 'Two' }])
-  server.▸registerTool(name, { title }, handler);`),
+      program(`for (const { name, title } of [{ name: 'a', title: 'One' }, { name: 'b' }, { name: ▸'a', title: 'Two' }])
+  server.registerTool(name, { title }, handler);`),
       program(`export class App {
   server = ${another};
   constructor() { this.first(); this.second(); }

@@ -70,6 +70,18 @@ testRules({
       "z.object({ ▸a: z.any().meta({ 'x-mcp-header': 'A' }) })",
       "z.object({ ▸a: z.array(z.string()).meta({ 'x-mcp-header': 'A' }) })",
       { input: "z.object({ ▸a: z.number().meta({ 'x-mcp-header': 'A' }) })", sdk: V1, says: '.int()' },
+      {
+        code: "if (process.env.MORE) server.registerTool('t', { inputSchema: { ▸a: z.number().meta({ 'x-mcp-header': 'A' }) } }, handler);",
+        severity: 'error',
+      },
+      {
+        input: "z.object({ ▸a: z.number().meta({ 'x-mcp-header': 'A' }), b: process.env.MORE ? z.int() : z.string() })",
+        severity: 'error',
+      },
+      {
+        input: "z.object({ ▸a: (process.env.MORE ? z.number() : z.int()).meta({ 'x-mcp-header': 'A' }) })",
+        severity: 'warning',
+      },
     ],
     accepted: [
       "z.object({ a: z.boolean().optional().meta({ 'x-mcp-header': 'A' }) })",

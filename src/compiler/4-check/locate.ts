@@ -23,7 +23,8 @@ export function locate(sites: Sites, reports: Report[]): Diagnostic[] {
       typeof about === 'string'
         ? { kind: 'tool', name: about, location: placeInConfig(project.root, quote(about)) }
         : about;
-    const location = report.location ?? placeOfField(sites, owner, report) ?? owner.location;
+    const location =
+      report.location ?? placeOfField(sites, owner, report) ?? sites.placeOfName(owner) ?? owner.location;
     if (isSuppressed(rule, owner.location) || isSuppressed(rule, location)) continue;
     const diagnostic = toDiagnostic(report, owner, location);
     distinct.set(JSON.stringify(diagnostic), diagnostic);

@@ -33,6 +33,8 @@ export interface Context<Options> {
 export interface Rule<Name extends string = string, Options = unknown> extends RuleInfo<Name> {
   /** Each option has a default. */
   options?: z.ZodType<Options>;
+  /** Set for a limit from the config, which every variant of a tool must keep. Other errors need proof in all of them. */
+  bindsEveryVariant?: true;
   /** Looks at one tool, prompt, elicitation or converter call. */
   each?(subject: Subject, context: Context<Options>): Finding[];
   /** Looks at the listed tools of one server. Of a tool's variants it gets the largest. */

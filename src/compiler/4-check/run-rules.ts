@@ -5,6 +5,7 @@ import type { Severity } from '../../model/diagnostics.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Config } from '../../project/config.js';
 import type { Evidence } from './evidence/types.js';
+import { remembered } from './remembered.js';
 import type { FindingAmongMany, Rule } from './rule.js';
 import { RULES } from './rules/index.js';
 import { notCompiled } from './rules/not-compiled.js';
@@ -25,6 +26,7 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
     (found, index) => new Subject(found, evidence[index] ?? {}, servedTool(found, config), catalog.entryAdvice),
   );
   const servers = toolsOfEachServer(subjects);
+  const variants = variantsOfEachTool(subjects);
   return RULES.flatMap((rule: Rule) => {
     const { level: configured, options } = settingOf(rule, config);
     const level = strict && rule === notCompiled ? 'error' : configured;
@@ -35,7 +37,8 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
       ...servers.flatMap(tools => rule.server?.(tools, context) ?? []),
       ...(rule.project?.(subjects, context) ?? []),
     ];
-    return findings.map(({ about, isDoubtful, ...finding }) => ({
+    const judged = rule.level === 'error' && !rule.bindsEveryVariant ? doubtingVariants(findings, variants) : findings;
+    return judged.map(({ about, isDoubtful, ...finding }) => ({
       ...finding,
       rule: rule.name,
       severity: isDoubtful && level === 'error' ? 'warning' : level,
@@ -44,12 +47,30 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
   });
 }
 
+const toolKey = ({ registration: { site, name, location } }: Subject): string => JSON.stringify([site, name, location]);
+
+function variantsOfEachTool(subjects: Subject[]): Map<string, Subject[]> {
+  const variants = new Map<string, Subject[]>();
+  for (const subject of subjects) remembered(variants, toolKey(subject), () => []).push(subject);
+  return variants;
+}
+
+/** The server may never take a form that the build only found possible, so a fault is sure only if all forms have it. */
+function doubtingVariants(findings: FindingAmongMany[], variants: Map<string, Subject[]>): FindingAmongMany[] {
+  const faulty = new Set(findings.map(({ about }) => about));
+  return findings.map(finding => {
+    const { about } = finding;
+    if (typeof about === 'string' || !about.registration.isAlternative) return finding;
+    const forms = variants.get(toolKey(about))!;
+    return forms.length > 1 && forms.every(form => faulty.has(form)) ? finding : { ...finding, isDoubtful: true };
+  });
+}
+
 function toolsOfEachServer(subjects: Subject[]): Subject[][] {
   const servers = new Map<string | undefined, Map<string | Subject, Subject>>();
   for (const subject of subjects.filter(({ served }) => served)) {
     for (const server of subject.evidence.servers ?? [undefined]) {
-      if (!servers.has(server)) servers.set(server, new Map());
-      const tools = servers.get(server)!;
+      const tools = remembered(servers, server, () => new Map<string | Subject, Subject>());
       const key = subject.registration.name ?? subject;
       const other = tools.get(key);
       if (!other || bytesOf(other.served!) < bytesOf(subject.served!)) tools.set(key, subject);

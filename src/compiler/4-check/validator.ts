@@ -21,10 +21,16 @@ export interface Fault {
 
 const engines = new Map<Dialect, Ajv>();
 
-/** Set up as the clients do it, apart from options that only make compiling quiet and quick. */
+/** Set up as the clients do it, apart from options that make it quiet and quick, and forgive rounding. */
 function engineFor(dialect: Dialect): Ajv {
   if (!engines.has(dialect)) {
-    const own = { logger: false, addUsedSchema: false, verbose: true, code: { optimize: false } } as const;
+    const own = {
+      logger: false,
+      addUsedSchema: false,
+      verbose: true,
+      multipleOfPrecision: 9,
+      code: { optimize: false },
+    } as const;
     const engine = new DIALECTS[dialect].Engine({ strict: false, validateSchema: false, allErrors: true, ...own });
     engines.set(dialect, formats.default(engine));
   }

@@ -37,7 +37,7 @@ export function inventoryOf(
 }
 
 function describe(root: string, { project, result }: Compiled, registration: Registration): InventoryTool {
-  const { name, location, schemas, unknownKeys } = registration;
+  const { name, site, location, schemas, unknownKeys } = registration;
   const failure = schemas.find(schema => schema.failure)?.failure;
   const tool = failure ? undefined : servedTool(registration, project.config);
   const why = whyNotCompiled(registration);
@@ -51,7 +51,7 @@ function describe(root: string, { project, result }: Compiled, registration: Reg
     file: relativePath(root, path.resolve(project.root, location.file)),
     tokens: tool ? tokensOf(tool) : null,
     bytes: tool ? bytesOf(tool) : null,
-    status: reason ? 'not-compiled' : 'compiled',
+    status: reason ? 'not-compiled' : (result.plan.sharing[site ?? ''] ?? 'compiled'),
     reason,
     unknownKeys: unknownKeys?.length ? unknownKeys : undefined,
     arguments: argumentsOf(tool?.inputSchema),

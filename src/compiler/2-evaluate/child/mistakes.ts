@@ -16,6 +16,7 @@ export function mistakeIn(given: unknown): Mistake | undefined {
 
 /** For a place that takes only a raw shape. */
 export function mistakeInShape(given: unknown): Mistake | undefined {
+  if (Array.isArray(given)) return { code: 'not-a-schema', path: [], found: 'array' };
   if (!isJsonObject(given)) return undefined;
   const own = mistakeInFields(given, []);
   if (own) return own;
@@ -42,6 +43,8 @@ function mistakeInFields(shape: JsonObject, owner: string[], major?: 3 | 4): Mis
   const expected = major ?? Object.values(shape).map(majorOf).find(Boolean);
   const wrong = Object.entries(shape).find(([, field]) => !expected || majorOf(field) !== expected);
   if (!wrong) return undefined;
+  const isConfig = owner.length === 0 && ['inputSchema', 'argsSchema'].some(key => key in shape);
+  if (isConfig) return { code: 'config-for-shape', path: owner };
   const [key, field] = wrong;
   const path = [...owner, key];
   if (majorOf(field)) return { code: 'mixed-zod', path };

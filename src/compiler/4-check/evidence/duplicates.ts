@@ -5,7 +5,8 @@ import type { Location } from '../../../model/location.js';
 import { iteratedBy } from '../../../program/origins.js';
 import { accessedName, calleeName, contains, isFunction, literalText, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { remembered, type Sites } from './sites.js';
+import { remembered } from '../remembered.js';
+import type { Sites } from './sites.js';
 import { type Guard, guardsOf, isResultKept, runnerOf, type Trail, trailsTo } from './trails.js';
 
 /** One way in which a registration comes about. */

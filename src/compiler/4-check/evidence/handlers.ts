@@ -7,6 +7,7 @@ import {
   type FunctionNode,
   isFunction,
   isOperator,
+  isWritten,
   keyText,
   returnedExpressions,
   rewrap,
@@ -14,6 +15,7 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Sites } from './sites.js';
+import { isResultKept } from './trails.js';
 import type { HandlerUse, LiteralResult } from './types.js';
 
 /** The members of the context that either SDK line passes to a handler. */
@@ -23,8 +25,9 @@ const CONTEXT_KEYS = new Set(
 );
 
 export function handlerUse(sites: Sites, site: SiteCall, tool: string | undefined): HandlerUse | undefined {
-  const last = sites.call(site)?.arguments.at(-1);
-  if (!last || site.method === 'update' || sites.isOverridden(site)) return undefined;
+  const call = sites.call(site);
+  const last = call?.arguments.at(-1);
+  if (!call || !last || site.method === 'update' || sites.isOverridden(site)) return undefined;
   const declared = sites.analysis.program.declarationOf(last);
   const origins = sites.origins(last);
   const common = sites.commonAt(site, origins);
@@ -36,7 +39,8 @@ export function handlerUse(sites: Sites, site: SiteCall, tool: string | undefine
   const choosesByTool = sites.isShared(site) && (common.length > 0 || handler === declared) && returned.length > 1;
   return {
     location: sites.analysis.program.locate(handler),
-    expectsArguments: expectsArguments(sites, handler),
+    // An update may bring the schema later.
+    expectsArguments: !(sites.hasUpdates && isResultKept(call)) && expectsArguments(sites, handler),
     results: choosesByTool ? [] : returned.flatMap(node => literalResult(sites, node) ?? []),
   };
 }
@@ -62,8 +66,16 @@ function literalResult(sites: Sites, returned: ts.Expression): LiteralResult | u
   return {
     location: sites.analysis.program.locate(returned),
     hasContent: !!content && !(ts.isArrayLiteralExpression(content) && content.elements.length === 0),
-    structuredKeys: structured && writtenKeys(structured),
+    structuredKeys: structured && writtenKeys(valueOfConstant(sites, structured) ?? structured),
   };
+}
+
+/** The initial value of a variable, unless it is replaced or may lose a key. */
+function valueOfConstant({ analysis: { program, references } }: Sites, name: ts.Expression): ts.Expression | undefined {
+  const declaration = program.declarationOf(name);
+  if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) return undefined;
+  const isChanged = references.to(declaration).some(use => isWritten(use) || isWritten(rewrap(use).parent));
+  return isChanged ? undefined : unwrap(declaration.initializer);
 }
 
 function writtenKeys(value: ts.Expression): string[] {

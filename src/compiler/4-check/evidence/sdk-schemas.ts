@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Registration, SdkLine } from '../../../model/catalog.js';
-import { remembered } from './sites.js';
+import { remembered } from '../remembered.js';
 import type { Refusal } from './types.js';
 
 interface Issue {

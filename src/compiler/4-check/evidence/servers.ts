@@ -2,7 +2,8 @@
 import type { Registration } from '../../../model/catalog.js';
 import { returnedExpressions } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { remembered, type Sites } from './sites.js';
+import { remembered } from '../remembered.js';
+import type { Sites } from './sites.js';
 import type { Evidence } from './types.js';
 
 const INPUT_LIMIT = 'maxToolInputElements';

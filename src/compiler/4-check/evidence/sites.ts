@@ -1,32 +1,33 @@
 // Leads from a registration back to its source. Thousands of tools may pass through one call, so answers are kept.
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Registration, SchemaRole } from '../../../model/catalog.js';
 import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js';
-import type { Span } from '../../../model/location.js';
+import type { Location, Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
-import { accessedName } from '../../../program/syntax.js';
+import { accessedName, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { remembered } from '../remembered.js';
 
 export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
   return accessedName(node) === 'shape';
 }
 
-export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
-  if (!known.has(key)) known.set(key, find());
-  return known.get(key)!;
-}
-
 export class Sites {
   readonly analysis: Analysis;
+  /** Whether the project gives any tool or prompt another schema after registering it. */
+  readonly hasUpdates: boolean;
   private readonly byId: Map<SiteId, SiteInfo>;
   private readonly namesAt = new Map<SiteId | undefined, Set<string | Registration>>();
   private readonly traced = new Map<ts.Node, Map<string, ts.Expression[]>>();
   private readonly names = new Map<ts.Node, string[]>();
+  private readonly literals = new Map<ts.Node, Map<string | undefined, ts.Expression>>();
   private readonly indexes = new Map<ts.Expression[], Map<string | undefined, ts.Expression[]>>();
 
   constructor(analysis: Analysis, { sites }: Facts, { registrations }: Catalog) {
     this.analysis = analysis;
+    this.hasUpdates = sites.some(({ method }) => method === 'update');
     this.byId = new Map(sites.map(site => [site.id, site]));
     for (const found of registrations) remembered(this.namesAt, found.site, () => new Set()).add(found.name ?? found);
   }
@@ -78,6 +79,21 @@ export class Sites {
     const isInCall = (node: ts.Node): boolean =>
       site.call.start <= node.pos && node.end <= site.call.end && this.analysis.program.fileOf(node) === site.file;
     return this.isShared(site) ? (this.index(origins).get(undefined) ?? []).filter(isInCall) : [];
+  }
+
+  /** Where a tool's name is written, if it comes out of a table, whose loop is a poor place for a finding. */
+  placeOfName({ site: id, name, location }: Pick<Registration, 'site' | 'name' | 'location'>): Location | undefined {
+    const site = this.of({ site: id });
+    const isAtLoop = site && this.isShared(site) && isDeepStrictEqual(location, site.location);
+    const first = isAtLoop && site.receiver ? this.call(site)?.arguments[0] : undefined;
+    if (!first || name === undefined) return undefined;
+    const literals = remembered(
+      this.literals,
+      first,
+      () => new Map(this.origins(first).map(node => [literalText(node), node])),
+    );
+    const written = literals.get(name);
+    return written && this.analysis.program.locate(written);
   }
 
   /** The names written beside an expression, or beside the mentions of the constant that holds it. */

@@ -44,6 +44,8 @@ export interface Evidence {
   servers?: string[];
   /** Whether its server is built with `maxToolInputElements`. */
   hasInputLimit?: boolean;
+  /** Whether the project has a list handler of its own, which may correct the entry before clients get it. */
+  isListEdited?: boolean;
   handler?: HandlerUse;
   shapes?: ShapeUse[];
   /** `file:line` of an earlier registration of its name on the same server. */

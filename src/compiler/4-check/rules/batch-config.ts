@@ -13,6 +13,7 @@ const COUNTABLE: unknown[] = ['array', 'null', 'boolean', 'number', 'integer'];
 export const batchConfig = defineRule({
   name: 'batch-config',
   level: 'error',
+  bindsEveryVariant: true,
   description: 'A batch cap in the config would not be enforced.',
   help: 'Name an array field of a tool that is registered on an McpServer, or remove the cap and add .max().',
   each: (subject, { config }) => checkTool(subject, config),

@@ -7,6 +7,7 @@ const HELP = 'Run "mcp-aot list" to see what costs most.';
 export const budget = defineRule({
   name: 'budget',
   level: 'error',
+  bindsEveryVariant: true,
   description: 'A tool or the whole list costs a model more tokens than "budget" in the config allows.',
   help: `Shorten descriptions, drop fields, or raise the budget. ${HELP}`,
   each({ served }, { config }) {

@@ -1,4 +1,4 @@
-import { atFields, defineRule } from '../rule.js';
+import { atFields, defineRule, type Finding, quote } from '../rule.js';
 import type { Subject } from '../subject.js';
 
 const NEEDED =
@@ -9,25 +9,40 @@ export const requiredMismatch = defineRule({
   level: 'warning',
   description: 'An input or a prompt argument is listed as required although it may be left out, or the reverse.',
   help: "Clients demand a value that is not needed, or omit one that is. Call .optional() last, and convert with io: 'input'.",
-  each: subject =>
-    listedFields(subject).flatMap(({ name, required }) => {
-      if (subject.fieldFacts(name)?.mayBeOmitted !== required) return [];
-      const message = required
-        ? `This may be left out, but it is listed as required, so clients demand a value. ${adviceFor(subject)}`
-        : NEEDED;
-      return [{ role: 'input', at: atFields([name]), message }];
-    }),
+  each(subject) {
+    const wrong = listedFields(subject).filter(
+      ({ name, required }) => subject.fieldFacts(name)?.mayBeOmitted === required,
+    );
+    const demanded = wrong.filter(({ required }) => required).map(({ name }) => name);
+    const needed = wrong.filter(({ required }) => !required).map(({ name }) => atField(name, NEEDED));
+    return [...(demanded.length > 0 ? explainDemanded(subject, demanded) : []), ...needed];
+  },
 });
+
+function atField(name: string, message: string): Finding {
+  return { role: 'input', at: atFields([name]), message };
+}
 
 function listedFields(subject: Subject): { name: string; required: boolean }[] {
   if (!subject.json('input')) return subject.registration.inspection?.promptArguments ?? [];
   return subject.fields().map(([name]) => ({ name, required: subject.isRequired(name) }));
 }
 
-function adviceFor({ registration: { kind, sdk, framework } }: Subject): string {
-  if (kind === 'prompt' && sdk === 'v1')
-    return 'SDK v1 looks only for an outermost .optional(), so add one at the end.';
-  return sdk || framework
-    ? 'Add .optional() at the end.'
-    : "Pass { io: 'input' } to the converter, or add .optional() at the end.";
+function explainDemanded({ registration: { kind, sdk, framework } }: Subject, names: string[]): Finding[] {
+  const problem = 'listed as required, so clients demand a value that may be left out.';
+  if (!sdk && !framework) {
+    // The project calls the converter itself, and one option there mends every field.
+    const advice = "Pass { io: 'input' } to the converter, or add .optional() at the end.";
+    return [
+      {
+        role: 'input',
+        message: `${names.map(quote).join(', ')} ${names.length > 1 ? 'are' : 'is'} ${problem} ${advice}`,
+      },
+    ];
+  }
+  const isV1Prompt = kind === 'prompt' && sdk === 'v1';
+  const advice = isV1Prompt
+    ? 'SDK v1 looks only for an outermost .optional(), so add one at the end.'
+    : 'Add .optional() at the end.';
+  return names.map(name => atField(name, `This is ${problem} ${advice}`));
 }

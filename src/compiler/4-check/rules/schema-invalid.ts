@@ -23,13 +23,14 @@ export const schemaInvalid = defineRule({
     );
     const inSchema = (role: SchemaRole): Refusal[] => refusals.filter(({ path }) => path[0] === `${role}Schema`);
     const elsewhere = refusals.filter(({ path }) => !ROLES.some(role => path[0] === `${role}Schema`));
-    return [
+    const findings: Finding[] = [
       ...elsewhere.map(refusal => ({
         message: explainRefusal(subject, refusal),
         at: { pointer: refusal.path, fields: [] },
       })),
       ...ROLES.flatMap(role => checkSchema(subject, role, inSchema(role)).map(finding => ({ ...finding, role }))),
     ];
+    return subject.evidence.isListEdited ? findings.map(finding => ({ ...finding, isDoubtful: true })) : findings;
   },
 });
 
@@ -97,7 +98,10 @@ function forbiddenKeywords(subject: Subject, role: SchemaRole, json: JsonObject)
   const dialect = declared ?? '2020-12';
   // The specification only advises against an empty or a repeating enum. A draft-07 tuple has a rule of its own.
   const isTolerated = (keyword: string | undefined, value: unknown): boolean =>
-    value === VARIES || (Array.isArray(value) && (keyword === 'enum' || (keyword === 'items' && !declared)));
+    value === VARIES ||
+    // A bound that is read from a variable which the build does not have is NaN, which JSON writes as null.
+    (value === null && subject.dependsOnEnvironment) ||
+    (Array.isArray(value) && (keyword === 'enum' || (keyword === 'items' && !declared)));
   return metaSchemaFaults(json, dialect)
     .filter(({ pointer, value }) => !isTolerated(pointer.at(-1), value))
     .map(({ pointer, message, value }) => ({

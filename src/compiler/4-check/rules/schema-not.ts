@@ -14,7 +14,7 @@ export const schemaNot = defineRule({
       .map(at => {
         const advice =
           at.pointer.at(-2) === 'anyOf'
-            ? `zod 3 writes it for an .optional() inside another wrapper: call .optional() once, and last.${subject.cure('compact')}`
+            ? `zod 3 writes it for z.undefined() in a union, and for an .optional() inside another wrapper: call .optional() once, and last.${subject.cure('compact')}`
             : 'Leave out the z.never() or z.undefined().';
         return {
           role: 'input',

@@ -43,7 +43,7 @@ function checkSchema(subject: Subject, role: SchemaRole): Finding[] {
     const [problem, fix] = explainMistake(subject, mistake);
     const outcome = failure ? OUTCOMES[kind] : silentOutcome(kind, mistake);
     // Nothing shows what the project does with the result of its own converter call.
-    const isDoubtful = !failure && kind === 'conversion';
+    const isDoubtful = !failure && (kind === 'conversion' || subject.dependsOnEnvironment);
     return [{ message: `${problem} ${outcome} ${fix}`, role, at: atFields(mistake.path), isDoubtful }];
   }
   if (!failure) return [];
@@ -69,6 +69,11 @@ function explainMistake({ registration, evidence }: Subject, mistake: Mistake): 
       const other = evidence.method === 'tool' ? ', or call registerTool(), which takes both' : '';
       return ['This is a whole schema, where only its fields are taken.', `Pass its .shape${other}.`];
     }
+    case 'config-for-shape':
+      return [
+        'This is a whole config object, where only fields are taken.',
+        'Pass it to registerTool() or registerPrompt().',
+      ];
     case 'hint-among-fields':
       return ["This is an annotation, but it stands among the schema's fields.", "Move it to the tool's annotations."];
     case 'not-a-schema':
@@ -93,6 +98,7 @@ function explainMistake({ registration, evidence }: Subject, mistake: Mistake): 
 
 const FIXES: Record<string, string> = {
   undefined: 'Leave the key out, or check for a circular import.',
+  array: 'Write an object with a zod schema for each field.',
   function: 'Call it, as in z.string().',
 };
 

@@ -4,22 +4,17 @@ import type { Subject } from '../subject.js';
 
 const ANNOTATIONS = new Set(['title', 'readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']);
 const LOST_HANDLER =
-  'tool() does not take an empty object or undefined for a schema or annotations here, and takes it for the handler, ' +
-  'so every call fails. Leave that argument out.';
+  'tool() takes one of these arguments for the handler, so every call fails. ' +
+  'Pass the description, the fields and the annotations in that order, and leave out any that is undefined, or annotations that are {}.';
 
 export const toolArguments = defineRule({
   name: 'tool-arguments',
   level: 'warning',
   description: 'A handler does not get the arguments that it expects.',
   help: 'Give the tool an input schema, and pass tool() only real annotations. registerTool() names each part.',
-  project(subjects) {
-    // An update may bring the schema later.
-    const hasUpdates = subjects.some(({ evidence }) => evidence.method === 'update');
-    return subjects.flatMap(about => {
-      const misplaced = misplacedArguments(about);
-      const findings = misplaced.length > 0 || hasUpdates ? misplaced : missingSchema(about);
-      return findings.map(finding => ({ ...finding, about }));
-    });
+  each(subject) {
+    const misplaced = misplacedArguments(subject);
+    return misplaced.length > 0 ? misplaced : missingSchema(subject);
   },
 });
 
