@@ -107,6 +107,22 @@ test("in a workspace, the base is evaluated with the base's own packages", async
   }
 });
 
+test('a low-level server is run on both sides, with the entry that only the head configures', async () => {
+  const source = `import { Server } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+const server = new Server({ name: 'fixture', version: '1.0.0' }, { capabilities: { tools: {} } });
+const inputSchema = { type: 'object', properties: { limit: { type: 'number' } } };
+server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'list', inputSchema }] }));
+await server.connect(new StdioServerTransport());
+`;
+  const project = committed(new TestProject({ 'src/index.js': source }))
+    .write({ 'mcp-aot.config.json': { entries: [{ file: 'src/index.js' }] } })
+    .replace('src/index.js', "'number'", "'integer'");
+  const { stdout, stderr } = await project.cli('diff', '--base', 'HEAD', '--format', 'json');
+  expect(stderr).toBe('');
+  expect(JSON.parse(stdout).changes).toMatchObject([{ level: 'breaking', tool: 'list', example: { limit: 0.5 } }]);
+});
+
 test('--fail-on sets the mildest change that fails', async () => {
   const list = readOnlyHint => ({
     tools: [{ name: 't', inputSchema: { type: 'object' }, annotations: { readOnlyHint } }],

@@ -1,15 +1,7 @@
 // Compares what two versions of a server offer, and judges each change by what it does to a client of the older one.
 import type { ListedTool } from '../model/catalog.js';
 import { isJsonObject, type JsonObject } from '../model/json.js';
-import {
-  type Change,
-  type Contract,
-  type Difference,
-  LEVELS,
-  type Listing,
-  type Side,
-  type Subject,
-} from './changes.js';
+import { type Change, type Contract, type Difference, type Listing, type Side, type Subject } from './changes.js';
 import { argumentsSchema, comparePrompts, compareTools } from './compare-entries.js';
 import type { CompareOptions } from './compare-schemas.js';
 import { type Named, pairRenames } from './renames.js';
@@ -25,9 +17,6 @@ interface Comparer<Item> {
   compare(before: Item, after: Item): Difference[];
   inputOf(item: Item): JsonObject;
 }
-
-/** How many of a name's definitions on the other side are tried as the counterpart of one. */
-const MAX_VARIANTS = 8;
 
 export function compareContracts(base: Contract, head: Contract, options: CompareOptions): Change[] {
   const tools = compareListings<ListedTool>(base.tools, head.tools, {
@@ -94,19 +83,20 @@ function compareVariants<Item>(old: Item[], now: Item[], comparer: Comparer<Item
     return own.filter(item => !texts.has(canonical(item)));
   };
   const [gone, come] = [without(old, now), without(now, old)];
-  const mildest = (others: Item[], compare: (other: Item) => Difference[]): Difference[] =>
-    others
-      .slice(0, MAX_VARIANTS)
-      .map(compare)
-      .sort((a, b) => weightOf(a) - weightOf(b))[0]!;
-  const differences = [
-    ...gone.flatMap(before => mildest(come.length > 0 ? come : now, after => comparer.compare(before, after))),
-    ...come.flatMap(after => mildest(gone.length > 0 ? gone : old, before => comparer.compare(before, after))),
-  ];
+  const pairs = gone.map((before): [Item, Item] => [before, nearest(before, come.length > 0 ? come : now)]);
+  for (const after of come)
+    if (!pairs.some(pair => pair[1] === after)) pairs.push([nearest(after, gone.length > 0 ? gone : old), after]);
+  const differences = pairs.flatMap(pair => comparer.compare(...pair));
   if (gone.length !== come.length) differences.push({ kind: 'variants-changed', level: 'risky' });
-  return [...new Map(differences.map(one => [JSON.stringify(one), one])).values()];
+  // The definitions mostly share their edits, though not their examples.
+  const keyOf = (one: Difference): string => JSON.stringify({ ...one, example: undefined });
+  return [...new Map(differences.map(one => [keyOf(one), one])).values()];
 }
 
-function weightOf(differences: Difference[]): number {
-  return differences.reduce((sum, { level }) => sum + 1000 ** (LEVELS.length - LEVELS.indexOf(level)), 0);
+/** The one whose JSON differs in the fewest members. */
+function nearest<Item>(item: Item, others: Item[]): Item {
+  const membersOf = (value: Item): Set<string> => new Set(canonical(value).split(/[,{}]/));
+  const own = membersOf(item);
+  const distances = others.map(membersOf).map(members => 2 * new Set([...own, ...members]).size - members.size);
+  return others[distances.indexOf(Math.min(...distances))]!;
 }

@@ -10,6 +10,10 @@ const MAX_DEPTH = 1000;
 export interface SavedList extends Contract {
   /** Set where the server had more to send. */
   hasMorePages: boolean;
+  /** Set where there may be tools that it does not even name. */
+  isPartial: boolean;
+  /** For each tool, the members of its entry that the build could not evaluate. */
+  unknownKeys: Map<string, string[]>;
 }
 
 /** `label` names the file in an error. */
@@ -31,13 +35,29 @@ export function savedList(json: unknown, label: string): SavedList {
       const fault = faultOf(entry);
       return fault ? refuse(`${key}[${index}], ${JSON.stringify(given.name)}, ${fault}`) : entry;
     });
+  // A tools.json says what the build did not find out.
+  const unknown = isJsonObject(outer.unknown) ? outer.unknown : {};
+  const members = Object.entries(isJsonObject(unknown.members) ? unknown.members : {});
+  const unknownKeys = new Map(members.map(([name, keys]) => [name, stringsIn(keys)]));
+  const unread = new Set([...unknownKeys].flatMap(([name, keys]) => (lacksSchema(keys) ? [name] : [])));
+  const items = (entries('tools', tools, faultOfTool) as ListedTool[]).filter(({ name }) => !unread.has(name));
   return {
-    tools: { items: entries('tools', tools, faultOfTool) as ListedTool[], unknown: [] },
+    tools: { items, unknown: [...stringsIn(unknown.tools), ...unread] },
     prompts: Array.isArray(prompts)
       ? { items: entries('prompts', prompts, faultOfPrompt) as unknown as ListedPrompt[], unknown: [] }
       : undefined,
     hasMorePages: !!nextCursor,
+    isPartial: !!(nextCursor || unknown.total || unknown.listHandler),
+    unknownKeys,
   };
+}
+
+export function lacksSchema(unknownKeys: string[] = []): boolean {
+  return unknownKeys.includes('inputSchema') || unknownKeys.includes('outputSchema');
+}
+
+function stringsIn(list: unknown): string[] {
+  return Array.isArray(list) ? list.filter(item => typeof item === 'string') : [];
 }
 
 function isNamed(value: unknown): value is JsonObject {

@@ -77,6 +77,20 @@ test('a tool that one page of a longer list lacks is unknown', async () => {
   expect(notes).toEqual([expect.stringContaining('one page of a longer list')]);
 });
 
+test('what a tools.json could not evaluate is unknown, or not compared', async () => {
+  const base = {
+    tools: [{ ...tool('search', {}), description: 'Finds' }, tool('remote', {}), tool('broken', { a: {} })],
+  };
+  const unknown = { tools: ['remote'], members: { search: ['description'], broken: ['inputSchema'] } };
+  const { changes, notes } = await asJson(base, {
+    format: 1,
+    tools: [tool('search', {}), tool('broken', {})],
+    unknown,
+  });
+  expect(changes.map(({ kind, tool }) => `${kind} ${tool}`)).toEqual(['tool-unknown remote', 'tool-unknown broken']);
+  expect(notes).toEqual([expect.stringContaining('"description"')]);
+});
+
 test('--accept marks the changes of a field, and says when it matches nothing', async () => {
   const { changes, notes, summary } = await asJson(BEFORE, AFTER, { accept: ['search.team', 'search.lim'] });
   expect(changes.map(({ accepted }) => accepted)).toEqual([true, undefined]);

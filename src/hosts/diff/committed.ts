@@ -5,6 +5,8 @@ import path from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Note } from '../../contract/report.js';
 import { UserError } from '../../model/errors.js';
+import { CONFIG_FILE } from '../../project/config.js';
+import { readJsonFile } from '../../project/json-file.js';
 import { isSourceFile } from '../../project/paths.js';
 import { noteText, PLAIN_QUOTING } from '../../report/diff/wording.js';
 import { entriesOf } from '../cli/open-project.js';
@@ -37,6 +39,7 @@ export async function withCommitted<Result>(
     if (missing.length > 0) notes.push({ code: 'files-missing', files: missing });
     if (!fs.existsSync(inCopy(root))) throw new UserError(`it has no folder ${path.relative(repository, root)}.`);
     borrowModules(repository, files, inCopy);
+    lendConfig(root, inCopy(root));
     notes.push(...otherVersions(inCopy(root), root));
     const entry = entriesOf(root, options).map(
       ({ file, export: name }) => inCopy(path.resolve(root, file)) + (name ? `#${name}` : ''),
@@ -61,4 +64,14 @@ export async function withCommitted<Result>(
     forget();
     cleanUp();
   }
+}
+
+/** A base from before the config is read as the head is. What changes the list, such as a batch cap, is not lent. */
+function lendConfig(head: string, base: string): void {
+  const config = readJsonFile(path.join(head, CONFIG_FILE), CONFIG_FILE);
+  const file = path.join(base, CONFIG_FILE);
+  if (!config || fs.lstatSync(file, { throwIfNoEntry: false })) return;
+  const { include, exclude, entries, evaluationSeconds } = config;
+  const text = JSON.stringify({ include, exclude, entries, evaluationSeconds });
+  if (text !== '{}') fs.writeFileSync(file, text);
 }

@@ -8,6 +8,7 @@ import type { Compilation } from '../../compiler/index.js';
 import { compileProjects } from '../../compiler/workspace.js';
 import type { Change, ListedPrompt, Side, Subject } from '../../contract/changes.js';
 import type { Place } from '../../contract/report.js';
+import { lacksSchema } from '../../contract/saved-list.js';
 import type { ListedTool, Registration } from '../../model/catalog.js';
 import { UserError } from '../../model/errors.js';
 import type { Location } from '../../model/location.js';
@@ -39,10 +40,8 @@ export async function evaluatedSnapshot(root: string, side: Side, options: Evalu
 }
 
 function isKnown({ kind, name, unreached, schemas, listing, inspection, unknownKeys }: Registration): boolean {
-  const lacksSchema = schemas.some(({ failure }) => failure) || unknownKeys?.some(key => key.endsWith('Schema'));
-  return (
-    name !== undefined && !unreached && !lacksSchema && !!(kind === 'tool' ? listing : inspection?.promptArguments)
-  );
+  const isUnread = schemas.some(({ failure }) => failure) || lacksSchema(unknownKeys);
+  return name !== undefined && !unreached && !isUnread && !!(kind === 'tool' ? listing : inspection?.promptArguments);
 }
 
 function offerOf(project: Project, result: Compilation, root: string, side: Side): Offer {

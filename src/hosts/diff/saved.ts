@@ -13,14 +13,13 @@ export function savedSnapshot(file: string, side: Side, root: string): Snapshot 
   if (!stored) throw new UserError(`${file}: no such file.`);
   if (stored.encoding === 'latin1') throw new UserError(`${file}: is not valid UTF-8. Save it as UTF-8.`);
   const text = stored.text.replace(/^\uFEFF/, '');
-  const { hasMorePages, ...contract } = savedList(parse(text, file), file);
+  const { hasMorePages, isPartial, ...contract } = savedList(parse(text, file), file);
   const lines = linesOfNames(text);
   const shown = relativePath(root, path.resolve(file));
   const offer: Offer = {
     ...contract,
     folder: '',
-    blindSpots: hasMorePages ? [{ subject: 'tool' }] : [],
-    unknownKeys: new Map(),
+    blindSpots: isPartial ? [{ subject: 'tool' }] : [],
     mayHide: () => true,
     locate: (_, name) => ({ file: shown, line: lines.get(JSON.stringify(name)) ?? 1, column: 1, side }),
   };

@@ -217,7 +217,7 @@ export function noteText(note: Note, { name, code }: Quoting): string {
         ? `The base asks for ${note.name} ${code(note.base)}, which is not installed.`
         : `The base asks for ${note.name} ${code(note.base)}, but both sides ran with the installed ${code(note.used)}. To see what the upgrade itself changes, compare with a list saved before it.`;
     case 'files-missing':
-      return `git could not give the base's ${listText(note.files.map(name))}.`;
+      return `The base was read without these files, since git does not have them: ${note.files.slice(0, MAX_LISTED).map(name).join(', ')}.`;
     case 'more-pages':
       return `${name(note.file)} is one page of a longer list, so a tool that it lacks is unknown.`;
     case 'incomplete':
