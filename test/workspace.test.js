@@ -55,7 +55,7 @@ describe('at the root', () => {
 
     const after = project.snapshot();
     const changed = Object.keys(after).filter(name => after[name] !== before[name]);
-    const holders = text => changed.filter(name => /schemas\.js$/.test(name) && after[name].includes(text));
+    const holders = text => changed.filter(name => name.endsWith('schemas.js') && after[name].includes(text));
     expect([...new Set(changed.map(name => name.split('/', 2).join('/')))]).toEqual([
       'apps/mail',
       'apps/maps',
