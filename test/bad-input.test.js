@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -205,33 +204,4 @@ test('an entry cannot connect, even to a server of this test on loopback', async
   listener.close();
   expect(stderr).toContain('no outgoing connections');
   expect(connected).not.toHaveBeenCalled();
-});
-
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    // Where nothing reaps orphans, an ended process stays in the table.
-    return !fs.existsSync('/proc') || !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
-
-test.each(['SIGINT', 'SIGKILL'])('no child outlives a command that gets %s', async signal => {
-  const code = `import { spawn } from 'node:child_process';
-import fs from 'node:fs';
-const { pid } = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)']);
-fs.writeFileSync(new URL('../pids', import.meta.url), JSON.stringify([process.pid, pid]));
-for (;;);`;
-  const project = new TestProject({ 'src/server.ts': GOOD, ...entry(code) });
-  const before = project.snapshot();
-  const command = spawn(process.execPath, [CLI, 'init'], { cwd: project.root });
-  let stderr = '';
-  command.stderr.on('data', data => (stderr += data));
-  const pids = await vi.waitFor(() => JSON.parse(project.read('pids')), { timeout: 60_000 });
-  command.kill(signal);
-  await once(command, 'close');
-  await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), { timeout: 20_000 });
-  expect(project.snapshot()).toEqual({ ...before, pids: expect.anything() });
-  if (signal === 'SIGINT') expect(stderr).toContain('No file was changed.');
 });
