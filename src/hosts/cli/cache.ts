@@ -4,12 +4,13 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { SDK_PACKAGES } from '../../adapters/index.js';
+import { readsOnlySources } from '../../compiler/evaluation-memo.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { toolConfigs } from '../../project/generated/tool-configs.js';
 import { hasDependents } from '../../project/workspace.js';
 import { isGeneratedText } from '../../project/generated/names.js';
-import { installedPackage, isKnownLibrary, packageFolders } from '../../project/packages.js';
+import { installedPackage, packageFolders } from '../../project/packages.js';
 import { ownFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
@@ -32,14 +33,9 @@ export async function compileCached(project: Project, options: RunOptions): Prom
 
   const { compilePackage } = await import('../../compiler/workspace.js');
   const result = await compilePackage(project, options);
-  const { packages } = result.catalog;
-  if (
-    file &&
-    packages &&
-    Object.keys(packages).every(name => isKnownLibrary(name) || name === 'node:path' || name === 'path')
-  ) {
+  if (file && readsOnlySources(result.catalog)) {
     const importers = result.facts.sites.map(site => path.dirname(site.file));
-    const loaded = Object.values(packages)
+    const loaded = Object.values(result.catalog.packages ?? {})
       .filter(name => path.isAbsolute(name))
       .map(name => path.dirname(name));
     const inputs = {
