@@ -52,6 +52,7 @@ describe('what two requests share', () => {
     ],
     ['a root with a spread', 'add(z.object({ ...base.shape, ...(user ? { b: z.int() } : {}) }))', 'root', BASE],
     ["a helper's result", 'add({ a: text(), b: text() })', 'a,b', 'const text = () => z.string();'],
+    ["a class's field", 'add(new Tool().input)', 'root', 'class Tool { input = z.object({ a: z.string() }); }'],
     ['a default that zod copies', 'add({ a: z.array(z.string()).default([]) })', 'a'],
     ['no default that zod hands out', 'add({ a: z.any().default({ list: [] }), b: z.int() })', 'b'],
     [
