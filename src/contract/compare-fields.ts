@@ -19,6 +19,7 @@ export function compareFields(search: Search, role: SchemaRole, before: Schema, 
     visited.add(key);
     const [old, now] = [applying(place.before), applying(place.after)];
     search.spend(old.length + now.length);
+    if ([...old, ...now].some(schema => schema.isUnread)) continue;
     differences.push(...compareAnnotations(role, place, old, now));
     queue.push(...itemPlaces(place.path, old, now));
     for (const [from, to] of pairBranches(old, now)) {

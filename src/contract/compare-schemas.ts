@@ -31,13 +31,14 @@ export function compareSchemas(
   return condensed(found).map(one => ({ ...one, role, pointer: `/${role}Schema${one.pointer ?? ''}` }));
 }
 
+/** Adds to `found`, and tells whether that is all. */
 function judge(
   role: SchemaRole,
   before: SchemaDocument,
   after: SchemaDocument,
   options: CompareOptions,
   found: Difference[],
-): true {
+): boolean {
   const steps = STEPS.base + STEPS.perSchema * (before.size + after.size);
   found.push(...compareFields(startSearch(steps), role, before.root, after.root));
 
@@ -52,6 +53,8 @@ function judge(
     const level = example === undefined ? 'risky' : 'breaking';
     found.push({ ...gap.shortfall, level, example, ...placeOf(gap, role === 'input' ? 'wide' : 'narrow') });
   }
+
+  if ([before, after].some(({ nodes }) => [...nodes.values()].some(schema => schema.isUnread))) return false;
 
   // The gaps the other way round are what became easier for clients.
   for (const gap of unlessUndecidable(() => findGaps(startSearch(steps), wide.root, narrow.root, options))) {

@@ -33,7 +33,7 @@ const some = (required, optional) =>
     .map(record => Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)));
 
 /** `refs` are the targets allowed below an object or an array, where a cycle cannot loop on one value. */
-export function subschemas(isDraft7, depth, refs = [], here = []) {
+export function subschemas(isDraft7, depth, { refs = [], here = [] } = {}) {
   const leaves = [
     some({ type: pick(['string']) }, { minLength: count, maxLength: count, pattern: pick(['^a', 'b$']) }),
     some(
@@ -49,8 +49,8 @@ export function subschemas(isDraft7, depth, refs = [], here = []) {
     ),
   ];
   if (depth === 0) return fc.oneof(...leaves);
-  const inner = subschemas(isDraft7, depth - 1, refs, refs);
-  const beside = subschemas(isDraft7, depth - 1, refs, here);
+  const inner = subschemas(isDraft7, depth - 1, { refs, here: refs });
+  const beside = subschemas(isDraft7, depth - 1, { refs, here });
   const list = schema => fc.array(schema, { minLength: 1, maxLength: 3 });
   const [prefix, rest] = isDraft7 ? ['items', 'additionalItems'] : ['prefixItems', 'items'];
   return fc.oneof(
@@ -94,11 +94,11 @@ export const schemas = fc.oneof(
   ...[true, false].map(isDraft7 => {
     const keyword = isDraft7 ? 'definitions' : '$defs';
     const refs = [`#/${keyword}/x`, `#/${keyword}/y`, '#'];
-    const object = objects(subschemas(isDraft7, 2, refs, refs));
+    const object = objects(subschemas(isDraft7, 2, { refs, here: refs }));
     const union = fc
       .tuple(pick(['anyOf', 'oneOf']), object, object)
       .map(([key, ...branches]) => ({ type: 'object', [key]: branches }));
-    const definition = subschemas(isDraft7, 1, refs);
+    const definition = subschemas(isDraft7, 1, { refs });
     return fc
       .tuple(fc.oneof(object, object, union), definition, definition)
       .map(([root, x, y]) =>

@@ -28,6 +28,12 @@ describe('an input field', () => {
   test.each([
     ['number to integer', z.number(), z.int(), ['breaking type-changed a {"a":0.5}']],
     ['a bound made exclusive', z.number().min(0), z.number().gt(0), ['breaking limit-changed a {"a":0}']],
+    [
+      'a bound past the safe integers',
+      { type: 'integer', maximum: 1e18 },
+      { type: 'integer', maximum: 2 ** 53 - 1 },
+      ['breaking limit-changed a {"a":9007199254740992}'],
+    ],
     ['the same integers', z.int().gt(0), z.int().min(1), ['safe restated']],
     ['a range as a list', z.int().min(1).max(3), z.literal([1, 2, 3]), ['safe restated']],
     ['a shorter string', z.string(), z.string().max(2), ['breaking limit-changed a {"a":"aaa"}']],
@@ -121,6 +127,14 @@ test('an example has valid values for the other required fields, and no optional
   expect(change.pointer).toBe('/inputSchema/properties/n');
 });
 
+test('a part that is invalid does not hide a break beside it', () => {
+  const invalid = { type: 'string', required: true };
+  expect(verdicts('input', object({ invalid, team: { type: 'string' } }), object({ invalid }))).toEqual([
+    'breaking field-removed team',
+    'risky undecided',
+  ]);
+});
+
 test('a rename is one change, and unrelated fields are not paired', () => {
   const renamed = compare('input', z.object({ search: z.string() }), z.object({ searchText: z.string() }));
   expect(renamed).toMatchObject([
@@ -159,22 +173,19 @@ describe('noise', () => {
     const point = zod.object({ x: zod.number().int() });
     const text = zod.string();
     return zod.object({
-      ...{
-        from: point,
-        to: point,
-        id: text.uuid(),
-        mail: text.email(),
-        at: text.datetime(),
-        name: text.startsWith('a').nullable(),
-      },
-      ...{
-        pair: zod.tuple([text, text]),
-        map: zod.record(text, text),
-        either: zod.discriminatedUnion(
-          'k',
-          ['p', 'q'].map(k => zod.object({ k: zod.literal(k) })),
-        ),
-      },
+      from: point,
+      blob: text.base64(),
+      to: point,
+      id: text.uuid(),
+      mail: text.email(),
+      at: text.datetime(),
+      name: text.startsWith('a').nullable(),
+      pair: zod.tuple([text, text]),
+      map: zod.record(text, text),
+      either: zod.discriminatedUnion(
+        'k',
+        ['p', 'q'].map(k => zod.object({ k: zod.literal(k) })),
+      ),
     });
   };
   const unsafe = (...pair) => verdicts(...pair).filter(text => !text.startsWith('safe'));

@@ -19,6 +19,8 @@ export interface Schema {
   /** Where it is written. Absent for a schema that the comparison made up. */
   pointer?: string;
   json: JsonObject;
+  /** Set where it is invalid, or not understood. Then no proof about the document holds. */
+  isUnread?: boolean;
   /** Empty for the schema `false`. */
   types: readonly JsonType[];
   isInteger: boolean;
@@ -115,13 +117,27 @@ class Parser {
 
   parse(given: unknown, pointer: string | undefined): Schema {
     const json = typeof given === 'boolean' ? {} : expect(given ?? null, isJsonObject)!;
-    const known = this.parsed.get(json);
-    if (known) return known;
+    try {
+      const schema = this.parsed.get(json) ?? this.read(json, pointer);
+      if (given === false) schema.types = [];
+      return schema;
+    } catch (error) {
+      if (!(error instanceof Undecidable)) throw error;
+      // The rest of the document may still show a break.
+      const schema = Object.assign(this.parsed.get(json) ?? {}, this.ownKeywords({}, pointer), {
+        json,
+        isUnread: true,
+      });
+      this.parsed.set(json, schema);
+      return schema;
+    }
+  }
+
+  private read(json: JsonObject, pointer: string | undefined): Schema {
     // These change what a reference means.
     if ('$dynamicRef' in json || '$recursiveRef' in json || ('$id' in json && json !== this.root))
       throw new Undecidable();
     const schema = this.ownKeywords(json, pointer);
-    if (given === false) schema.types = [];
     this.size += 1 + (schema.values?.size ?? 0);
     this.parsed.set(json, schema);
     if (!Object.keys(json).some(keyword => HOLDS_SCHEMAS.test(keyword))) return schema;

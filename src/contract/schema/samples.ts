@@ -24,10 +24,10 @@ const TRIES = 300;
 export const A_STRING = madeUp({ type: 'string' });
 
 /** The first `count` values that `holds`. */
-export function take<Value>(values: Iterable<Value>, count: number, holds = (_: Value): boolean => true): Value[] {
+export function take<Value>(values: Iterable<Value>, count: number, holds?: (value: Value) => boolean): Value[] {
   const taken: Value[] = [];
   if (count <= 0) return taken;
-  for (const value of values) if (holds(value) && taken.push(value) === count) break;
+  for (const value of values) if ((holds?.(value) ?? true) && taken.push(value) === count) break;
   return taken;
 }
 

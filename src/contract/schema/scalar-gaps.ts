@@ -1,6 +1,6 @@
 // The keywords that judge a value without looking at its parts.
 import type { JsonObject } from '../../model/json.js';
-import { limitsOf, wholeStepOf } from './cases.js';
+import { limitsOf, rangeOf, wholeStepOf } from './cases.js';
 import { narrowed } from './emptiness.js';
 import { type Comparison, type Gap, gapIn, type Leniency } from './gap.js';
 import { canonical, type JsonType, type Limit, type Schema } from './parse.js';
@@ -41,10 +41,16 @@ function limitGaps({ search, leniency }: Comparison, one: Case, wide: Schema): G
   return (Object.entries(wide.limits) as [Limit, number][]).flatMap(([keyword, limit]) => {
     const [type, breach] = BREACHES[keyword] ?? [];
     if (type !== one.type) return [];
-    const safeBound = { minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER }[keyword as string];
-    if (leniency && wide.isInteger && limit === safeBound) return [];
+    if (leniency && wide.isInteger && isZodBound(one, keyword, limit)) return [];
     return gapIn(narrowed(search, one, breach!(limit)), wide, { kind: 'limit-changed', keyword, limit });
   });
+}
+
+/** zod 4 bounds each integer that has no bound of its own. */
+function isZodBound(one: Case, keyword: Limit, limit: number): boolean {
+  if (one.only || Math.abs(limit) !== Number.MAX_SAFE_INTEGER) return false;
+  const { low, high } = rangeOf(one);
+  return limit < 0 ? keyword === 'minimum' && low === -Infinity : keyword === 'maximum' && high === Infinity;
 }
 
 function numberGaps(one: Case, wide: Schema): Gap[] {
@@ -93,8 +99,10 @@ function hasPattern(one: Case, pattern: string): boolean {
 
 /** Whether both sides have one format, and differ only in how a version of zod spells it out. */
 function isZodNoise(leniency: Leniency, one: Case, { format, pattern }: Schema): boolean {
-  if (one.only || !leniency.isZodPattern(format, pattern)) return false;
   const own = one.parts.flatMap(part => part.pattern ?? []);
+  // zod 3 lists base64 as an encoding, where zod 4 adds a format and a pattern.
+  if (format === 'base64') return own.length === 0 && one.parts.some(({ json }) => json.contentEncoding === format);
+  if (one.only || !leniency.isZodPattern(format, pattern)) return false;
   const isLost = (text: string): boolean => own.every(other => matches(other, text)) && !matches(pattern!, text);
   if (own.length === 0) return true;
   return own.some(other => leniency.isZodPattern(format, other)) && !FORMAT_SAMPLES.get(format!)?.some(isLost);

@@ -16,7 +16,8 @@ export function otherVersions(base: string, head: string): Note[] {
   return LIBRARIES.flatMap((name): Note[] => {
     const [range, locked] = [declared(base, name), lockedVersions(oldLock, name)];
     const used = installedPackage(name, head)?.version;
-    const isLockedAlike = locked.join() === lockedVersions(newLock, name).join();
+    const isLockedAlike =
+      locked.length === 0 || locked.includes(used ?? '') || locked.join() === lockedVersions(newLock, name).join();
     const asked = locked.length === 1 || !range ? locked.join(' and ') : range;
     const isSame = range === declared(head, name) && isLockedAlike;
     return isSame || !asked || asked === used ? [] : [{ code: 'other-version', name, base: asked, used }];

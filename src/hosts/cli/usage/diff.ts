@@ -21,7 +21,7 @@ export function defineDiff(program: Command): void {
     .option(
       '--accept <tool[.field]>',
       'report the changes of this tool or field, but do not fail on them; may be repeated',
-      (name: string, earlier: string[] = []) => [...earlier, name],
+      (name: string, earlier?: string[]) => [...(earlier ?? []), name],
     )
     .addOption(choice('--fail-on <level>', 'the mildest change that fails', ['breaking', 'risky', 'never']))
     .addOption(choice('--format <format>', 'how to print changes', ['pretty', 'json', 'github', 'markdown']));
