@@ -14,9 +14,23 @@ interface Prettier {
   format(text: string, options: object): Promise<string>;
 }
 
-interface Eslint {
-  ESLint: new (options: object) => { lintText(text: string, options: object): Promise<{ output?: string }[]> };
+interface EslintConfig {
+  rules?: Record<string, unknown>;
+  /** Only a flat config has these. */
+  languageOptions?: object;
 }
+
+interface Linter {
+  calculateConfigForFile(file: string): Promise<EslintConfig | undefined>;
+  lintText(text: string, options: object): Promise<{ output?: string }[]>;
+}
+
+interface Eslint {
+  ESLint: new (options: object) => Linter;
+}
+
+const LAYOUT_RULE =
+  /^@stylistic\/|order$|sort|newline|spac(e|ing)|(^|\/)(indent|semi|quotes|comma-dangle|no-multiple-empty-lines|padded-blocks)$/;
 
 export class Formatters {
   private readonly tools: Formatter[];
@@ -58,17 +72,31 @@ function prettier(root: string): Formatter | undefined {
 function eslint(root: string): Formatter | undefined {
   const load = loader('eslint', root);
   if (!load) return undefined;
-  let linter: InstanceType<Eslint['ESLint']> | undefined;
-  // Rules that need types would judge the generated folder before it exists, so only layout and order are fixed.
-  const fix = ({ ruleId }: { ruleId: string | null }): boolean =>
-    /^@stylistic\/|order$|sort|newline|spac(e|ing)|(^|\/)(indent|semi|quotes|comma-dangle|no-multiple-empty-lines|padded-blocks)$/.test(
-      ruleId ?? '',
-    );
-  return async (file, text) => {
-    if (file.endsWith('.json')) return text;
-    linter ??= new (load() as Eslint).ESLint({ cwd: root, fix });
-    return (await linter.lintText(text, { filePath: file }))[0]?.output ?? text;
+  const linters = new Map<string, Linter>();
+  const linterWith = (overrideConfig?: object): Linter => {
+    const key = JSON.stringify([overrideConfig]);
+    const fix = ({ ruleId }: { ruleId: string | null }): boolean => LAYOUT_RULE.test(ruleId ?? '');
+    if (!linters.has(key)) linters.set(key, new (load() as Eslint).ESLint({ cwd: root, fix, overrideConfig }));
+    return linters.get(key)!;
   };
+  return async (file, text) => {
+    const config = file.endsWith('.json') ? undefined : await linterWith().calculateConfigForFile(file);
+    const override = config && layoutOnly(config);
+    return (override && (await linterWith(override).lintText(text, { filePath: file }))[0]?.output) ?? text;
+  };
+}
+
+/**
+ * Turns off all but the rules for layout and order, or gives undefined if there are none. Rules that need types would
+ * judge the generated folder before it exists, and loading the types takes longer than all the rest of `init`.
+ */
+function layoutOnly({ rules = {}, languageOptions }: EslintConfig): object | undefined {
+  const enabled = Object.keys(rules).filter(name => ![0, 'off'].includes([rules[name]].flat()[0] as string));
+  const others = enabled.filter(name => !LAYOUT_RULE.test(name));
+  if (others.length === enabled.length) return undefined;
+  const parser = { parserOptions: { project: false, projectService: false } };
+  const off = Object.fromEntries(others.map(name => [name, 'off']));
+  return { rules: off, ...(languageOptions ? { languageOptions: parser } : parser) };
 }
 
 function biome(root: string): Formatter | undefined {
