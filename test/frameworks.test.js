@@ -8,11 +8,12 @@ test('FastMCP lists and validates as before, with no conversion, whether or not 
     'src/main.js': `import { FastMCP } from 'fastmcp';
 import * as z from 'zod';
 import * as z3 from 'zod/v3';
+import { takeCoverage } from 'node:v8';
 class Counter {
   #step = 2;
   name = 'count';
   parameters = z3.object({ n: z3.number().default(1), box: z3.object({ a: z3.string() }).optional() });
-  async execute({ n }) { return String(n + this.#step); }
+  async execute({ n }) { takeCoverage(); return String(n + this.#step); }
 }
 const server = new FastMCP({ name: 'a', version: '1.0.0' });
 server.addTool(Object.freeze({

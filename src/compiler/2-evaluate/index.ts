@@ -23,7 +23,7 @@ export async function evaluate(facts: Facts, project: Project, options: RunOptio
   }
   const registrations = markAmbiguous(merge(sliced, runs, facts, project));
   return {
-    registrations: assumeWired ? registrations.map(asIfWired) : registrations,
+    registrations: assumeWired ? registrations.map(found => asIfWired(found, project)) : registrations,
     gaps: gapsOf(facts, sliced, registrations, runs.length > 0),
     entryAdvice: adviseEntry(project, registrations, command),
     packages: runs.length > 0 || sliced.readsOutside ? undefined : sliced.packages,
@@ -60,7 +60,13 @@ function markAmbiguous(registrations: Registration[]): Registration[] {
     : registrations.map(found => ({ ...found, schemas: found.schemas.map(mark) }));
 }
 
-function asIfWired(found: Registration): Registration {
+/** In build output, only the project's own imports and calls can be wired. */
+function asIfWired(found: Registration, { kind }: Project): Registration {
   const { unwired } = found;
-  return unwired && (isCuredByWiring(unwired) || needsPrecompile(unwired)) ? { ...found, unwired: undefined } : found;
+  if (!unwired) return found;
+  const isCured =
+    kind === 'output'
+      ? unwired.code === 'call-unwired' || unwired.code === 'server-unwired'
+      : isCuredByWiring(unwired) || needsPrecompile(unwired);
+  return isCured ? { ...found, unwired: undefined } : found;
 }

@@ -76,6 +76,8 @@ export interface EntryResult {
 export interface Label {
   text: string;
   place?: Place;
+  /** Tells apart the rounds at one place, each of which has the whole time limit. */
+  step?: number;
 }
 
 export type Outcome<Result> = Result | { refusal: string; place?: Place };

@@ -73,11 +73,6 @@ function place(
   const bySources = info ? info.unwired : found.sdk && unwired[found.sdk];
   return {
     ...found,
-    // Only a slice sees that a schema's own converter does no more than call one that is compiled.
-    schemas: found.schemas.map((schema, index) => {
-      const sliced = twin?.schemas[index];
-      return schema.uncompiled?.code === 'not-comparable' && sliced && sliced.json === schema.json ? sliced : schema;
-    }),
     site,
     location,
     listing,

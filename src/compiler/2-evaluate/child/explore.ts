@@ -56,8 +56,8 @@ export class Explorer {
     const pending: Attempt[] = [
       { world: new Map(), location, guards: guard === undefined ? [] : [guard], decisions: 0 },
     ];
-    for (const attempt of pending) {
-      reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location) });
+    for (const [step, attempt] of pending.entries()) {
+      reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location), step });
       for (const next of await this.evaluate(attempt)) pending.push(next);
       if (pending.length > 4 * LIMITS.toolsPerCall)
         refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));

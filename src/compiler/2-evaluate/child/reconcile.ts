@@ -1,6 +1,7 @@
 // One tool may be met more than once: at a wrapper and at its caller, by its shape, or in an arm that cannot be taken.
 import path from 'node:path';
 import { hasNothingToCompile, type ListedTool, type Registration } from '../../../model/catalog.js';
+import { VARIES } from '../../../model/inspection.js';
 import { isJsonObject } from '../../../model/json.js';
 
 export interface Candidate {
@@ -62,7 +63,7 @@ export function withoutPaths(registration: Registration, root: string): Registra
     if (Array.isArray(value)) return value.map(hide);
     if (isJsonObject(value))
       return Object.fromEntries(Object.entries(value).map(([key, child]) => [hide(key), hide(child)]));
-    return typeof value === 'string' && isPath(value) ? '(varies)' : value;
+    return typeof value === 'string' && isPath(value) ? VARIES : value;
   };
   const schemas = registration.schemas.map(schema => {
     const isClean = schema.json === undefined || JSON.stringify(hide(JSON.parse(schema.json))) === schema.json;

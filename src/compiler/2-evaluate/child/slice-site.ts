@@ -24,6 +24,7 @@ import { settle } from './lazy.js';
 import { type ConverterCall, type Machine, Unanswered, Unresolved } from './machine.js';
 import { type Found as Recorded, recordDirect, recordForm } from './record.js';
 import { privateServer, registerPrompt, registerTool } from './register.js';
+import { onceFor } from './repeats.js';
 import type { Scope } from './scope.js';
 import { isZod } from './zod-tree.js';
 
@@ -112,10 +113,8 @@ export class SiteRun {
 
   private register(server: SdkServer, method: string, args: unknown[]): Found {
     this.machine.converterCalls = [];
-    const found: Found = registerTool(server, method, this.name, args, this.label);
-    const own = found.schemas.filter(
-      ({ uncompiled }) => uncompiled?.code === 'not-comparable' || uncompiled?.code === 'not-zod',
-    );
+    const found: Found = this.onceFor(args, () => registerTool(server, method, this.name, args, this.label));
+    const own = found.schemas.filter(({ json, fingerprint, varies }) => json !== undefined && !fingerprint && !varies);
     const given = own.map(({ role }) => (args[0] as JsonObject)[`${role}Schema`]).filter(isObjectLike);
     const made = this.machine.converterCalls;
     const calls =
@@ -131,6 +130,14 @@ export class SiteRun {
     const uncompiled = this.conversions.flatMap(({ schemas }) => schemas[0]!.uncompiled ?? [])[0];
     for (const record of own) record.uncompiled = uncompiled;
     return this.withUnknownKeys({ ...found, unwired: this.conversions.find(({ unwired }) => unwired)?.unwired });
+  }
+
+  /** A first attempt has nothing to repeat, and most sites have no other. */
+  private onceFor<Result>(inputs: unknown[], record: () => Result): Result {
+    if (this.machine.world.size === 0) return record();
+    return onceFor([this.info.id, this.location, this.name, ...inputs], () =>
+      this.machine.accept(this.machine.attempt(record)),
+    );
   }
 
   private toolConfig(): JsonObject {
@@ -208,7 +215,14 @@ export class SiteRun {
     const { name, description, subject } = this.site;
     if (this.info.isListed && name !== undefined) this.readName(() => this.scope.run(name));
     this.isNoRegistration = false;
-    const record = this.convert(kind, this.scope.run(subject!), index => settle(this.argument(index)));
+    if (kind === 'elicit' && !isStandardSchema((this.argument(0) as JsonObject).requestedSchema)) return this.ofForm();
+    const converter = this.scope.run(subject!);
+    const args =
+      kind === 'elicit'
+        ? [{ requestedSchema: (this.argument(0) as JsonObject).requestedSchema }]
+        : [0, 1].map(index => settle(this.argument(index)));
+    const inputs = kind === 'schema.toJSONSchema' ? [converter, ...args] : args;
+    const record = this.onceFor(inputs, () => this.convert(kind, converter, index => args[index]));
     if (record?.failure && this.info.isGuarded)
       throw new Unresolved({ kind: 'converter-throws', message: record.failure.message });
     if (!record || this.name === undefined) return record && { schemas: [record] };
@@ -229,8 +243,7 @@ export class SiteRun {
         ? recordDirect(kind, subject as ConvertFunction, first, argument(1), this.label)
         : undefined;
     }
-    const { requestedSchema } = first as JsonObject;
-    if (!isStandardSchema(requestedSchema)) return undefined;
+    const { requestedSchema } = first as { requestedSchema: object };
     return recordDirect(kind, convertByElicit(subject as ElicitFunction), requestedSchema, undefined, this.label);
   }
 }
