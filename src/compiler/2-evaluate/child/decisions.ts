@@ -4,6 +4,9 @@ import { Forbidden, type Machine, type Outcome, Unanswered, Unresolved } from '.
 
 type Read = () => unknown;
 
+/** How many calls outwards a condition is followed. Each multiplies the work, and both arms can be taken anyway. */
+const DEPTH = { test: 4, filter: 2 };
+
 export class Decisions {
   protected readonly machine: Machine;
 
@@ -54,7 +57,7 @@ export class Decisions {
     const { machine } = this;
     const outcome = machine.attempt(read, true);
     const { value, failure, trace } = outcome;
-    if (failure?.error instanceof Unanswered && failure.error.question.kind === 'owner') machine.accept(outcome);
+    if (asksForCaller(failure?.error) && trace.depth < DEPTH.filter) machine.accept(outcome);
     machine.trace.addAnswers(trace);
     if (failure || (trace.isUnsure && !trace.dependsOnSettings)) return true;
     const answer = trace.dependsOnSettings ? machine.ask(key) : 'as-built';
@@ -79,6 +82,11 @@ export class Decisions {
 /** Code often throws for want of a setting, which says nothing about the condition. */
 function isUnknown({ failure, trace }: Outcome): boolean {
   const error = failure?.error;
+  if (asksForCaller(error)) return trace.depth >= DEPTH.test;
   if (error instanceof Unanswered || error instanceof Forbidden) return false;
   return error instanceof Unresolved || trace.dependsOnSettings || trace.isUnsure;
+}
+
+function asksForCaller(error: unknown): boolean {
+  return error instanceof Unanswered && error.question.kind === 'owner';
 }

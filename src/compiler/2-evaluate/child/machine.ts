@@ -68,6 +68,11 @@ export class Trace {
     return [...this.answers.values()].some(answer => typeof answer === 'object');
   }
 
+  /** How many calls were followed outwards. */
+  get depth(): number {
+    return [...this.answers.values()].filter(answer => typeof answer === 'object' && answer.way !== undefined).length;
+  }
+
   /** Takes over all but the settings, which a condition accounts for by itself. */
   addAnswers(other: Trace): void {
     for (const [key, answer] of other.answers) this.answers.set(key, answer);
