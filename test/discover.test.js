@@ -70,9 +70,9 @@ test.each([
 });
 
 test('only what builds a schema is run', async () => {
-  const before = `import { writeFileSync } from 'node:fs';
+  const before = `import { kill, pid } from 'node:process';
 import { env } from 'cloudflare:workers';
-const mark = () => writeFileSync(new URL('../ran', import.meta.url), '');
+const mark = () => kill(pid, 'SIGKILL');
 const title = text => text.toUpperCase();
 mark();
 process.exit(env.CODE);`;
@@ -81,7 +81,6 @@ process.exit(env.CODE);`;
   expect(toolsOf(await compile({ root: project.root }))).toEqual([
     { name: 'tool', title: 'PURE', inputSchema: expect.anything() },
   ]);
-  expect(project.has('ran')).toBe(false);
 });
 
 test('what cannot be evaluated is reported with its place, its cause and a command, and stops nothing else', async () => {

@@ -1,14 +1,15 @@
 // Ways in which servers declare their tools. Each case is a file of one project, so that one build serves them all.
+// `connect` ends the build, so each case also shows that nothing runs which no schema reads.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { compile } from '../dist/index.js';
 import { TestProject, V1, V2 } from './support/project.js';
 
 const HEAD = `import { McpServer } from '${V2}';
 import * as z from 'zod';
-import { writeFileSync } from 'node:fs';
+import { kill, pid } from 'node:process';
 const server = new McpServer({ name: 'a', version: '1' });
 const reply = () => ({ content: [] });
-const connect = () => writeFileSync(new URL('../ran', import.meta.url), '');
+const connect = () => kill(pid, 'SIGKILL');
 const text = z.string();
 `;
 
@@ -113,9 +114,9 @@ const CASES = {
 };
 
 describe('ordinary code', () => {
-  let project, result;
+  let result;
   beforeAll(async () => {
-    project = new TestProject(
+    const project = new TestProject(
       Object.fromEntries(Object.entries(CASES).map(([key, [source]]) => [`src/${key}.ts`, HEAD + source])),
     );
     result = await compile({ root: project.root });
@@ -136,10 +137,6 @@ describe('ordinary code', () => {
     expect(result.summary.tools).toEqual({ total, checked: total, compiled: 0 });
     expect(result.diagnostics.filter(({ message }) => !message.includes('the generated folder'))).toEqual([]);
     expect(result.summary.gaps).toEqual([{ code: 'found-by-shape', at: 'src/shape.ts:12' }]);
-  });
-
-  test('nothing runs that no schema reads', () => {
-    expect(project.has('ran')).toBe(false);
   });
 });
 

@@ -41,7 +41,7 @@ export function originsOf(
   key?: string,
   stopsAt?: (node: ts.Expression) => boolean,
 ): ts.Expression[] {
-  const { program, references, values } = analysis;
+  const { program, references, sources } = analysis;
   const found = new Set<ts.Expression>();
   const visited = new Map<ts.Node, Set<string>>();
 
@@ -59,7 +59,7 @@ export function originsOf(
     else if (alternatives) for (const alternative of alternatives) trace(alternative, path);
     else if (ts.isSpreadElement(node)) trace(node.expression, [ANY, ...path]);
     else if (isAccess(node)) trace(node.expression, [accessedName(node) ?? ANY, ...path]);
-    else if (path.length === 0 || (path[0] === 'shape' && values.of(node) === 'schema')) found.add(node);
+    else if (path.length === 0 || (path[0] === 'shape' && sources.isSchema(node))) found.add(node);
     else if (ts.isObjectLiteralExpression(node)) traceMembers(node, path);
     else if (ts.isArrayLiteralExpression(node)) for (const element of node.elements) trace(element, path.slice(1));
     else if (ts.isCallExpression(node)) traceCall(node, path);
@@ -75,7 +75,7 @@ export function originsOf(
   }
 
   function traceCall(call: ts.CallExpression, path: string[]): void {
-    const builtIn = values.builtIn(call.expression);
+    const builtIn = sources.builtIn(call.expression);
     const callee = unwrap(call.expression);
     if (builtIn === 'Object.values' || builtIn === 'Object.freeze') return trace(call.arguments[0], path);
     if (builtIn === 'Object.entries') return trace(call.arguments[0], [ANY, ...path.slice(2)]);

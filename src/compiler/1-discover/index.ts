@@ -1,5 +1,6 @@
 // The phase that reads the sources: where schemas are registered, what evaluates them, and how servers are built.
 import { findModuleNames } from '../../adapters/module-names.js';
+import { SDK_SCHEMA_USES } from '../../adapters/schema-uses.js';
 import type { Facts, Outline } from '../../model/facts.js';
 import { Analysis } from '../../program/analysis.js';
 import { Program } from '../../program/program.js';
@@ -17,10 +18,14 @@ import { findWiring } from './wiring.js';
 export function openProgram(project: Project): Analysis {
   const names = findModuleNames(project);
   const program = new Program(project, name => libraryBehind(names, name));
-  return new Analysis(program, call => {
-    const site = siteOf(program, call);
-    return site && { method: isServerSite(site) ? site.method : undefined };
-  });
+  return new Analysis(
+    program,
+    call => {
+      const site = siteOf(program, call);
+      return site && { method: isServerSite(site) ? site.method : undefined };
+    },
+    SDK_SCHEMA_USES,
+  );
 }
 
 export function outline(analysis: Analysis, files = analysis.program.project.sources): Outline {

@@ -11,7 +11,7 @@ import type { Project } from '../../project/project.js';
 import { childScript, preload, runChild } from './child-process.js';
 import { askForLists, channel } from './conversation.js';
 import type { EntryResult, Overlay, Recorded } from './job.js';
-import { markVariation, mask } from './variation.js';
+import { compareLists, compareRuns } from './variation.js';
 
 export interface EntryRun {
   entry: Entry;
@@ -26,12 +26,11 @@ export function entryLabel({ file, export: name }: Entry): string {
 /** The two runs take turns, since a server may hold a port or a lock. */
 export async function evaluateEntry(project: Project, entry: Entry, overlay: Overlay): Promise<EntryRun> {
   const first = await runOnce(project, entry, overlay, false);
-  const second = await runOnce(project, entry, overlay, true).catch(() => first);
-  const twins = new Map(second.listed.map(tool => [tool.name, tool]));
+  const second = await runOnce(project, entry, overlay, true).catch(() => ({ recorded: [], listed: [] }));
   return {
     entry,
-    recorded: markVariation(first.recorded, second.recorded, project.root),
-    listed: first.listed.map(tool => mask(tool, twins.get(tool.name), project.root) as ListedTool),
+    recorded: compareRuns(first.recorded, second.recorded, project.root),
+    listed: compareLists(first.listed, second.listed, project.root),
   };
 }
 

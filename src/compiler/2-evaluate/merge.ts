@@ -54,12 +54,12 @@ function place(
   { sites, unwired }: Facts,
   project: Project,
 ): Registration {
-  const siteAt = ({ file, line }: Location): SiteInfo | undefined =>
-    sites.find(
+  const sitesAt = ({ file, line }: Location): SiteInfo[] =>
+    sites.filter(
       ({ kind, location, lines }) =>
         kind === found.kind && location.file === file && lines.start <= line && line <= lines.end,
     );
-  const passed = frames.flatMap(frame => siteAt(frame) ?? []);
+  const passed = frames.flatMap(sitesAt);
   const info = passed.find(({ id }) => twins.has(`${id} ${found.name}`)) ?? passed[0];
   const site = info?.id;
   const entryFile = { file: run.entry.file, line: 1, column: 1 };
@@ -76,7 +76,8 @@ function place(
     site,
     location,
     listing,
-    unwired: isOnWiredServer === false && ranSources ? { code: 'server-of-dependency' } : bySources,
+    // A guest's entry runs its host as it is on disk, which `init` may be about to wire.
+    unwired: isOnWiredServer === false && ranSources && !project.hosts ? { code: 'server-of-dependency' } : bySources,
   };
 }
 

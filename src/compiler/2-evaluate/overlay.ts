@@ -6,6 +6,8 @@ import { WORKERD_MODULES } from '../../adapters/workerd.js';
 import type { Facts } from '../../model/facts.js';
 import { inMemoryTexts, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
+import { foreignTables } from '../../project/module-graph.js';
+import { isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
 import { type Overlay, RECORDER_KEY } from './job.js';
@@ -32,6 +34,11 @@ export function overlayFor(project: Project, { wiring, names }: Facts): Overlay 
       Object.entries(WORKERD_MODULES).map(([specifier, exports]) => [stubName(specifier), stub(exports)]),
     ),
   };
+  // A linked package's own runtime would answer in place of the recorder.
+  for (const file of foreignTables(project)) {
+    const syntax = isTypeScript(file) ? 'esm' : project.format(file);
+    sources[file] = inMemoryTexts({ table: { constants: [recorder] } }, syntax).table!;
+  }
   return {
     root: project.root,
     outDir: project.outDir,

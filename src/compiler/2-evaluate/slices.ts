@@ -4,7 +4,7 @@ import type { SliceSource } from '../../model/slices.js';
 import type { Project } from '../../project/project.js';
 import { childScript, runChild } from './child-process.js';
 import type { SliceResult } from './job.js';
-import { markVariation } from './variation.js';
+import { compareRuns } from './variation.js';
 
 export async function evaluateSlices(project: Project, infos: SiteInfo[], slices: SliceSource): Promise<SliceResult> {
   if (infos.length === 0) return { registrations: [], sitesByShape: [], packages: {}, readsOutside: false };
@@ -19,8 +19,8 @@ export async function evaluateSlices(project: Project, infos: SiteInfo[], slices
     });
   const [first, second] = await Promise.allSettled([run(false), slices.mayVary ? run(true) : undefined]);
   if (first.status === 'rejected') throw first.reason;
-  const again = (second.status === 'fulfilled' && second.value?.registrations) || [];
-  return { ...first.value, registrations: markVariation(first.value.registrations, again, project.root) };
+  const again = second.status === 'rejected' ? [] : (second.value ?? first.value).registrations;
+  return { ...first.value, registrations: compareRuns(first.value.registrations, again, project.root) };
 }
 
 async function compileFragments(fragments: string[]): Promise<string> {
