@@ -9,6 +9,8 @@ export interface SliceSource {
   mayVary: boolean;
   cells: Cell[];
   owners: Owner[];
+  /** For each shape that the code reads from a definition, those that have it. */
+  lookalikes: Definition[][];
   /** In the order of the discovered sites. */
   sites: SlicedSite[];
 }
@@ -32,7 +34,12 @@ export interface Owner {
   /** Set if it may also get them from somewhere that cannot be found. */
   isOpen?: boolean;
   /** Definitions that look like what the code reads from one argument, for where no way gives it. */
-  lookalikes?: { argument: number; definitions: { location: Location; fragment: number }[] };
+  lookalikes?: { argument: number; list: number };
+}
+
+export interface Definition {
+  location: Location;
+  fragment: number;
 }
 
 /** A call, or what a loop, a `forEach` or a `map` runs over. */

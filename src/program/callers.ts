@@ -1,6 +1,7 @@
 // Finds the calls that may run a function or build a class. It is generous: a method is matched by its name.
+import { UserError } from '../model/errors.js';
 import type { Analysis } from './analysis.js';
-import { initializerOf } from './program.js';
+import { initializerOf, type Program } from './program.js';
 import {
   accessedName,
   alternativesOf,
@@ -200,8 +201,7 @@ export class Callers {
   /** Every `x.name`, and every `name` in a destructuring pattern. */
   private readersOf(name: string): ts.Node[] {
     if (!this.readers.has(name)) {
-      const { project } = this.analysis.program;
-      const files = project.graph.filter(file => project.read(file).includes(name));
+      const files = filesMentioning(this.analysis.program, [name]);
       this.readers.set(
         name,
         files.flatMap(file => this.membersIn(file).get(name) ?? []),
@@ -229,4 +229,17 @@ export class Callers {
 /** The declaration by which other code names a class. */
 export function holderOf(node: ts.ClassLikeDeclaration): ts.Node {
   return ts.isClassExpression(node) ? rewrap(node).parent : node;
+}
+
+/** A file that only happens to hold one of the words must not stop the build, so one that cannot be parsed is left out. */
+export function filesMentioning(program: Program, words: string[]): string[] {
+  const { project } = program;
+  return project.graph.filter(file => {
+    try {
+      return words.some(word => project.read(file).includes(word)) && !!program.source(file);
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  });
 }

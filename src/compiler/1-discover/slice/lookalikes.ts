@@ -1,6 +1,7 @@
 // Finds definitions by their shape, for a loop or a function whose values cannot be followed.
 // Code that reads `tool.name` and `tool.parameters` is given each object, class and module that has both.
 import type { Analysis } from '../../../program/analysis.js';
+import { filesMentioning } from '../../../program/callers.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel, type Variable } from '../../../program/scopes.js';
 import {
@@ -25,12 +26,24 @@ const NAME_KEYS = ['name', 'toolName', 'method', 'id'];
 const SCHEMA_KEY = /^((input|args|params|parameters|zod)(Schema|Shape)?|schema|shape|fields|config)$/;
 const HANDLER_KEY = /^(handler|handle|execute|callback|run|cb)$/;
 
-export function lookalikesOf(analysis: Analysis, variable: Variable): Lookalike[] {
-  const read = [...keysReadFrom(analysis, variable, new Set(), new Set())];
+/** What the code reads from a definition. */
+export interface Shape {
+  name: string;
+  schemas: string[];
+  handlers: string[];
+}
+
+/** Undefined unless the variable is used as a tool's definition. */
+export function shapeOf(analysis: Analysis, variable: Variable): Shape | undefined {
+  const read = [...keysReadFrom(analysis, variable, new Set(), new Set())].sort();
   const name = NAME_KEYS.find(key => read.includes(key));
   const schemas = read.filter(key => SCHEMA_KEY.test(key));
-  const handlers = read.filter(key => HANDLER_KEY.test(key));
-  if (!name || schemas.length === 0) return [];
+  return name && schemas.length > 0
+    ? { name, schemas, handlers: read.filter(key => HANDLER_KEY.test(key)) }
+    : undefined;
+}
+
+export function lookalikesOf(analysis: Analysis, { name, schemas, handlers }: Shape): Lookalike[] {
   const fits = (keys: (string | undefined)[]): boolean => {
     const hasHandler = handlers.some(key => keys.includes(key));
     const hasSchema = schemas.some(key => keys.includes(key));
@@ -40,11 +53,8 @@ export function lookalikesOf(analysis: Analysis, variable: Variable): Lookalike[
     );
   };
   const { program } = analysis;
-  const { project } = program;
   const found: Lookalike[] = [];
-  for (const file of project.graph.filter(candidate =>
-    [...schemas, ...handlers].some(key => project.read(candidate).includes(key)),
-  )) {
+  for (const file of filesMentioning(program, [...schemas, ...handlers])) {
     const source = program.source(file);
     if (fits(program.exportedNames(file))) found.push(source);
     walkValues(source, node => {

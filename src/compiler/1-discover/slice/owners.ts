@@ -1,6 +1,6 @@
 // The ways in which a parameter, a loop's variable or `this` gets its values. A site is evaluated once for each.
 import type { Cause } from '../../../model/reasons.js';
-import type { Owner, Way } from '../../../model/slices.js';
+import type { Definition, Owner, Way } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { type Call, Callers, holderOf } from '../../../program/callers.js';
 import { iteratedBy } from '../../../program/origins.js';
@@ -21,13 +21,15 @@ import { parametersOf, type Write, writesToThis } from '../../../program/writes.
 import { guardOf } from './conditions.js';
 import { Copier, failure } from './fragment.js';
 import { thisOwner } from './laziness.js';
-import { type Lookalike, lookalikesOf } from './lookalikes.js';
+import { type Lookalike, lookalikesOf, shapeOf } from './lookalikes.js';
 import type { Slicer } from './slicer.js';
 
 const THIS = -1;
 
 export class Owners {
   readonly all: Owner[] = [];
+  readonly lookalikes: Definition[][] = [];
+  private readonly shapes = new Map<string, number>();
   private readonly slicer: Slicer;
   private readonly analysis: Analysis;
   private readonly callers: Callers;
@@ -192,12 +194,20 @@ export class Owners {
   private addLookalikes(id: number, argument: number, variable: Variable): void {
     const owner = this.all[id]!;
     const mayNeedThem = owner.isOpen || owner.ways.length === 0 || owner.ways.some(way => way.collection !== undefined);
-    if (owner.lookalikes || !mayNeedThem) return;
-    const definitions = lookalikesOf(this.analysis, variable).map(node => ({
-      location: this.analysis.program.locate(node),
-      fragment: this.slicer.add(this.valueOf(node)),
-    }));
-    if (definitions.length > 0) owner.lookalikes = { argument, definitions };
+    const shape = !owner.lookalikes && mayNeedThem && shapeOf(this.analysis, variable);
+    if (!shape) return;
+    const key = JSON.stringify(shape);
+    if (!this.shapes.has(key)) {
+      const definitions: Definition[] = [];
+      this.shapes.set(key, this.lookalikes.push(definitions) - 1);
+      for (const node of lookalikesOf(this.analysis, shape))
+        definitions.push({
+          location: this.analysis.program.locate(node),
+          fragment: this.slicer.add(this.valueOf(node)),
+        });
+    }
+    const list = this.shapes.get(key)!;
+    if (this.lookalikes[list]!.length > 0) owner.lookalikes = { argument, list };
   }
 
   private valueOf(node: Lookalike): string {

@@ -51,7 +51,14 @@ export class Slicer implements Linker {
     this.laziness = new Laziness(analysis, writes);
     this.owners = new Owners(this, analysis);
     this.variables = new Variables(this, this.owners, writes);
-    this.result = { fragments: [], mayVary: false, cells: [], owners: this.owners.all, sites: [] };
+    this.result = {
+      fragments: [],
+      mayVary: false,
+      cells: [],
+      owners: this.owners.all,
+      lookalikes: this.owners.lookalikes,
+      sites: [],
+    };
   }
 
   slice(sites: Site[]): SliceSource {

@@ -193,7 +193,7 @@ export class Explorer {
     const { lookalikes } = this.machine.job.owners[owner]!;
     if (!lookalikes)
       return [{ ...answered(attempt, owner, { argument: scope => scope.fail(cause) }), isUncounted: true }];
-    return lookalikes.definitions.map(({ location, fragment }) => {
+    return this.machine.job.lookalikes[lookalikes.list]!.map(({ location, fragment }) => {
       const argument: Binding['argument'] = (scope, index) =>
         index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause);
       return { ...answered(attempt, owner, { argument }), location, isByShape: true };
