@@ -97,6 +97,26 @@ const CASES = {
      for (const tool of loaded.tools) server.registerTool(tool.name, { inputSchema: tool.params }, tool.run);`,
     { shape_a: ['a'], shape_b: ['b'] },
   ],
+  registry: [
+    `class Registry {
+       tools = new Map();
+       add(tool) { this.tools.set(tool.name, tool); }
+       mount() { for (const [name, tool] of this.tools) server.registerTool(name, { inputSchema: tool.args }, tool.handler); }
+     }
+     new Registry().add({ name: 'registry', args: { a: text }, handler: reply });`,
+    { registry: ['a'] },
+  ],
+  order: [
+    `function take(list) { return list.shift(); }
+     function build() {
+       const keys = ['a', 'b', 'c'];
+       const { length } = keys;
+       const first = take(keys);
+       return { [keys[0] + length]: text, [first]: text };
+     }
+     server.registerTool('order', { inputSchema: build() }, reply);`,
+    { order: ['b3 a'] },
+  ],
   patched: [
     `const original = server.registerTool.bind(server);
      server.registerTool = (name, config, handler) => original(name, config, handler);
@@ -136,7 +156,10 @@ describe('ordinary code', () => {
     const total = Object.values(CASES).flatMap(([, tools]) => Object.keys(tools)).length;
     expect(result.summary.tools).toEqual({ total, checked: total, compiled: 0 });
     expect(result.diagnostics.filter(({ message }) => !message.includes('the generated folder'))).toEqual([]);
-    expect(result.summary.gaps).toEqual([{ code: 'found-by-shape', at: 'src/shape.ts:12' }]);
+    expect(result.summary.gaps).toEqual([
+      { code: 'found-by-shape', at: 'src/registry.ts:11' },
+      { code: 'found-by-shape', at: 'src/shape.ts:12' },
+    ]);
   });
 });
 

@@ -34,7 +34,7 @@ export interface Owner {
   /** Set if it may also get them from somewhere that cannot be found. */
   isOpen?: boolean;
   /** Definitions that look like what the code reads from one argument, for where no way gives it. */
-  lookalikes?: { argument: number; list: number };
+  lookalikes?: { argument: number; list: number; isEntry: boolean };
 }
 
 export interface Definition {

@@ -1,6 +1,7 @@
 // Decides what copied code may put off until it is read. A schema then runs only what it needs, even inside a helper.
 import type { Analysis } from '../../../program/analysis.js';
 import { initializerOf } from '../../../program/program.js';
+import { isModuleLevel } from '../../../program/scopes.js';
 import { contains, isFunction, isReference, keyText, rewrap, unwrap, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { functionNamedBy, parametersOf, writeAt, type Writes } from '../../../program/writes.js';
@@ -27,8 +28,7 @@ export class Laziness {
         isSteady &&= isBeingBuilt(node) || !contains(root, thisOwner(node));
       else if (isReference(node)) {
         const declaration = this.analysis.program.declarationOf(node);
-        const changes = declaration && !contains(expression, declaration) ? this.writes.to(declaration) : [];
-        isSteady &&= !changes.some(write => contains(root, write.node));
+        if (declaration && !contains(expression, declaration)) isSteady &&= !this.isChangedIn(declaration, root);
       }
       return isSteady;
     });
@@ -63,6 +63,23 @@ export class Laziness {
     return own ?? (base && this.constructorOf(this.analysis.program.declarationOf(base)));
   }
 
+  /** A closure of the copied code counts too, since it may change the variables beside it. */
+  private isChangedIn(declaration: ts.Node, root: ts.Node): boolean {
+    if (this.writes.to(declaration).some(write => contains(root, write.node))) return true;
+    if (declaration === root || !contains(root, declaration) || isModuleLevel(declaration)) return false;
+    if (isFunction(initializerOf(declaration) ?? declaration)) return true;
+    const users = this.analysis.references.to(declaration).map(({ parent }) => parent);
+    return users.some(user => ts.isCallExpression(user) && this.mayChange(user, declaration));
+  }
+
+  private mayChange(call: ts.CallExpression, variable: ts.Node): boolean {
+    const { program } = this.analysis;
+    const callee = functionNamedBy(program, call.expression);
+    const parameter =
+      callee && parametersOf(callee)[call.arguments.findIndex(given => program.declarationOf(given) === variable)];
+    return !!parameter && this.writes.to(parameter).some(({ isAssignment }) => !isAssignment);
+  }
+
   private mayDefer(variable: ts.Node): boolean {
     if (ts.isParameter(variable)) {
       const owner = variable.parent;
@@ -79,6 +96,8 @@ export class Laziness {
     }
     const { name } = variable;
     if (ts.isIdentifier(name)) return this.writes.to(variable).length === 0;
+    if (ts.isVariableDeclaration(variable) && !this.canWait(variable.initializer!, variable.getSourceFile()))
+      return false;
     const isPlain = (element: ts.BindingElement): boolean =>
       ts.isIdentifier(element.name) &&
       !element.dotDotDotToken &&

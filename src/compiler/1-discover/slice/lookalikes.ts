@@ -35,7 +35,13 @@ export interface Shape {
 
 /** Undefined unless the variable is used as a tool's definition. */
 export function shapeOf(analysis: Analysis, variable: Variable): Shape | undefined {
-  const read = [...keysReadFrom(analysis, variable, new Set(), new Set())].sort();
+  // The entries of a registry are `[name, definition]`.
+  const entry = ts.isArrayBindingPattern(variable.name) ? variable.name.elements[1] : undefined;
+  const keys =
+    entry && ts.isBindingElement(entry)
+      ? keysReadFrom(analysis, entry, new Set(['name']), new Set())
+      : keysReadFrom(analysis, variable, new Set(), new Set());
+  const read = [...keys].sort();
   const name = NAME_KEYS.find(key => read.includes(key));
   const schemas = read.filter(key => SCHEMA_KEY.test(key));
   return name && schemas.length > 0

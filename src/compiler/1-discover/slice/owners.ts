@@ -207,7 +207,8 @@ export class Owners {
         });
     }
     const list = this.shapes.get(key)!;
-    if (this.lookalikes[list]!.length > 0) owner.lookalikes = { argument, list };
+    if (this.lookalikes[list]!.length > 0)
+      owner.lookalikes = { argument, list, isEntry: ts.isArrayBindingPattern(variable.name) };
   }
 
   private valueOf(node: Lookalike): string {

@@ -85,7 +85,7 @@ export class Explorer {
     const found = failure
       ? { schemas: [], unreached: unreachedBy(error) }
       : unlessAssumed(await value, trace, attempt.location);
-    if (!found || run.isNoRegistration) return [];
+    if (!found || (run.hasNoName && !found.schemas.some(({ json }) => json))) return [];
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
       ...{ kind, name: run.name, sdk, framework, site: id, location: attempt.location, unwired },
@@ -194,8 +194,12 @@ export class Explorer {
     if (!lookalikes)
       return [{ ...answered(attempt, owner, { argument: scope => scope.fail(cause) }), isUncounted: true }];
     return this.machine.job.lookalikes[lookalikes.list]!.map(({ location, fragment }) => {
-      const argument: Binding['argument'] = (scope, index) =>
-        index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause);
+      const argument: Binding['argument'] = (scope, index) => {
+        const definition = (index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause)) as {
+          name: unknown;
+        };
+        return lookalikes.isEntry ? [definition.name, definition] : definition;
+      };
       return { ...answered(attempt, owner, { argument }), location, isByShape: true };
     });
   }

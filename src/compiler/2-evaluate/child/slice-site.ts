@@ -37,8 +37,8 @@ const callsBySchema = new WeakMap<object, ConverterCall[]>();
 
 export class SiteRun {
   name: string | undefined;
-  /** Set where the name is no string, so that the call is none of the SDK's. */
-  isNoRegistration = false;
+  /** Set where a caller gives no string for the name, as one that only looked like a caller does. */
+  hasNoName = false;
   usesPath = false;
   readonly conversions: Registration[] = [];
   private readonly unknownKeys: string[] = [];
@@ -63,7 +63,6 @@ export class SiteRun {
     if (method === 'elicitInput') return this.ofForm();
     if (!sdk && !framework) return this.ofConverterCall(method as DirectKind);
     if (method !== 'update') this.readName(() => this.argument(0));
-    if (this.isNoRegistration) return undefined;
     if (framework) return this.ofAgentTool();
     const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk!]) as SdkClass;
     if (!hasExpectedMethods(Server.prototype)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
@@ -92,7 +91,7 @@ export class SiteRun {
     const lacksSetting = trace.setting?.code === 'reads-environment' && /undefined|^$/.test(String(value));
     if (failure || lacksSetting || trace.usesPath) return;
     if (typeof value === 'string') this.name = value;
-    else this.isNoRegistration = trace.dependsOnCaller && !trace.isUnsure;
+    else this.hasNoName = trace.dependsOnCaller && !trace.isUnsure;
   }
 
   /** Reads what only tools.json needs, unless that takes code with effects. */
@@ -174,9 +173,8 @@ export class SiteRun {
     return typeof last === 'string' ? undefined : last;
   }
 
-  private ofFastMcp(): Promise<Found> | undefined {
+  private ofFastMcp(): Promise<Found> {
     this.readName(() => (this.argument(0) as JsonObject).name);
-    if (this.isNoRegistration) return undefined;
     const given = this.argument(0) as JsonObject;
     const { parameters, outputSchema } = given;
     const tool = {
@@ -214,7 +212,6 @@ export class SiteRun {
   private ofConverterCall(kind: DirectKind): Found | undefined {
     const { name, description, subject } = this.site;
     if (this.info.isListed && name !== undefined) this.readName(() => this.scope.run(name));
-    this.isNoRegistration = false;
     if (kind === 'elicit' && !isStandardSchema((this.argument(0) as JsonObject).requestedSchema)) return this.ofForm();
     const converter = this.scope.run(subject!);
     const args =
