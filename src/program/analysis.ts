@@ -6,19 +6,9 @@ import type { ConsumerOf, Libraries } from './libraries.js';
 import { Grammar } from './grammar/index.js';
 import { Members } from './members.js';
 import { Sources } from './sources.js';
-import { type Hazard, hazardsOf } from './flow.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
-import {
-  accessedName,
-  callOf,
-  type FunctionNode,
-  isAssignment,
-  isFunction,
-  keyText,
-  unwrap,
-  walkValues,
-} from './syntax.js';
+import { callOf, type FunctionNode, walkValues } from './syntax.js';
 import { ts } from './typescript.js';
 import { Values } from './values.js';
 
@@ -26,17 +16,15 @@ import { Values } from './values.js';
 export class Analysis {
   readonly program: Program;
   readonly references: References;
-  readonly values: Values;
   readonly consumerOf: ConsumerOf;
   readonly libraries: Libraries;
   readonly members: Members;
   readonly sources = new Sources(this);
+  readonly values = new Values(this.sources);
   readonly callees = new CallResolver(this);
   readonly grammar = new Grammar(this);
   readonly destinations = new Destinations(this);
-  private readonly hazards = new Map<ts.Node, Hazard[]>();
   private readonly evals = new Map<ts.Node, boolean>();
-  private readonly overrides = new Map<string, FunctionNode[]>();
 
   constructor(program: Program, consumerOf: ConsumerOf, libraries: Libraries = SDK_SCHEMA_USES) {
     this.libraries = libraries;
@@ -44,14 +32,6 @@ export class Analysis {
     this.consumerOf = consumerOf;
     this.program = program;
     this.references = new References(program);
-    this.values = new Values(program, this.references);
-  }
-
-  hazardsOfDeclaration(declaration: ts.Node): Hazard[] {
-    if (!this.hazards.has(declaration)) {
-      this.hazards.set(declaration, hazardsOf(this, declaration, this.values.ofDeclaration(declaration)));
-    }
-    return this.hazards.get(declaration)!;
   }
 
   /** A direct `eval` can reach every variable of its file. */
@@ -63,21 +43,8 @@ export class Analysis {
     });
   }
 
-  /** The project's own functions that a call of one of McpServer's methods may run: overrides and patches. */
+  /** The project's own functions that a call of a library's method may run: overrides, patches and wrappers. */
   overridesOf(method: string): FunctionNode[] {
-    const known = this.overrides.get(method);
-    if (known) return known;
-    const found: FunctionNode[] = [];
-    const { project } = this.program;
-    const mention = new RegExp(`\\b${method}\\s*[=(<]`);
-    for (const file of project.graph.filter(candidate => mention.test(project.read(candidate)))) {
-      walkValues(this.program.source(file), node => {
-        if (ts.isMethodDeclaration(node) && node.body && keyText(node.name) === method) found.push(node);
-        const patch = isAssignment(node) && accessedName(unwrap(node.left)) === method ? unwrap(node.right) : undefined;
-        if (patch && isFunction(patch)) found.push(patch);
-      });
-    }
-    this.overrides.set(method, found);
-    return found;
+    return this.callees.ofLibraryMethod(method).functions;
   }
 }

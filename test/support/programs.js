@@ -1,10 +1,10 @@
 // Runs programs in memory, plain and transformed, for several tenants at once, and compares what they answer.
+import assert from 'node:assert/strict';
 import path from 'node:path';
 import * as v1 from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as v2 from '@modelcontextprotocol/server';
 import { transform as toCommonJs } from 'esbuild';
 import fc from 'fast-check';
-import { expect } from 'vitest';
 import * as zod4 from 'zod';
 import * as zod3 from 'zod/v3';
 import { programs } from './program-grammar.js';
@@ -98,10 +98,10 @@ export async function checkTransform(transform, { runs }) {
     counts.changed++;
     const plain = await answersOf(files);
     if (plain.some(answer => answer.startsWith('{"tools":[{'))) counts.listing++;
-    expect(await answersOf(result.files, result.packages), result.files['server.js']).toEqual(plain);
+    assert.deepEqual(await answersOf(result.files, result.packages), plain);
   });
   await fc.assert(property, { numRuns: Number(PROGRAMS), seed: SEED === 'random' ? undefined : Number(SEED) });
   // Two programs that fail alike would prove nothing.
-  expect(counts.listing / counts.changed).toBeGreaterThan(0.9);
+  assert(counts.listing > 0.9 * counts.changed, `only ${counts.listing} of ${counts.changed} programs list a tool`);
   return counts.changed / counts.all;
 }

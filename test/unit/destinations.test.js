@@ -71,6 +71,8 @@ test.each([
   ['class Tool { input = VALUE; } audit(Tool);', 'escapes'],
   ['class Tool { #input = VALUE; edit = () => delete this.#input.shape.built; }', 'edited'],
   ['class Base { input = VALUE; } class Tool extends Base {} delete new Tool().input.shape.built;', 'edited'],
+  ["audit(server.registerTool('a', { inputSchema: VALUE }, audit).inputSchema);", 'escapes'],
+  ['register(VALUE); audit(server._registeredTools.tool.inputSchema);', 'escapes'],
   ['throw VALUE;', 'escapes'],
   ['Promise.resolve(VALUE).then(register);', 'escapes'],
   ['server.registerTool = audit(server.registerTool.bind(server)); register(VALUE);', 'escapes'],

@@ -139,11 +139,11 @@ function afterRegistration({ libraries, members }: Analysis, call: ts.CallExpres
   const last = tracked.path.at(-1);
   const isField = last !== undefined && last !== FIELD && !libraries.schemaKeys.has(last);
   if (hasLeft(tracked) && isField) return [{ kind: 'repeats', node: call }];
-  const kept: Tracked = { shared: 'schema', path: [], escapes: 'registered' };
+  const kept: Tracked = { shared: 'schema', path: [], escapes: tracked.escapes === 'none' ? 'none' : 'registered' };
   const isStoreRead = [...libraries.stores].some(name => members.named(name).reads.length > 0);
   return [
     ...[...libraries.schemaKeys].map(key => at(call, held(kept, key))),
-    ...(isStoreRead ? escapes(call, kept) : []),
+    ...(isStoreRead ? [{ kind: 'exposed' } as const] : []),
   ];
 }
 

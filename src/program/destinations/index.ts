@@ -13,7 +13,7 @@
 //   };
 //
 // The libraries are trusted not to edit a schema. They do show it again, in what a registration returns and in their
-// stores. Where those cannot be followed, every read of a key such as `inputSchema` is searched for an edit.
+// stores. Where those cannot be followed, the search goes on from every read of a key such as `inputSchema`.
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
 import { type FunctionNode, isAccess } from '../syntax.js';
@@ -108,7 +108,7 @@ export class Destinations {
 
   private exposedReads(): Step[] {
     const { libraries, members } = this.analysis;
-    const tracked: Tracked = { shared: 'schema', path: [], escapes: 'none' };
+    const tracked: Tracked = { shared: 'schema', path: [], escapes: 'all' };
     return [...libraries.schemaKeys]
       .flatMap(key => members.named(key).reads)
       .filter(read => !isAccess(read) || !this.isConfig(read.expression))

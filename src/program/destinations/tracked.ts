@@ -17,7 +17,7 @@ export interface Tracked {
   path: readonly string[];
   /**
    * Which escapes count; an edit always does. Under `own`, none of a schema that zod derives from the value, and under
-   * `registered`, none but that the search goes on by the names of the keys.
+   * `registered`, not that of a holder: the search then goes on by the names of the keys.
    */
   escapes: 'all' | 'own' | 'none' | 'registered';
   /** How many calls deep it is below the function that built it. Below 0 it has left that function. */
@@ -49,7 +49,7 @@ export const inVariable = (node: ts.Node, tracked: Tracked): Place => ({ kind: '
 export const edited = (node: ts.Node): Step[] => [{ kind: 'edited', node }];
 
 export function escapes(node: ts.Node, tracked: Tracked): Step[] {
-  if (tracked.escapes === 'registered') return [{ kind: 'exposed' }];
+  if (tracked.escapes === 'registered' && tracked.path.length > 0) return [{ kind: 'exposed' }];
   return tracked.escapes === 'none' ? [] : [{ kind: 'escapes', node }];
 }
 

@@ -3,7 +3,15 @@ import type { SiteCall } from '../../../model/facts.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { capturesOf, patternOwner } from '../../../program/scopes.js';
-import { accessedName, enclosingFunction, isAccess, isFunction, unwrap, walkValues } from '../../../program/syntax.js';
+import {
+  accessedName,
+  enclosingFunction,
+  isAccess,
+  isFunction,
+  propertyValue,
+  unwrap,
+  walkValues,
+} from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isIgnored } from '../directives.js';
 
@@ -53,10 +61,18 @@ export function buildsNothing(node: ts.Expression): boolean {
 }
 
 /** A guess, which decides only what is looked at and reported. */
-function looksLikeSchema({ values, sources }: Analysis, node: ts.Expression): boolean {
-  const value = values.of(node);
-  if (typeof value === 'object') return value.any === 'schema' || [...value.known.values()].includes('schema');
-  return value === 'schema' || sources.isSchema(node);
+function looksLikeSchema({ sources }: Analysis, node: ts.Expression): boolean {
+  if (sources.isSchema(node)) return true;
+  const literals = new Set(sources.of(node).filter(ts.isObjectLiteralExpression));
+  for (const { properties } of literals) {
+    for (const property of properties) {
+      const value = propertyValue(property);
+      if (value && sources.isSchema(value)) return true;
+      const spread = ts.isSpreadAssignment(property) ? sources.of(property.expression) : [];
+      for (const literal of spread.filter(ts.isObjectLiteralExpression)) literals.add(literal);
+    }
+  }
+  return false;
 }
 
 /** Parameters that an expression uses as a schema or a shape: spread, extended, or wrapped in `z.object`. */

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { rejectedHoists } from '../../src/compiler/3-plan/hoist/verify.ts';
+import { hoistingOf } from '../../src/hosts/codemod/source-edits.ts';
+import { hoisted, pathOf, projectOf } from '../support/sources.js';
+
+test('each schema that stays has its reason, with the fields that are in the way', () => {
+  const source = fs.readFileSync(
+    new URL('../../__testfixtures__/hoist-schemas/stays.input.ts', import.meta.url),
+    'utf8',
+  );
+  const { staying } = hoisted({ 'tools.ts': source });
+  expect(Object.fromEntries(staying.map(({ name = 'mutated', reason }) => [name, reason]))).toEqual({
+    parameter: 'it reads the parameter `user`. Of its 3 fields, only `b` is in the way',
+    callback: 'it reads the parameter `user`',
+    this: 'it uses `this`, which may not give the same value each time',
+    await: 'it uses `await Promise.resolve(1)`, which may not give the same value each time',
+    env: 'it reads the global `process`',
+    clock: 'it uses `Date.now()`, which may not give the same value each time',
+    pushed: 'it needs `PROJECTS`, which may be changed at src/tools.ts:18',
+    counter: 'it uses `++calls`, which may not give the same value each time',
+    closure: 'it needs `unique`, which has a callback that keeps `seen`, which requests would then share',
+    fallback: 'it has the default `[]`, which may be an object that requests would then share',
+    mutated: 'it may be changed at src/tools.ts:14',
+    local_type: 'it uses the local type `Name`',
+  });
+});
+
+const PAINT = `import * as z from 'zod';
+import { COLOURS } from './colours.js';
+export const register = server => { server.registerTool('paint', { inputSchema: { colour: z.enum(COLOURS) } }, () => {}); };`;
+
+test.each([
+  ['nothing', {}, undefined],
+  [
+    'an import cycle',
+    { 'colours.js': "import './server.js';\nexport const COLOURS = ['red'];" },
+    'cycle with src/colours.js',
+  ],
+  [
+    'a change in another file',
+    { 'more.js': "import { COLOURS as all } from './colours.js';\nall.push('blue');" },
+    'changed at src/more.js:2',
+  ],
+  [
+    'a change behind a barrel',
+    { 'all.js': "export * from './colours.js';", 'more.js': "import * as all from './all.js';\nall.COLOURS.pop();" },
+    'changed at src/more.js:2',
+  ],
+  [
+    'a module that is passed around',
+    { 'more.js': "import * as colours from './colours.js';\nuse(colours);" },
+    'followed at src/more.js:2',
+  ],
+])('with %s in the way of an imported constant', (_, files, reason) => {
+  const { moved, staying } = hoisted({ 'server.js': PAINT, 'colours.js': "export const COLOURS = ['red'];", ...files });
+  expect(staying.map(schema => schema.reason)).toEqual(reason ? [expect.stringContaining(reason)] : []);
+  expect(moved).toBe(reason ? 0 : 1);
+});
+
+test('a schema whose evaluation threw stays, also under the longer name that a wrapper gave it', () => {
+  const project = projectOf({ 'server.js': PAINT, 'colours.js': "export const COLOURS = ['red'];" });
+  expect(hoistingOf(project, new Set(['acme_paint'])).staying).toMatchObject([{ refusal: { code: 'may-throw' } }]);
+});
+
+test('only the move that adds a type error is taken back', () => {
+  const { files, staying } = hoisted({
+    'tools.ts': `import * as z from 'zod/v3';
+const STAGE: 'beta' | 'stable' = 'beta';
+const known: number = 'an error that was there before';
+interface Note { title: string }
+export function register(server: { registerTool(name: string, config: object, handler: unknown): void }) {
+  server.registerTool('narrowed', { inputSchema: { n: z.number().max(STAGE === 'stable' ? 9 : 1) } }, known);
+  const Note = z.object({ title: z.string() });
+  server.registerTool('note', { inputSchema: Note }, (note: Note) => note);
+}`,
+  });
+  expect(staying).toMatchObject([{ name: 'narrowed', refusal: { code: 'type-error' } }]);
+  expect(files['tools.ts']).toContain('{ inputSchema: Note2 }, (note: Note)');
+});
+
+test('an edit after which a name means something else is rejected', () => {
+  const [start, schema, end] = ['const limit = 1;\nfunction build(limit) { use(', 'max(limit)', '); }'];
+  const code = { start: start.length, end: start.length + schema.length };
+  const moves = [{ name: 'input', code, replacement: 'input', neededBy: [code.start] }];
+  const edits = [{ plan: { file: pathOf('a.js'), moves }, text: `const input = ${schema};\n${start}input${end}` }];
+  const rejected = rejectedHoists(projectOf({ 'a.js': start + schema + end }), edits, edits);
+  expect([...rejected.get(pathOf('a.js'))]).toEqual([[code.start, { code: 'name-changes', name: '`limit`' }]]);
+});
