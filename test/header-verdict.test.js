@@ -2,10 +2,10 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { createMcpHandler, Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { Subject } from '../dist/compiler/4-check/rule.js';
-import { RULES } from '../dist/compiler/4-check/rules/index.js';
+import { RULES } from '../src/compiler/4-check/rules/index.js';
+import { Subject } from '../src/compiler/4-check/subject.js';
 
-const ERRORS = ['header-name', 'header-duplicate', 'header-type', 'header-unreachable'];
+const ERRORS = RULES.filter(({ name, level }) => name.startsWith('header-') && level === 'error');
 const sometimes = (arbitrary, odds) => fc.oneof({ arbitrary, weight: 1 }, { arbitrary: fc.constant({}), weight: odds });
 const member = (key, value) => fc.tuple(key, value).map(([name, content]) => ({ [name]: content }));
 
@@ -92,7 +92,7 @@ test('we refuse exactly the tools that the v2 client drops', async () => {
   await client.close();
 
   const isAccepted = listing =>
-    ERRORS.every(rule => RULES[rule](new Subject({ kind: 'tool', schemas: [], listing })).length === 0);
+    ERRORS.every(rule => rule.each(new Subject({ kind: 'tool', schemas: [], listing }, {})).length === 0);
   expect(tools.filter(isAccepted).map(({ name }) => name)).toEqual(kept);
   expect(Math.min(kept.length, tools.length - kept.length)).toBeGreaterThan(500);
 });
