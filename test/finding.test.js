@@ -117,6 +117,23 @@ const CASES = {
      server.registerTool('order', { inputSchema: build() }, reply);`,
     { order: ['b3 a'] },
   ],
+  staged: [
+    `const own = { staged_top: { a: text }, staged_deep: { b: text } };
+     function stage({ target, user, tools }) {
+       const staged = [];
+       target.server.onerror = connect();
+       for (const [name, fields] of Object.entries(tools ?? own)) {
+         if (!user.may(name)) continue;
+         const isListed = !tools ? name.endsWith('top') : true;
+         if (isListed) staged.push({ name, config: { inputSchema: fields, description: 'See arguments.' } });
+       }
+       return staged;
+     }
+     export function build({ user, tools }) {
+       for (const { name, config } of stage({ target: server, user, tools })) server.registerTool(name, config, reply);
+     }`,
+    { staged_top: ['a'] },
+  ],
   patched: [
     `const original = server.registerTool.bind(server);
      server.registerTool = (name, config, handler) => original(name, config, handler);

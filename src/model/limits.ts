@@ -9,6 +9,8 @@ export const LIMITS = {
   toolsPerCall: 20_000,
   /** Conditions that the build cannot decide, for one tool. Each doubles its variants. */
   openConditions: 6,
+  /** Functions with several callers, on the way from one registration outwards. Each multiplies the work. */
+  nestedWrappers: 4,
 } as const;
 
 export const MEGABYTE = 2 ** 20;

@@ -150,7 +150,7 @@ export class Writes {
 }
 
 /** `server.server.onerror = …` has no bearing on a schema. */
-function setsListener({ node, path }: Write): boolean {
+export function setsListener({ node, path }: Write): boolean {
   if (!isAssignment(node) || path.length === 0) return false;
   return /^on[a-z]+$/i.test(path.at(-1) ?? '') && (path.length > 1 || isFunctionValue(unwrap(node.right)));
 }

@@ -21,6 +21,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { setsListener, writeAt } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { copyConstructor, copyField } from './classes.js';
 import { either, keyOf, testOf } from './conditions.js';
@@ -101,6 +102,7 @@ export class Copier {
     if (ts.isBlock(node) && isFunction(parent) && hasModifier(parent, SyntaxKind.AsyncKeyword)) return '{}';
     if (ts.isIfStatement(node))
       return this.splice(node, child => (child === node.expression ? testOf(node, this.print) : this.print(child)));
+    if (ts.isExpressionStatement(node) && this.isSideWork(unwrap(node.expression))) return ';';
     if (ts.isPropertyDeclaration(node)) return copyField(this, node);
     if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, node);
     if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer)
@@ -109,6 +111,15 @@ export class Copier {
     if (ts.isVariableDeclaration(node) && this.linker.laziness.isDeferred(node))
       return `${this.print(node.name)} = ${this.later(node.initializer!)}`;
     return undefined;
+  }
+
+  /** A statement that logs or sets a listener, in a function that also builds a schema. */
+  private isSideWork(node: ts.Expression): boolean {
+    let root = unwrap(ts.isBinaryExpression(node) ? node.left : ts.isCallExpression(node) ? node.expression : node);
+    while (isAccess(root)) root = unwrap(root.expression);
+    if (ts.isCallExpression(node)) return ts.isIdentifier(root) && /^(console|log|logger)$/.test(root.text);
+    const write = writeAt(root);
+    return !!write && setsListener(write);
   }
 
   /** The constructor of a server or of another package's class is never run. */
@@ -196,6 +207,12 @@ export class Copier {
     const declaration = meaning.node;
     if (declaration === this.replayed) return '__v';
     if (!contains(this.root, declaration) || !ts.isIdentifier(node)) return this.linker.link(meaning, node, this.root);
+    const code = this.ofLocal(declaration, node);
+    const mayBeMissing = code && this.linker.laziness.hasFallbackElsewhere(declaration, node);
+    return mayBeMissing ? `__s.orMissing(() => ${code})` : code;
+  }
+
+  private ofLocal(declaration: ts.Node, node: ts.Identifier): string | undefined {
     const { laziness } = this.linker;
     if (!ts.isBindingElement(declaration))
       return laziness.isDeferred(declaration) ? `__s.use(${node.text})` : undefined;

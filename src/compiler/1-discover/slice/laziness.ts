@@ -2,7 +2,16 @@
 import type { Analysis } from '../../../program/analysis.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
-import { contains, isFunction, isReference, keyText, rewrap, unwrap, walkValues } from '../../../program/syntax.js';
+import {
+  contains,
+  isFunction,
+  isOperator,
+  isReference,
+  keyText,
+  rewrap,
+  unwrap,
+  walkValues,
+} from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { functionNamedBy, parametersOf, writeAt, type Writes } from '../../../program/writes.js';
 
@@ -39,6 +48,11 @@ export class Laziness {
   isDeferred(variable: ts.Node): boolean {
     if (!this.variables.has(variable)) this.variables.set(variable, this.mayDefer(variable));
     return this.variables.get(variable)!;
+  }
+
+  /** Whether another mention of the variable has a fallback. Where that is taken, this one must be missing too. */
+  hasFallbackElsewhere(variable: ts.Node, mention: ts.Node): boolean {
+    return !isGivenFallback(mention) && this.analysis.references.to(variable).some(isGivenFallback);
   }
 
   /** Whether the function that is called waits for this argument. */
@@ -87,7 +101,7 @@ export class Laziness {
         ts.isFunctionDeclaration(owner) ||
         ts.isConstructorDeclaration(owner) ||
         initializerOf(rewrap(owner).parent) !== undefined;
-      if (!isNamed || variable.dotDotDotToken || /\barguments\s*[[,).]/.test(owner.getText())) return false;
+      if (!isNamed || variable.dotDotDotToken || readsArguments(owner)) return false;
     } else {
       if (!ts.isVariableDeclaration(variable) || !variable.initializer || isFunction(unwrap(variable.initializer)))
         return false;
@@ -105,6 +119,17 @@ export class Laziness {
       this.writes.to(element).length === 0;
     return ts.isObjectBindingPattern(name) && name.elements.every(isPlain);
   }
+}
+
+function readsArguments(owner: ts.Node): boolean {
+  let isFound = false;
+  walkValues(owner, node => void (isFound ||= isReference(node) && node.text === 'arguments'));
+  return isFound;
+}
+
+function isGivenFallback(mention: ts.Node): boolean {
+  const node = rewrap(mention);
+  return isOperator(node.parent, ts.SyntaxKind.QuestionQuestionToken) && node.parent.left === node;
 }
 
 export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {

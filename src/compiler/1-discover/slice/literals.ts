@@ -15,7 +15,6 @@ export function copyLiteral(copier: Copier, literal: ts.ObjectLiteralExpression)
     (ts.isPropertyAssignment(property) && keyText(property.name) === '__proto__') ||
     (ts.isMethodDeclaration(property) && /\bsuper\b/.test(property.getText()));
   if (properties.some(isSpecial)) return undefined;
-  const isDefinition = properties.some(({ name }) => DEFINITION_KEY.test(keyText(name) ?? ''));
   const parts = properties.map(property => {
     if (ts.isSpreadAssignment(property))
       return `{ spread: ${copier.later(property.expression)}, keys: ${quote(possibleKeys(property.expression))} }`;
@@ -23,12 +22,22 @@ export function copyLiteral(copier: Copier, literal: ts.ObjectLiteralExpression)
     const key = ts.isComputedPropertyName(name) ? `(${copier.print(name.expression)})` : quote(keyText(name));
     const value = propertyValue(property);
     // A handler reaches most of the application, none of which a schema needs.
-    const isHandler =
-      isDefinition && HANDLER_KEY.test(keyText(name) ?? '') && isFunction(value ? unwrap(value) : property);
-    const code = isHandler ? '() => {}' : value ? copier.later(value) : `{ ${copier.print(property)} }[${key}]`;
+    const code = isHandler(property)
+      ? '() => {}'
+      : value
+        ? copier.later(value)
+        : `{ ${copier.print(property)} }[${key}]`;
     return `{ key: ${key}, value: ${code} }`;
   });
   return `__s.object([${parts.join(',\n')}])`;
+}
+
+/** Whether it is the member of a tool's definition that answers calls. */
+export function isHandler(member: ts.Node): boolean {
+  if (!ts.isObjectLiteralElementLike(member) || !ts.isObjectLiteralExpression(member.parent)) return false;
+  const value = propertyValue(member);
+  if (!HANDLER_KEY.test(keyText(member.name) ?? '') || !isFunction(value ? unwrap(value) : member)) return false;
+  return member.parent.properties.some(({ name }) => DEFINITION_KEY.test(keyText(name) ?? ''));
 }
 
 /** The keys that a spread such as `...(flag ? { a } : {})` can add. Undefined where its text does not show them. */

@@ -55,7 +55,9 @@ export function lookalikesOf(analysis: Analysis, { name, schemas, handlers }: Sh
     const hasSchema = schemas.some(key => keys.includes(key));
     return (
       keys.includes(name) &&
-      (handlers.length === 0 ? hasSchema : hasHandler && (hasSchema || keys.includes('description')))
+      (handlers.length === 0
+        ? hasSchema
+        : hasHandler && (hasSchema || (keys.includes('description') && !keys.some(key => SCHEMA_KEY.test(key ?? '')))))
     );
   };
   const { program } = analysis;

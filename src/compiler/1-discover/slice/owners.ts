@@ -14,6 +14,7 @@ import {
   hasModifier,
   isAccess,
   isFunction,
+  rewrap,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -21,6 +22,7 @@ import { parametersOf, type Write, writesToThis } from '../../../program/writes.
 import { guardOf } from './conditions.js';
 import { Copier, failure } from './fragment.js';
 import { thisOwner } from './laziness.js';
+import { isHandler } from './literals.js';
 import { type Lookalike, lookalikesOf, shapeOf } from './lookalikes.js';
 import type { Slicer } from './slicer.js';
 
@@ -119,6 +121,8 @@ export class Owners {
 
   /** Wrappers named like the SDK's method all seem to call each other. Each is evaluated with the outermost calls. */
   private callsOf(callee: FunctionNode): Call[] {
+    // A handler's arguments come from a request.
+    if (isHandler(callee) || isHandler(rewrap(callee).parent)) return [];
     const isSite = ({ node }: Call): boolean => this.slicer.isServerCall(node);
     const isInWrapper = ({ node }: Call): boolean => {
       const owner = enclosingFunction(node);

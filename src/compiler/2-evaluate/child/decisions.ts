@@ -52,6 +52,14 @@ export class Decisions {
     return right();
   }
 
+  orMissing(read: Read): unknown {
+    const outcome = this.machine.attempt(read);
+    const error = outcome.failure?.error;
+    if (!(error instanceof Unresolved) || error instanceof Forbidden) return this.machine.accept(outcome);
+    this.machine.trace.addAnswers(outcome.trace);
+    return undefined;
+  }
+
   /** For a condition that only leaves something out. Where it cannot be decided, nothing is left out. */
   may(key: string, wanted: boolean, read: Read): boolean {
     const { machine } = this;

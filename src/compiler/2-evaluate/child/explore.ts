@@ -27,6 +27,8 @@ interface Attempt {
   guards: number[];
   /** How many conditions were answered for it. */
   decisions: number;
+  /** How many of the functions on its way out have several callers. */
+  forks?: number;
   /** Set where a condition on a setting was given its other value. */
   isFlipped?: boolean;
   /** Called if that value turns out to need the setting itself. */
@@ -137,8 +139,10 @@ export class Explorer {
 
   private expand(owner: number, attempt: Attempt, waiting: number[]): Attempt[] {
     const { ways, isOpen, unknown } = this.machine.job.owners[owner]!;
+    const forks = (attempt.forks ?? 0) + (ways.length > 1 ? 1 : 0);
+    if (forks > LIMITS.nestedWrappers) return this.unknown(owner, attempt, unknown);
     const next = ways.flatMap((way, position) => {
-      const entered = this.enter(way, attempt);
+      const entered = this.enter(way, { ...attempt, forks });
       if (!entered) return [];
       if (way.collection !== undefined) return this.rounds(owner, way, entered, waiting);
       return [{ ...answered(entered, owner, callOf(way, position)), location: way.location ?? attempt.location }];
