@@ -90,7 +90,13 @@ export class Explorer {
     if (!found || (run.hasNoName && !found.schemas.some(({ json }) => json))) return [];
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
-      ...{ kind, name: run.name, sdk, framework, site: id, location: attempt.location, unwired },
+      kind,
+      name: run.name,
+      sdk,
+      framework,
+      site: id,
+      location: attempt.location,
+      unwired,
       ...found,
       ...(method === 'update' && { isUpdate: true }),
       ...((attempt.decisions > 0 || attempt.isByShape || trace.open.size > 0) && { isAlternative: true }),
