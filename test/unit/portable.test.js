@@ -6,7 +6,6 @@ import * as zodOlder from 'zod-4.2';
 import { zodToJsonSchema } from 'zod-to-json-schema';
 import * as z3 from 'zod/v3';
 import { rewritesOf, tokensSavedByCompact, withPortableLists } from '../../src/compiler/portable.js';
-import { deepFreeze } from '../../src/runtime/json.js';
 import { portable } from '../../src/runtime/portable/index.js';
 import { DRAFT_7, samplesOf, schemas, validator, validators } from '../support/json-schemas.js';
 
@@ -24,7 +23,9 @@ describe('on random schemas', () => {
     fc.assert(
       fc.property(schemas, names, fc.constantFrom('input', 'output'), fc.nat(), (schema, chosen, direction, seed) => {
         const rewrites = only(...chosen);
-        const result = portable(deepFreeze(schema), direction, rewrites);
+        const text = JSON.stringify(schema);
+        const result = portable(schema, direction, rewrites);
+        expect(JSON.stringify(schema)).toBe(text);
         expect(JSON.stringify(portable(result, direction, rewrites))).toBe(JSON.stringify(result));
         expect(validators[result.$schema === DRAFT_7 ? 'draft7' : 'draft2020'].validateSchema(result)).toBe(true);
         const [before, after] = [validator(schema), validator(result)];
