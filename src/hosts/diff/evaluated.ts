@@ -88,15 +88,23 @@ function locator(
   { catalog, facts }: Compilation,
 ): (change: Change, name: string) => Location | undefined {
   const byName = new Map(catalog.registrations.toReversed().map(found => [`${found.kind} ${found.name}`, found]));
+  const keyOf = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;
+  const namesAt = new Map<string, Set<unknown>>();
+  for (const { location, name } of catalog.registrations)
+    namesAt.set(keyOf(location), (namesAt.get(keyOf(location)) ?? new Set()).add(name));
   let sites: Sites | undefined;
   return (change, name) => {
     const found = byName.get(`${change.subject} ${name}`);
     const steps = change.kind === 'field-renamed' ? change.path!.with(-1, change.to) : (change.path ?? []);
     const fields = steps.filter(step => typeof step === 'string');
-    if (!found || !change.role || fields.length === 0) return found?.location;
+    if (!found) return undefined;
+    // A loop or a wrapper registers many tools on one line, and each is defined elsewhere.
+    const isShared = namesAt.get(keyOf(found.location))!.size > 1;
+    const inText = (): Location | undefined => findInText(project, [name, ...fields]);
+    if (!change.role || fields.length === 0) return (isShared ? inText() : undefined) ?? found.location;
     sites ??= new Sites(openProgram(project), facts, catalog);
     const site = sites.of(found);
-    const field = site ? locateField(sites, site, change.role, name, fields) : findInText(project, [name, ...fields]);
-    return field ?? found.location;
+    const field = site && locateField(sites, site, change.role, name, fields);
+    return field ?? (isShared || !site ? inText() : undefined) ?? found.location;
   };
 }
