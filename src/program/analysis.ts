@@ -1,4 +1,3 @@
-import { SDK_SCHEMA_USES } from '../adapters/schema-uses.js';
 import { cached } from './cached.js';
 import { CallResolver } from './callees.js';
 import { Destinations } from './destinations/index.js';
@@ -26,7 +25,7 @@ export class Analysis {
   readonly destinations = new Destinations(this);
   private readonly evals = new Map<ts.Node, boolean>();
 
-  constructor(program: Program, consumerOf: ConsumerOf, libraries: Libraries = SDK_SCHEMA_USES) {
+  constructor(program: Program, consumerOf: ConsumerOf, libraries: Libraries) {
     this.libraries = libraries;
     this.members = new Members(program);
     this.consumerOf = consumerOf;

@@ -15,10 +15,6 @@ export class Values {
     if (this.sources.isSchema(expression)) return 'schema';
     return this.sources.of(expression).every(isFixed) ? 'fixed' : 'unknown';
   }
-
-  builtIn(callee: ts.Expression): string | undefined {
-    return this.sources.builtIn(callee);
-  }
 }
 
 function isFixed(node: ts.Node): boolean {

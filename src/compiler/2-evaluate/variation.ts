@@ -88,13 +88,3 @@ function masked(value: unknown, other: unknown, paths: MachinePaths, key = ''): 
   if (value !== other && !(other === undefined && OUTLINE.has(key))) return VARIES;
   return typeof value === 'string' ? withoutPaths(value) : value;
 }
-
-/** @deprecated Takes what the second run lacks for steady. */
-export function markVariation<Found extends Comparable>(first: Found[], second: Found[], root: string): Found[] {
-  return compareRuns(first, second.length > 0 ? second : first, root);
-}
-
-/** @deprecated */
-export function mask(value: ListedTool, other: ListedTool | undefined, root: string): unknown {
-  return masked(value, other ?? value, machinePaths(root));
-}
