@@ -209,6 +209,16 @@ server.server.setRequestHandler('tools/list', reply);`,
   expect(tools[1].inputSchema.properties.a.description).toBe('(varies)');
 });
 
+test('each of two servers in one file converts with its own SDK line', async () => {
+  const source = `${HEAD}import { McpServer as Older } from '${V1}';
+const older = new Older({ name: 'b', version: '1' });
+server.registerTool('newer', { inputSchema: { a: text } }, reply);
+older.registerTool('older', { inputSchema: { a: text } }, reply);`;
+  const { files } = await compile({ root: new TestProject({ 'src/server.ts': source }).root });
+  const dialects = JSON.parse(files['tools.json']).tools.map(({ inputSchema }) => inputSchema.$schema);
+  expect(dialects).toEqual([expect.stringContaining('2020-12'), expect.stringContaining('draft-07')]);
+});
+
 test('a prompt does not hide that no tool was checked', async () => {
   const source = `${HEAD}server.registerPrompt('p', { argsSchema: { a: text } }, reply);
 server.registerTool('t', await import(process.env.CONFIG), reply);`;

@@ -6,7 +6,7 @@ import type { SiteInfo } from '../../model/facts.js';
 import type { Unwired } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
-import { keyText, rewrap } from '../../program/syntax.js';
+import { contains, keyText, rewrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage } from '../../project/packages.js';
 import { whyTableUnused } from './guests.js';
@@ -108,8 +108,11 @@ export class SiteDescriber {
     return { code: 'own-require', specifier: library.specifier, at: this.program.where(library.source) };
   }
 
-  private lineOf({ call }: ServerSite): SdkLine {
-    const built = this.servers.find(server => server.line && server.node.getSourceFile() === call.getSourceFile());
+  private lineOf({ call, receiver }: ServerSite): SdkLine {
+    // A file may build a server of each line.
+    const declaration = this.program.declarationOf(receiver);
+    const nearby = this.servers.filter(server => server.line && server.node.getSourceFile() === call.getSourceFile());
+    const built = nearby.find(({ node }) => declaration && contains(declaration, node)) ?? nearby[0];
     const { project } = this.program;
     const file = this.program.fileOf(call);
     const importsServer = (specifier: string): boolean => Object.values<string>(REPLACED).includes(specifier);

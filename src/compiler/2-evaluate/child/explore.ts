@@ -34,6 +34,8 @@ interface Attempt {
   /** Called if that value turns out to need the setting itself. */
   giveUp?: () => void;
   isByShape?: boolean;
+  /** Set where it is the name that needs a caller. */
+  isUnnamed?: boolean;
   isUncounted?: boolean;
   isThroughSite?: boolean;
 }
@@ -76,7 +78,7 @@ export class Explorer {
     if (attempt.guards.some(guard => machine.attempt(() => scope.run(guard)).value === false)) return [];
     const error = failure?.error;
     if (error instanceof Unanswered) {
-      const next = this.answer(error.question, attempt, []);
+      const next = this.answer(error.question, { ...attempt, isUnnamed: run.isReadingName }, []);
       // A tool is located at the call that names it, however far out its schema's inputs come from.
       return run.name === undefined ? next : next.map(each => ({ ...each, location: attempt.location }));
     }
@@ -145,6 +147,9 @@ export class Explorer {
 
   private expand(owner: number, attempt: Attempt, waiting: number[]): Attempt[] {
     const { ways, isOpen, unknown } = this.machine.job.owners[owner]!;
+    // A linked package may offer a wrapper that this project never calls.
+    const isUnused = ways.length === 0 && !isOpen && attempt.location.file.startsWith('../');
+    if (isUnused && waiting.length === 0 && attempt.isUnnamed) return [];
     const forks = (attempt.forks ?? 0) + (ways.length > 1 ? 1 : 0);
     if (forks > LIMITS.nestedWrappers) return this.unknown(owner, attempt, unknown);
     const next = ways.flatMap((way, position) => {

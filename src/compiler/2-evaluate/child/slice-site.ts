@@ -39,6 +39,7 @@ export class SiteRun {
   name: string | undefined;
   /** Set where a caller gives no string for the name, as one that only looked like a caller does. */
   hasNoName = false;
+  isReadingName = false;
   usesPath = false;
   readonly conversions: Registration[] = [];
   private readonly unknownKeys: string[] = [];
@@ -83,10 +84,12 @@ export class SiteRun {
 
   /** A schema is compiled even if its tool's name is unknown. */
   private readName(read: () => unknown): void {
+    this.isReadingName = true;
     const outcome = this.machine.attempt(read);
     const { value, failure, trace } = outcome;
     if (failure?.error instanceof Unanswered && failure.error.question.kind !== 'condition')
       this.machine.accept(outcome);
+    this.isReadingName = false;
     // A setting that is empty at build time leaves its mark in the name.
     const lacksSetting = trace.setting?.code === 'reads-environment' && /undefined|^$/.test(String(value));
     if (failure || lacksSetting || trace.usesPath) return;
