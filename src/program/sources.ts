@@ -21,10 +21,14 @@ import {
 import { ts } from './typescript.js';
 import { zodFunction, zodMethod } from './zod-api.js';
 
+/** A server may be passed down a chain of functions that is longer than the call stack. */
+const LONGEST_TRAIL = 200;
+
 export class Sources {
   private readonly analysis: Analysis;
   private readonly sources = new Map<ts.Node, ts.Node[]>();
   private readonly schemas = new Map<ts.Node, boolean>();
+  private depth = 0;
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
@@ -36,7 +40,7 @@ export class Sources {
    */
   of(start: ts.Node): ts.Node[] {
     const node = ts.isExpression(start) ? unwrap(start) : start;
-    return cachedRecursively(this.sources, node, [node], () => {
+    return this.answer(this.sources, node, [node], () => {
       const earlier = this.stepBack(node);
       return earlier ? [...new Set(earlier.flatMap(other => this.of(other)))] : [node];
     });
@@ -45,7 +49,7 @@ export class Sources {
   /** Whether the value is sure to be a zod schema, unless it is missing altogether. */
   isSchema(start: ts.Node): boolean {
     const node = ts.isExpression(start) ? unwrap(start) : start;
-    return cachedRecursively(this.schemas, node, false, () => {
+    return this.answer(this.schemas, node, false, () => {
       const earlier = this.stepBack(node);
       if (earlier) return earlier.length > 0 && earlier.every(other => this.isSchema(other));
       if (ts.isCallExpression(node)) return (this.signatureOf(node)?.gives ?? 'data') !== 'data';
@@ -73,6 +77,17 @@ export class Sources {
     const meaning = this.analysis.program.meaning(isAccess(node) ? node.expression : node);
     if (meaning?.kind !== 'global') return undefined;
     return isAccess(node) ? `${meaning.name}.${accessedName(node)}` : meaning.name;
+  }
+
+  /** `unknown` is the answer where the trail leads back to itself, or is too long. */
+  private answer<Answer>(cache: Map<ts.Node, Answer>, node: ts.Node, unknown: Answer, compute: () => Answer): Answer {
+    if (this.depth >= LONGEST_TRAIL) return cache.get(node) ?? unknown;
+    this.depth++;
+    try {
+      return cachedRecursively(cache, node, unknown, compute);
+    } finally {
+      this.depth--;
+    }
   }
 
   private stepBack(node: ts.Node): ts.Node[] | undefined {

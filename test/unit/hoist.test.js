@@ -87,3 +87,9 @@ test('an edit after which a name means something else is rejected', () => {
   const rejected = rejectedHoists(projectOf({ 'a.js': start + schema + end }), edits, edits);
   expect([...rejected.get(pathOf('a.js'))]).toEqual([[code.start, { code: 'name-changes', name: '`limit`' }]]);
 });
+
+test('a server may be passed down a chain that is longer than the call stack', () => {
+  const links = Array.from({ length: 2000 }, (_, n) => `function pass${n + 1}(server) { pass${n}(server); }`);
+  const last = "function pass0(server) { server.registerTool('a', { inputSchema: { a: z.string() } }, () => {}); }";
+  expect(hoisted({ 'server.js': ["import * as z from 'zod';", last, ...links].join('\n') }).moved).toBe(1);
+});
