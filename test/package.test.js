@@ -65,6 +65,13 @@ void build({ entryPoints: ['src/server.js'], bundle: true, write: false, plugins
   expect((await project.node([`build.${extension.replace('ts', 'js')}`])).output).toBe('1\n');
 });
 
+test.each(['rollup', 'vite'])('the %s plugin loads with import and with require, without its bundler', async name => {
+  const project = withPackage({
+    'load.cjs': `import('mcp-aot/${name}').then(module => console.log(module.default().name, require('mcp-aot/${name}')().name));`,
+  });
+  expect((await project.node(['load.cjs'])).output).toBe('mcp-aot mcp-aot\n');
+});
+
 test.each([
   ['publint', '--strict'],
   ['attw', '--no-definitely-typed'],
