@@ -1,4 +1,4 @@
-// npm run bench -- [shapes] [servers] [varying] [build] [diff] [--chart file.svg]
+// npm run bench -- [shapes] [servers] [varying] [build] [scaling] [diff] [--chart file.svg]
 import fs from 'node:fs';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
@@ -6,6 +6,7 @@ import { compareBuilds } from './builds.js';
 import { chart } from './chart.js';
 import { compareDiffs } from './diff.js';
 import { compareShapes } from './requests.js';
+import { compareScaling } from './scaling.js';
 import { compareVariants, compareVaryingSchemas } from './servers.js';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { chart: { type: 'string' } } });
@@ -26,4 +27,5 @@ for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
 }
 if (isWanted('varying')) await compareVaryingSchemas();
 if (isWanted('build')) compareBuilds();
+if (isWanted('scaling')) await compareScaling();
 if (isWanted('diff')) await compareDiffs();
