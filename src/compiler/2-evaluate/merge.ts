@@ -125,7 +125,10 @@ function distinct(registrations: Registration[]): Registration[] {
     );
     const place = found.name === undefined && !found.unreached && found.kind !== 'tool' ? found.site : found.location;
     const key = JSON.stringify([found.kind, found.name, found.site, place, schemas, found.listing, found.unreached]);
+    // Variants that fail have no JSON to tell them apart, and a fault is sure only where each of them has it.
+    const isFailedVariant = found.isAlternative && found.schemas.some(({ failure }) => failure);
     if (!byContent.has(key)) byContent.set(key, found);
+    else if (isFailedVariant) byContent.set(`${key} again`, found);
   }
   return [...byContent.values()];
 }
