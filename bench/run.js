@@ -27,5 +27,5 @@ for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
 }
 if (isWanted('varying')) await compareVaryingSchemas();
 if (isWanted('build')) compareBuilds();
-if (isWanted('scaling')) await compareScaling();
-if (isWanted('diff')) await compareDiffs();
+if (isWanted('scaling')) compareScaling();
+if (isWanted('diff')) compareDiffs();

@@ -62,8 +62,3 @@ export function isKnownExport(specifier: string, name: string): boolean {
   if (replaced) return CONVERTING_EXPORTS[replaced].some(path => path.split('.')[0] === name);
   return isZodSpecifier(specifier) && name === 'z';
 }
-
-/** Packages that build a server and hand it to a callback. */
-export function isHandlerFramework(specifier: string): boolean {
-  return adaptersOf(specifier).some(({ handlerFactory }) => handlerFactory !== undefined);
-}

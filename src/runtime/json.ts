@@ -52,3 +52,7 @@ export function inlineRef(root: JsonObject, node: JsonObject): JsonObject {
     node = { ...target, ...own };
   }
 }
+
+export function isObjectLike(value: unknown): value is object {
+  return (typeof value === 'object' && value !== null) || typeof value === 'function';
+}

@@ -267,4 +267,3 @@ function listedValues(json: JsonObject): Map<string, unknown> | undefined {
 }
 
 export const ANYTHING = madeUp(true);
-export const NOTHING = madeUp(false);

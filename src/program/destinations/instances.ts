@@ -40,7 +40,9 @@ function instancesOf({ references, program }: Analysis, start: ts.ClassDeclarati
     const declaration = base && program.declarationOf(base);
     if (declaration && ts.isClassDeclaration(declaration)) family.add(declaration);
     else if (base) return undefined;
-    walkValues(owner, node => void (node.kind === ts.SyntaxKind.ThisKeyword && instances.push(node)));
+    walkValues(owner, node => {
+      if (node.kind === ts.SyntaxKind.ThisKeyword) instances.push(node);
+    });
     for (const use of references.to(owner).map(rewrap)) {
       const { parent } = use;
       const heir = ts.isExpressionWithTypeArguments(parent) ? parent.parent.parent : undefined;

@@ -1,11 +1,7 @@
-// A hole is a value that a site's zod calls take from outside. Its guard says when two values count as the same.
+// A hole is a value that a site's zod calls take from outside. Its guard says when two values count as the same:
+// `v`: a primitive or a function, by value. `s`: a zod schema, by identity. `c`: an array or a plain object, by its
+// items; the schema is built from a copy. `i`: anything, by identity, and a container by its items as well.
 import { getterOf, isPlainObject } from '../json.js';
-
-/**
- * `v`: a primitive or a function, by value. `s`: a zod schema, by identity. `c`: an array or a plain object, by its
- * items; the schema is built from a copy. `i`: anything, by identity, and a container by its items as well.
- */
-export type Guard = 'v' | 's' | 'c' | 'i';
 
 /** A hole's value as it was, with a container's keys and items. */
 export interface Snapshot {

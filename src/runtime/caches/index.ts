@@ -1,5 +1,5 @@
 // Keeps the schema that a site has built, for the next request that comes with the same holes.
-import { isObjectLike } from '../drop-ins/direct.js';
+import { isObjectLike } from '../json.js';
 import type { Feature } from '../sdk/context.js';
 import { matches, type Snapshot, snapshotOf } from './holes.js';
 

@@ -1,9 +1,8 @@
 // Leaves a schema unbuilt while the table has its JSON, which is until its tool is called.
-import { isObjectLike } from '../drop-ins/direct.js';
 import { digest } from '../fingerprint/digest.js';
 import { dataText } from '../fingerprint/walk.js';
 import { zodVersion } from '../fingerprint/zod4.js';
-import type { JsonObject } from '../json.js';
+import { isObjectLike, type JsonObject } from '../json.js';
 import { type Context, contextOf, type Feature, isUnpatched } from '../sdk/context.js';
 import type { Direction, SdkServer } from '../sdk/members.js';
 import { lookUpListed, Pending } from '../sdk/pending.js';

@@ -1,7 +1,7 @@
 // Converters that a project calls itself. The build makes the same `Converter` for a call, so the ids agree.
-import type { Converter } from '../store/converted.js';
 import { dataText } from '../fingerprint/walk.js';
-import type { JsonObject } from '../json.js';
+import { isObjectLike, type JsonObject } from '../json.js';
+import type { Converter } from '../store/converted.js';
 
 export type DirectKind =
   'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'standard' | 'fastmcp';
@@ -44,10 +44,6 @@ export function hasStandardConverter(value: unknown): value is StandardSchema {
 /** v2's `inputRequired.elicit` converts a schema, then prunes the JSON to what a form may hold. */
 export function convertByElicit(elicit: ElicitFunction): ConvertFunction {
   return requestedSchema => elicit({ message: '', requestedSchema }).params.requestedSchema as JsonObject;
-}
-
-export function isObjectLike(value: unknown): value is object {
-  return (typeof value === 'object' && value !== null) || typeof value === 'function';
 }
 
 export function isStandardSchema(value: unknown): value is object {

@@ -2,8 +2,8 @@
 // from the table. The user's own objects stay as they are, and validate each call.
 import type { JsonObject } from '../json.js';
 import {
-  convertByStandard,
   type Answer,
+  convertByStandard,
   hasStandardConverter,
   isStandardSchema,
   type StandardSchema,

@@ -1,3 +1,5 @@
+import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
+import { isObjectLike, type JsonObject } from '../json.js';
 import {
   type Answer,
   convertByElicit,
@@ -5,12 +7,9 @@ import {
   type ConvertFunction,
   type DirectKind,
   type ElicitFunction,
-  isObjectLike,
   isStandardSchema,
 } from './direct.js';
 import { fastMcpClass } from './fastmcp.js';
-import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
-import type { JsonObject } from '../json.js';
 
 export interface DropIns {
   converter(kind: DirectKind, convert: ConvertFunction): ConvertFunction;

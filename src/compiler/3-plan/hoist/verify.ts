@@ -132,7 +132,9 @@ function movesAt(source: ts.SourceFile, constants: Map<ts.Node, Move>, offset: n
   if (holder) return [holder];
   for (const node of around) {
     const named: Move[] = [];
-    namesIn(node, ({ text }) => void (byName.has(text) && named.push(byName.get(text)!)));
+    namesIn(node, ({ text }) => {
+      if (byName.has(text)) named.push(byName.get(text)!);
+    });
     if (named.length > 0) return named;
   }
   return [...constants.values()];

@@ -177,7 +177,7 @@ export class DeferralPlanner {
     if (!this.published) {
       const { graph } = program.project;
       const imported = new Set(graph.flatMap(importer => program.project.imports(importer)));
-      this.published = new Set([...graph.filter(other => !imported.has(other))]);
+      this.published = new Set(graph.filter(other => !imported.has(other)));
       for (const exporter of this.published)
         for (const star of exportsOf(program.source(exporter)).stars.map(specifier => program.module(specifier)))
           if (star?.kind === 'module' && isSourceFile(star.file)) this.published.add(star.file);
