@@ -22,11 +22,6 @@ test.each([
     { 'src/server.ts': GOOD.replace('z.string()', 'z.string(') },
     /src\/server\.ts:8:\d+: syntax error: /,
   ],
-  [
-    'a missing dependency',
-    { 'src/server.ts': withSchema('shape', "import { shape } from 'absent';") },
-    /src\/server\.ts:3: cannot find "absent"/,
-  ],
   ['broken JSON in the config', config('{ "outDir": }'), /mcp-aot\.config\.json:1:13: invalid JSON: value expected/],
   ['an unknown key', config({ outdir: 'x' }), /mcp-aot\.config\.json: unknown key "outdir"\. Did you mean "outDir"\?/],
   ['an unknown rule', config({ rules: { 'header-typ': 'off' } }), /in "rules"\. Did you mean "header-type"\?/],
@@ -102,6 +97,15 @@ test.each([
   expect(stderr).toMatch(message);
   expect([status, stderr.trim().split('\n').length]).toEqual([2, 1]);
   expect(project.snapshot()).toEqual(before);
+});
+
+test('a missing dependency is named, with a remedy that can work, and changes no file', async () => {
+  const project = new TestProject({ 'src/server.ts': withSchema('shape', "import { shape } from 'absent';") });
+  const before = project.snapshot();
+  const { status, output } = await project.cli('init');
+  expect(output).toContain('the import "absent" at src/server.ts:3 cannot be found. Install or build what is missing.');
+  expect(output).not.toContain('--entry');
+  expect([status, project.snapshot()]).toEqual([2, before]);
 });
 
 test.each([

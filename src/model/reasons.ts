@@ -49,8 +49,9 @@ export type EntryAdvice =
   | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[]; args?: string[] };
 
 /** Whether running the server would find what the slices could not. */
-export function needsEntry({ code }: Reason): boolean {
-  return code === 'unresolved' || code === 'threw';
+export function needsEntry(reason: Reason): boolean {
+  // An entry would stop at the same import.
+  return reason.code === 'unresolved' ? reason.cause.kind !== 'import-missing' : reason.code === 'threw';
 }
 
 /** Whether `init` or a plugin removes this reason, with no work by the user. */

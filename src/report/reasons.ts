@@ -17,7 +17,12 @@ export interface Explanation {
 export function explain(reason: Reason, advice: EntryAdvice | undefined): Explanation {
   switch (reason.code) {
     case 'unresolved':
-      return { cause: explainCause(reason.cause), remedy: explainEntryAdvice(advice) };
+      return {
+        cause: explainCause(reason.cause),
+        remedy: needsEntry(reason)
+          ? explainEntryAdvice(advice)
+          : 'Install or build what is missing. If only your bundler can resolve it, use the plugin.',
+      };
     case 'threw':
       return {
         cause: `evaluating it apart from the server threw: ${reason.message}`,
