@@ -9,7 +9,6 @@ import type { Program } from './program.js';
 import { References } from './references.js';
 import { callOf, type FunctionNode, walkValues } from './syntax.js';
 import { ts } from './typescript.js';
-import { Values } from './values.js';
 
 /** The questions that can be asked of a project's code, with their answers kept. */
 export class Analysis {
@@ -19,7 +18,6 @@ export class Analysis {
   readonly libraries: Libraries;
   readonly members: Members;
   readonly sources = new Sources(this);
-  readonly values = new Values(this.sources);
   readonly callees = new CallResolver(this);
   readonly grammar = new Grammar(this);
   readonly destinations = new Destinations(this);

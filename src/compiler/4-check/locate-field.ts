@@ -37,7 +37,8 @@ class FieldSearch {
 
   /** Of the schemas that pass through one wrapper or table, this tool's. */
   narrow(origins: ts.Expression[]): ts.Expression[] {
-    const schemas = origins.filter(origin => this.sites.analysis.values.of(origin) !== 'fixed');
+    const { sources } = this.sites.analysis;
+    const schemas = origins.filter(origin => sources.isSchema(origin) || !sources.of(origin).every(isTextOrFunction));
     return schemas.length <= 1 ? schemas : schemas.filter(origin => this.sites.namesOf(origin).includes(this.tool!));
   }
 
@@ -82,4 +83,10 @@ class FieldSearch {
     const target = this.sites.analysis.references.callee(node);
     return [...(takesData ? [] : node.arguments), ...(target ? [target] : isAccess(callee) ? [callee.expression] : [])];
   }
+}
+
+function isTextOrFunction(node: ts.Node): boolean {
+  return (
+    ts.isLiteralExpression(node) || ts.isTemplateExpression(node) || ts.isBinaryExpression(node) || isFunction(node)
+  );
 }
