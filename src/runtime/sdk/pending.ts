@@ -2,7 +2,7 @@
 import { isZod4 } from '../fingerprint/zod4.js';
 import { getterOf, type JsonObject } from '../json.js';
 import type { Converted } from '../store/converted.js';
-import type { Context } from './context.js';
+import type { Context, Line } from './context.js';
 import { type Direction, type RegisteredTool, SCHEMA_KEYS } from './members.js';
 import type { Sdk } from './sdk.js';
 
@@ -46,15 +46,26 @@ class RawShape extends Pending {
 export function pendingShape({ core, line }: Context, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
   const shape = value as Record<string, object>;
-  let first: object | undefined;
-  for (const key in shape) {
-    const field = shape[key];
-    // The SDK takes an object with one of these keys for a schema.
-    const isReserved = key === '_def' || key === '_zod' || key === '~standard';
-    if (isReserved || typeof field !== 'object' || field === null || !line.takesField(field, (first ??= field)))
-      return value;
-  }
-  return core.store.mode === 'off' || Object.getOwnPropertySymbols(shape).length > 0 ? value : new RawShape(shape);
+  const isPending = core.store.mode !== 'off' && takesFields(line, shape);
+  return isPending && Object.getOwnPropertySymbols(shape).length === 0 ? new RawShape(shape) : value;
+}
+
+/** The fields that a line last took, under the first of them. Comparing is far cheaper than looking into each. */
+const taken = new WeakMap<object, { line: Line; fields: object[] }>();
+
+function takesFields(line: Line, shape: Record<string, object>): boolean {
+  // The SDK takes an object with one of these keys for a schema.
+  if ('_def' in shape || '_zod' in shape || '~standard' in shape) return false;
+  const fields = Object.values(shape);
+  const [first] = fields;
+  if (fields.length === 0) return true;
+  const known = taken.get(first!);
+  const isKnown = known?.line === line && fields.every((field, index) => field && field === known.fields[index]);
+  if (isKnown) return true;
+  if (!fields.every(field => typeof field === 'object' && field !== null && line.takesField(field, first!)))
+    return false;
+  taken.set(first!, { line, fields });
+  return true;
 }
 
 /** Puts a schema on a registered tool. A pending one turns real on the first read. */
@@ -74,7 +85,7 @@ export function setSchema({ sdk }: Context, tool: RegisteredTool, direction: Dir
   let real: unknown;
   const get = (): unknown => (get.pending ? set(schema.build(sdk)) : real);
   get.pending = schema as Pending | undefined;
-  Object.defineProperty(tool, key, { get, set });
+  Object.defineProperty(tool, key, { get, set, enumerable: true, configurable: true });
 }
 
 /** The tool's schema, without building it if it is still pending. */
