@@ -14,6 +14,8 @@ export interface Hole extends Span {
 
 /** An expression whose schema is kept for the next request with the same holes. */
 export interface Cache {
+  /** The expression is a raw shape. Its fields are shared, and each request gets a copy of the object around them. */
+  isShape?: boolean;
   id: string;
   expression: Span;
   holes: Hole[];

@@ -50,6 +50,11 @@ function replaceHole(code: MagicString, { start, end, isShorthand }: Hole, name:
 }
 
 function addCache(code: MagicString, cache: Cache): void {
+  if (cache.isShape) {
+    const { start, end } = cache.expression;
+    code.prependRight(start, `{ ...${AOT}.cache('${cache.id}', () => (`).appendLeft(end, ')) }');
+    return;
+  }
   const names = new Map(cache.holes.map(({ start }, index) => [start, `h$${index}`]));
   const values = cache.holes.map(hole => replaceHole(code, hole, names.get(hole.start)!));
   const wrap = ({ id, expression, holes, parts }: Cache, given?: string[]): void => {

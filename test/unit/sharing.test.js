@@ -37,6 +37,11 @@ describe('what two requests share', () => {
   test.each([
     ['a root', 'add(z.object({ a: z.string() }))', 'root'],
     ['the fields of a raw shape, and never the shape', 'add({ a: z.string(), b: z.int() })', 'a,b'],
+    [
+      'the fields of a raw shape that a wrapper edits',
+      'const edit = shape => { shape[user] = z.int(); delete shape.b; add(shape); }; edit({ a: z.string(), b: z.int() })',
+      'a,ann',
+    ],
     ['a root with the same holes', 'add(z.object({ a: z.enum([user, `${user}!`]).describe(user) }))', 'root'],
     [
       'the other fields of a root that varies',

@@ -3,7 +3,7 @@
 import type { Span } from '../../../model/location.js';
 import type { Cache, Hole } from '../../../model/plan.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { accessedName, hasModifier, isFunction, spanOf, unwrap, walkValues } from '../../../program/syntax.js';
+import { accessedName, hasModifier, isFunction, keyText, spanOf, unwrap, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { zodMethod } from '../../../program/zod-api.js';
 import { hashOfText } from '../../../project/text-file.js';
@@ -38,6 +38,7 @@ export class CachePlanner {
       holes: holes.map(toHole),
       parts: holes.length > 0 ? parts.map(toCache) : [],
     });
+    const constants = new Map<ts.Node, Cache>();
     const search = (root: ts.Node): void =>
       walkValues(root, node => {
         if (!ts.isCallExpression(node)) return true;
@@ -55,11 +56,13 @@ export class CachePlanner {
         const skeleton = this.skeletons.ofCall(node);
         if (!skeleton || !this.mayShare(skeleton)) return true;
         for (const hole of skeleton.holes) search(hole.node);
-        found.caches.push(toCache(skeleton));
+        const cache = toCache(skeleton);
+        found.caches.push(cache);
+        if (cache.holes.length === 0) constants.set(node, cache);
         return false;
       });
     search(source);
-    return found;
+    return { ...found, caches: withWholeShapes(found.caches, constants) };
   }
 
   /**
@@ -75,6 +78,25 @@ export class CachePlanner {
       'contained'
     );
   }
+}
+
+/** A raw shape whose fields are all constant takes one look-up and a copy, in place of a look-up for each field. */
+function withWholeShapes(caches: Cache[], constants: Map<ts.Node, Cache>): Cache[] {
+  const replaced = new Map<Cache, Cache[]>();
+  for (const shape of new Set([...constants.keys()].map(node => node.parent.parent))) {
+    if (!ts.isObjectLiteralExpression(shape) || shape.properties.length < 2) continue;
+    const fields = shape.properties.map(property =>
+      ts.isPropertyAssignment(property) &&
+      !ts.isComputedPropertyName(property.name) &&
+      keyText(property.name) !== '__proto__'
+        ? constants.get(property.initializer)
+        : undefined,
+    );
+    if (!fields.every(field => field !== undefined)) continue;
+    for (const field of fields) replaced.set(field, []);
+    replaced.set(fields[0]!, [{ ...fields[0]!, expression: spanOf(shape), isShape: true }]);
+  }
+  return caches.flatMap(cache => replaced.get(cache) ?? cache);
 }
 
 /** Code in a function runs again for the next request, and so does the initializer of an instance's field. */
