@@ -3,7 +3,8 @@ import { isZod4, markWithoutMetadata } from '../fingerprint/zod4.js';
 import type { JsonObject } from '../json.js';
 import type { Line } from './context.js';
 import { type Direction, INPUT_ARGUMENT, OUTPUT_ARGUMENT, type RegisteredTool, SCHEMA_KEYS } from './members.js';
-import { Pending, pendingShape, setSchema } from './pending.js';
+import { Pending, setSchema } from './pending.js';
+import { pendingShape } from './raw-shape.js';
 
 export const v1: Line = {
   name: 'v1',

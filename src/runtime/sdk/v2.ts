@@ -3,7 +3,8 @@ import { isZod4 } from '../fingerprint/zod4.js';
 import { isPlainObject, type JsonObject } from '../json.js';
 import { type Context, isUnpatched, type Line } from './context.js';
 import { INPUT_ARGUMENT, listingOnly, OUTPUT_ARGUMENT } from './members.js';
-import { declaredSchema, jsonOrNothing, lookUpListed, pendingShape, setSchema, standIn } from './pending.js';
+import { declaredSchema, jsonOrNothing, lookUpListed, setSchema, standIn } from './pending.js';
+import { pendingShape } from './raw-shape.js';
 
 export const v2: Line = {
   name: 'v2',
@@ -15,8 +16,12 @@ export const v2: Line = {
       if (isUnpatched(context, this, 'registerTool') && config && isPlainObject(config)) {
         const inputSchema = pendingShape(context, config.inputSchema);
         const outputSchema = pendingShape(context, config.outputSchema);
-        if (inputSchema !== config.inputSchema || outputSchema !== config.outputSchema)
-          config = { ...config, inputSchema, outputSchema };
+        if (inputSchema !== config.inputSchema || outputSchema !== config.outputSchema) {
+          // A spread is several times slower here, since configs come in many forms.
+          config = Object.assign({}, config);
+          config.inputSchema = inputSchema;
+          config.outputSchema = outputSchema;
+        }
       }
       return base.registerTool.call(this, name, config, handler);
     },
@@ -28,8 +33,6 @@ export const v2: Line = {
       args[INPUT_ARGUMENT] = input && new Unchecked(context, input);
       args[OUTPUT_ARGUMENT] = undefined;
       const tool = base._createRegisteredTool.apply(this, args);
-      if (input) setSchema(context, tool, 'input', input);
-      if (output) setSchema(context, tool, 'output', output);
       const { update } = tool;
       // Every version converts an output schema that comes with an update.
       tool.update = updates => {
@@ -38,6 +41,8 @@ export const v2: Line = {
         update({ ...updates, outputSchema: {} });
         tool.outputSchema = outputSchema;
       };
+      if (input) setSchema(context, tool, 'input', input);
+      if (output) setSchema(context, tool, 'output', output);
       return tool;
     },
 

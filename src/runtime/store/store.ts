@@ -30,6 +30,7 @@ export class Store {
   isSteady?: (schema: object, text: string) => boolean;
   private readonly libraries: Library[];
   private readonly bySchema = new WeakMap<object, BoundedMap<Memo>>();
+  private readonly byShape = new WeakMap<object, { converter: string; memo: Memo }>();
   private readonly byFields = new RootMemo<Memo>();
   /** Request data reaches these keys, so they are whole fingerprints and not hashes. */
   private readonly recentMisses = new BoundedMap<Converted>(RECENT_CHARACTERS);
@@ -49,13 +50,17 @@ export class Store {
     );
   }
 
-  /** For a raw shape, whose root is built only if these fields have not been met together before. */
+  /** For a raw shape that never changes. Its root is built only if these fields have not been met together before. */
   lookUpShape(shape: Record<string, object>, converter: Converter, build: () => object, name?: string): Converted {
+    const known = this.byShape.get(shape);
+    if (known?.converter === converter.id && probesHold(known.memo.probes))
+      return this.reported(known.memo.converted, name);
     const fields = Object.values(shape);
     // An entry lives as long as its fields do, so that of an empty shape hangs on the store.
     const root = { text: converter.id, keys: Object.keys(shape), children: fields.length > 0 ? fields : [this] };
     let memo = this.byFields.get(root);
     if (!memo || !probesHold(memo.probes)) this.byFields.set(root, (memo = this.find(build(), converter)));
+    this.byShape.set(shape, { converter: converter.id, memo });
     return this.reported(memo.converted, name);
   }
 

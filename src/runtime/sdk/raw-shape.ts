@@ -1,0 +1,79 @@
+// A raw shape, whose root is built only when someone reads it from its registered tool.
+import { isZod4 } from '../fingerprint/zod4.js';
+import type { Converted } from '../store/converted.js';
+import type { Context, Line } from './context.js';
+import type { Direction } from './members.js';
+import { Pending } from './pending.js';
+import type { Sdk } from './sdk.js';
+
+type Shape = Record<string, object>;
+
+/** A shape as it was when a line took its fields. Nobody else gets `copy`, so it never changes. */
+interface Snapshot {
+  line: Line;
+  keys: string[];
+  fields: object[];
+  copy: Shape;
+  isZod4: boolean;
+}
+
+/** Under its first field. The next request mostly brings the same fields, and comparing beats looking into each. */
+const snapshots = new WeakMap<object, Snapshot>();
+
+class RawShape extends Pending {
+  private shape: Shape;
+  private readonly snapshot: Snapshot;
+
+  constructor(shape: Shape, snapshot: Snapshot) {
+    super();
+    this.shape = shape;
+    this.snapshot = snapshot;
+  }
+
+  build(sdk: Sdk): object | undefined {
+    return sdk.normalize(this.shape === this.snapshot.copy ? { ...this.shape } : this.shape);
+  }
+
+  lookUp({ core, sdk, converters }: Context, direction: Direction, name?: string): Converted {
+    const { snapshot } = this;
+    const isUnchanged = this.shape === snapshot.copy || matches(snapshot, this.shape);
+    const copy = isUnchanged ? snapshot.copy : { ...this.shape };
+    // zod 4 keeps the fields that it first converted, and zod 3 goes on reading the object that it was given.
+    if (isUnchanged ? snapshot.isZod4 : isZod4(Object.values(copy)[0] ?? {})) this.shape = copy;
+    return core.store.lookUpShape(copy, converters[direction], () => sdk.normalize({ ...copy })!, name);
+  }
+}
+
+/** A raw shape as a pending schema. Anything else, such as a shape that the SDK will refuse, stays as it is. */
+export function pendingShape({ core, line }: Context, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const snapshot = core.store.mode === 'off' ? undefined : snapshotOf(line, value as Shape);
+  return snapshot && Object.getOwnPropertySymbols(value).length === 0 ? new RawShape(value as Shape, snapshot) : value;
+}
+
+function snapshotOf(line: Line, shape: Shape): Snapshot | undefined {
+  const first = firstField(shape) ?? line;
+  const known = snapshots.get(first);
+  if (known?.line === line && matches(known, shape)) return known;
+
+  // The SDK takes an object with one of these keys for a schema.
+  if ('_def' in shape || '_zod' in shape || '~standard' in shape) return undefined;
+  const copy = { ...shape };
+  const fields = Object.values(copy);
+  if (!fields.every(field => typeof field === 'object' && field !== null && line.takesField(field, first)))
+    return undefined;
+  const snapshot = { line, keys: Object.keys(copy), fields, copy, isZod4: isZod4(first) };
+  snapshots.set(first, snapshot);
+  return snapshot;
+}
+
+function firstField(shape: Shape): object | undefined {
+  for (const key in shape) return shape[key];
+  return undefined;
+}
+
+function matches({ keys, fields }: Snapshot, shape: Shape): boolean {
+  let index = 0;
+  for (const key in shape) if (key !== keys[index] || shape[key] !== fields[index++]) return false;
+  return index === keys.length;
+}
