@@ -132,6 +132,19 @@ describe.each([
     }
   });
 
+  test('raw shapes that begin with the same field are told apart, and an edit of one root reaches no other', async () => {
+    const Server = compiled();
+    const [first, text, count] = [z.string(), z.string(), z.int()];
+    const shapes = [{ first, a: text }, { first, a: count }, { first, b: count }, { first }, { first, a: text }];
+    for (const shape of shapes.flatMap(shape => [shape, shape, shape])) {
+      const server = serverWith(Server, { inputSchema: { ...shape } });
+      expect(await listTools(server)).toEqual(await listTools(serverWith(Plain, { inputSchema: shape })));
+      const root = server._registeredTools.tool.inputSchema;
+      expect(Object.keys(root.shape)).toEqual(Object.keys(shape));
+      root.shape.secret = text;
+    }
+  });
+
   test('a raw shape becomes an object schema when someone reads it, and then stays that schema', async () => {
     const shape = { a: z.string() };
     const [plain, tool] = [Plain, compiled()].map(Server =>
