@@ -16,9 +16,8 @@ console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores o
 if (isWanted('shapes')) await compareShapes();
 for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
   for (const [tools, fields] of [
-    [10, 5],
+    [15, 5],
     [53, 25],
-    [530, 25],
   ]) {
     const rows = await compareVariants({ sdk, tools, fields });
     if (values.chart && sdk === 'v2' && tools === 53)

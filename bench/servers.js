@@ -26,7 +26,7 @@ export async function compareVariants(workload) {
   variants.push({ name: 'Floor: one tool', ...(await bundle({ ...workload, style: 'hoisted', tools: 1 }, 'plain')) });
 
   const warm = probe('warm', ...variants);
-  const rounds = range(tools > 100 ? 7 : 15).map(() => variants.map(variant => probe('cold', variant)));
+  const rounds = range(15).map(() => variants.map(variant => probe('cold', variant)));
   if (new Set(rounds[0].slice(0, -1).map(({ answer }) => answer)).size !== 1)
     throw new Error('The variants answer differently.');
   const rows = variants.map(({ name, outfile }, index) => ({
