@@ -154,7 +154,7 @@ describe('ordinary code', () => {
   let result;
   beforeAll(async () => {
     const project = new TestProject(
-      Object.fromEntries(Object.entries(CASES).map(([key, [source]]) => [`src/${key}.ts`, HEAD + String(source)])),
+      Object.fromEntries(Object.entries(CASES).map(([key, [source]]) => [`src/${key}.ts`, HEAD.concat(source)])),
     );
     result = await compile({ root: project.root });
   }, 120_000);
