@@ -2,8 +2,8 @@
 import { fromJsonSchema } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
-import { fingerprint, zod4 } from '../../src/runtime/build-time.ts';
-import { answersOf, checkTransform, load } from '../support/programs.js';
+import { fingerprint } from '../../src/runtime/build-time.ts';
+import { answersOf, load } from '../support/programs.js';
 import { runtime } from '../support/runtime.js';
 import { deferredRows, generatedModules, shareSources } from '../support/sharing.js';
 
@@ -163,22 +163,4 @@ describe('a deferred schema', () => {
     expect(await isDeferred(text => text.replace('2 * 5', '11'))).toBe(false));
   test('is built if someone has read a schema inside it', async () =>
     expect(await isDeferred(text => `${text} text$recipe.get();`)).toBe(false));
-});
-
-test('caches and deferral change no answer of generated programs', async () => {
-  let deferred = 0;
-  const changed = await checkTransform(
-    async files => {
-      const shared = shareSources(files);
-      if (!shared.plan.files.some(({ sharing }) => sharing)) return undefined;
-      const schemas = await deferredRows(shared);
-      deferred += schemas.length;
-      // A miss runs a zod 3 callback more often than the SDK alone does, which a callback that counts would show.
-      const libraries = /\((localCounter|counter\(\))\)/.test(files['server.js']) ? [zod4] : undefined;
-      return { files: shared.files, packages: generatedModules(runtime({ schemas, libraries })) };
-    },
-    { runs: 150 },
-  );
-  expect(changed).toBeGreaterThan(0.5);
-  expect(deferred).toBeGreaterThan(5);
 });

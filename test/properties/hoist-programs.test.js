@@ -1,4 +1,4 @@
-// A long run: PROGRAMS=5000 SEED=random npx vitest run test/unit/hoist-programs.test.js --testTimeout=0
+// A long run: PROGRAMS=5000 SEED=random npx vitest run test/properties/hoist-programs.test.js --testTimeout=0
 import { expect, test } from 'vitest';
 import { checkTransform } from '../support/programs.js';
 import { hoisted } from '../support/sources.js';
