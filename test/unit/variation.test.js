@@ -33,7 +33,7 @@ test.each([
 
 test.each([
   [`${ROOT}/data`, './data'],
-  [`${path.dirname(ROOT)}/shared`, '../shared'],
+  [`${path.dirname(ROOT)}/sibling`, '../sibling'],
   [`${pathToFileURL(ROOT).href}/data`, 'file://./data'],
 ])('the path %s reaches no generated file', (text, shown) => {
   const same = run({ default: text });
