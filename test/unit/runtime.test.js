@@ -538,6 +538,17 @@ describe('direct converters', () => {
     expect(converter('zodToJsonSchema', zodToJsonSchema)(z3.date().default(new Date(0))).default).toEqual(new Date(0));
   });
 
+  test("give zod 4's JSON the hidden Standard Schema that zod gives it", () => {
+    const convert = runtime().precompiled(z.toJSONSchema);
+    const schema = z.object({ a: z.string().default('a') });
+    const [plain, ours] = [z.toJSONSchema(schema), convert(schema)].map(json => {
+      const { value, ...attributes } = Object.getOwnPropertyDescriptor(json, '~standard');
+      const { input, output } = value.jsonSchema;
+      return [attributes, Object.keys(value), value.validate({}), input({ target: 'draft-07' }), output()];
+    });
+    expect(ours).toEqual(plain);
+  });
+
   test('leave alone what is not zod', () => {
     const other = { toJSONSchema: () => 'own' };
     expect(runtime().precompiled(other)).toBe(other);

@@ -1,5 +1,6 @@
 import { isAtLeast, isZod4 } from '../fingerprint/zod4.js';
 import { isObjectLike, type JsonObject } from '../json.js';
+import type { Direction } from '../sdk/members.js';
 import {
   type Answer,
   convertByElicit,
@@ -8,6 +9,7 @@ import {
   type DirectKind,
   type ElicitFunction,
   isStandardSchema,
+  type StandardSchema,
 } from './direct.js';
 import { fastMcpClass } from './fastmcp.js';
 
@@ -57,9 +59,17 @@ export function createDropIns(answer: Answer): DropIns {
   };
 }
 
+interface StandardConverters {
+  jsonSchema: Record<Direction, (options: unknown) => JsonObject>;
+}
+
 /** Since 4.2, zod's JSON is itself a Standard Schema, through a hidden property that JSON text cannot keep. */
 function restoreStandard(json: JsonObject, schema: object, convert: () => JsonObject): void {
   if (!isZod4(schema) || !isAtLeast(schema, 2) || !isObjectLike(json) || '~standard' in json) return;
-  let standard: unknown;
-  Object.defineProperty(json, '~standard', { get: () => (standard ??= convert()['~standard']) });
+  const later = (direction: Direction) => (options: unknown) =>
+    (convert()['~standard'] as StandardConverters).jsonSchema[direction](options);
+  const jsonSchema = { input: later('input'), output: later('output') };
+  Object.defineProperty(json, '~standard', {
+    value: { ...(schema as unknown as StandardSchema)['~standard'], jsonSchema },
+  });
 }
