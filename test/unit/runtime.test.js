@@ -83,6 +83,22 @@ describe.each([
     }
   });
 
+  test('a field that is added to a root, replaced or deleted after a list shows in the next', async () => {
+    const Server = compiled();
+    const inputSchema = z.object({ a: z.string() });
+    for (const edit of [
+      () => {},
+      shape => (shape.b = z.int()),
+      shape => (shape.a = z.int()),
+      shape => delete shape.b,
+    ]) {
+      edit(inputSchema.shape);
+      expect(await listTools(serverWith(Server, { inputSchema }))).toEqual(
+        await listTools(serverWith(Plain, { inputSchema })),
+      );
+    }
+  });
+
   test('a recursive root is not taken for a copy of it', async () => {
     const Server = compiled();
     const node = z.object({

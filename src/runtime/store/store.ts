@@ -6,6 +6,7 @@ import type { JsonObject } from '../json.js';
 import { currentMode, type Mode, type Settings } from '../settings.js';
 import { BoundedMap } from './bounded-map.js';
 import { type Converted, type Converter, once, remembered, storableText } from './converted.js';
+import { type Fields, fieldsOf, hasFields, type Shape } from './fields.js';
 import { RootMemo } from './root-memo.js';
 import { Table } from './table.js';
 
@@ -14,6 +15,8 @@ interface Memo {
   probes: Probe[];
   /** Kept where a probe may fail, to tell whether the schema really changed. */
   fingerprint?: string;
+  /** The fields of an object root, which some servers add to after registering it. */
+  fields?: Fields;
 }
 
 const CONVERTERS_PER_SCHEMA = 16;
@@ -51,7 +54,7 @@ export class Store {
   }
 
   /** For a raw shape that never changes. Its root is built only if these fields have not been met together before. */
-  lookUpShape(shape: Record<string, object>, converter: Converter, build: () => object, name?: string): Converted {
+  lookUpShape(shape: Shape, converter: Converter, build: () => object, name?: string): Converted {
     const known = this.byShape.get(shape);
     if (known?.converter === converter.id && probesHold(known.memo.probes))
       return this.reported(known.memo.converted, name);
@@ -79,7 +82,8 @@ export class Store {
   }
 
   private find(schema: object, converter: Converter): Memo {
-    const known = this.bySchema.get(schema)?.get(converter.id);
+    let known = this.bySchema.get(schema)?.get(converter.id);
+    if (known?.fields && !hasFields(shapeOf(schema)!, known.fields)) known = undefined;
     if (known && probesHold(known.probes)) return known;
     if (converter.readsStandard && hasOwnConverter(schema))
       return this.convertUnknown(schema, converter, isZod4(schema) || isReadyJson(schema));
@@ -109,7 +113,9 @@ export class Store {
     const memo = { converted, probes: print.probes, fingerprint: print.probes.length > 0 ? print.text : undefined };
     // A recursive root and a copy of it have the same fields, but refer to themselves differently.
     if (root && !print.cyclic) this.byFields.set(root, memo);
-    return this.remember(schema, converter, memo);
+    const shape = shapeOf(schema);
+    this.remember(schema, converter, shape ? { ...memo, fields: fieldsOf(shape) } : memo);
+    return memo;
   }
 
   private convertUnknown(schema: object, converter: Converter, isOwnWork: boolean): Memo {
@@ -125,6 +131,10 @@ export class Store {
     this.bySchema.set(schema, memos);
     return memo;
   }
+}
+
+function shapeOf(schema: object): Shape | undefined {
+  return (schema as { shape?: Shape }).shape;
 }
 
 /** The SDK's `fromJsonSchema` has nothing to convert. */
