@@ -14,6 +14,7 @@ import { sdkOf } from './sdk/sdk.js';
 import { adopt, subclass } from './sdk/server.js';
 import { watch } from './sdk/watch.js';
 import type { Settings } from './settings.js';
+import { BoundedMap } from './store/bounded-map.js';
 import { Store } from './store/store.js';
 
 export interface Parts {
@@ -27,10 +28,14 @@ export interface Runtime {
   precompile<Server>(server: Server): Server;
 }
 
+/** Request data can reach a tool's name. */
+const NAME_CHARACTERS = 200_000;
+
 export function createRuntime(settings: Settings, { lines, libraries, features }: Parts): Runtime {
   let hasWarned = false;
   const core: Core = {
     store: new Store(settings, libraries),
+    toolNames: new BoundedMap(NAME_CHARACTERS),
     overrides: [],
     stepAside() {
       if (!hasWarned)

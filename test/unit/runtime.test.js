@@ -12,6 +12,8 @@ import * as z from 'zod';
 import { zodToJsonSchema } from 'zod-to-json-schema';
 import * as z3 from 'zod/v3';
 import { digest, fingerprint, rowKey } from '../../src/runtime/build-time.ts';
+import { declaredSchema } from '../../src/runtime/sdk/lazy-tool.ts';
+import { Pending } from '../../src/runtime/sdk/pending.ts';
 import { callTool, converseInMemory, LIST, listTools } from '../support/client.js';
 import { runtime } from '../support/runtime.js';
 
@@ -166,8 +168,8 @@ describe.each([
     const [plain, tool] = [Plain, compiled()].map(Server =>
       new Server(INFO).registerTool('tool', { inputSchema: shape }, done),
     );
+    expect(declaredSchema(tool, 'inputSchema')).toBeInstanceOf(Pending);
     expect(Object.keys(tool)).toEqual(Object.keys(plain));
-    expect(Object.getOwnPropertyDescriptor(tool, 'inputSchema').get).toBeDefined();
     expect(tool.inputSchema).toBe(tool.inputSchema);
     expect(tool.inputSchema.constructor).toBe(plain.inputSchema.constructor);
     expect(tool.inputSchema.shape).toEqual(shape);

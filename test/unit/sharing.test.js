@@ -3,6 +3,8 @@ import { fromJsonSchema } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import { fingerprint } from '../../src/runtime/build-time.ts';
+import { declaredSchema } from '../../src/runtime/sdk/lazy-tool.ts';
+import { Pending } from '../../src/runtime/sdk/pending.ts';
 import { answersOf, load } from '../support/programs.js';
 import { runtime } from '../support/runtime.js';
 import { deferredRows, generatedModules, shareSources } from '../support/sharing.js';
@@ -155,7 +157,7 @@ describe('a deferred schema', () => {
     shared.files['text.js'] = shared.files['text.js'].replace(/export const text = .*/, '');
     const modules = generatedModules(runtime({ schemas: await deferredRows(shared) }));
     const { createServer } = await load({ ...shared.files, 'text.js': edit(shared.files['text.js']) }, modules);
-    return Object.getOwnPropertyDescriptor(createServer()._registeredTools.tool, 'inputSchema').get !== undefined;
+    return declaredSchema(createServer()._registeredTools.tool, 'inputSchema') instanceof Pending;
   };
 
   test('is found by the content that the build foresaw', async () => expect(await isDeferred()).toBe(true));

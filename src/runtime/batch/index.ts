@@ -3,8 +3,9 @@ import { isZod3, zod3BeforeTransform } from '../fingerprint/zod3.js';
 import { isZod4, zod4BeforeTransform } from '../fingerprint/zod4.js';
 import { isJsonObject, type JsonObject } from '../json.js';
 import type { Context, Feature } from '../sdk/context.js';
+import { declaredSchema } from '../sdk/lazy-tool.js';
 import type { RegisteredTool, SdkMethods, SdkServer } from '../sdk/members.js';
-import { declaredSchema, jsonOrNothing } from '../sdk/pending.js';
+import { jsonOrNothing } from '../sdk/pending.js';
 import { advertiseCaps, fieldLimit } from './listing.js';
 
 type Fields = readonly string[];
@@ -54,7 +55,7 @@ function refusing(
 
   function refuseOversized(tool: RegisteredTool, name: string, args: unknown, fields: Fields): void {
     // The configured limit holds even for a schema that cannot be listed.
-    const json = jsonOrNothing(context, declaredSchema(tool, 'input'), 'input') ?? {};
+    const json = jsonOrNothing(context, declaredSchema(tool, 'inputSchema'), 'input') ?? {};
     for (const field of fields) {
       const received = isJsonObject(args) ? countItems(args[field]) : 0;
       const limit = fieldLimit(json, field, configured);
@@ -62,7 +63,7 @@ function refusing(
       const message = `"${field}" has ${received} items, but ${name} takes at most ${limit}. Split the batch.`;
       const text = JSON.stringify({ code: 'INVALID_INPUT', message, retryable: false, limit, received });
       // v1 clients check structured content against the output schema, even on an error.
-      if (!declaredSchema(tool, 'output')) structured.push(text);
+      if (!declaredSchema(tool, 'outputSchema')) structured.push(text);
       throw new Error(text);
     }
   }

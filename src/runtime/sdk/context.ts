@@ -1,15 +1,32 @@
 import type { JsonObject } from '../json.js';
+import type { BoundedMap } from '../store/bounded-map.js';
 import type { Converter } from '../store/converted.js';
 import type { Store } from '../store/store.js';
-import type { Direction, ListedTool, ListMethod, RegisteredTool, SdkLine, SdkMethods, SdkServer } from './members.js';
+import type {
+  CreateTool,
+  Direction,
+  ListedTool,
+  ListMethod,
+  RegisteredTool,
+  SdkLine,
+  SdkMethods,
+  SdkServer,
+} from './members.js';
 import type { Sdk } from './sdk.js';
+import type { ToolLayout } from './tool-layout.js';
 
 export type Overrides = (context: Context, base: SdkMethods) => Partial<SdkMethods>;
 
 /** What is peculiar to one SDK line. */
 export interface Line {
   name: SdkLine;
-  overrides: Overrides;
+  overrides?: Overrides;
+  /** May make the schemas among a registration's arguments pending. Says whether the SDK is sure to take them. */
+  prepareTool(context: Context, args: unknown[]): boolean;
+  /** Calls `create` so that it neither converts nor sees a pending schema, and leaves those on the tool. */
+  createTool(context: Context, create: CreateTool, server: SdkServer, args: unknown[]): RegisteredTool;
+  /** Does what cannot wait until a postponed tool is made. */
+  whenPostponed?(context: Context, args: unknown[]): void;
   /** Whether the SDK makes an object schema of a plain object with this value in each field, and cannot fail to. */
   takesField(field: object, first: object): boolean;
   /** Answers `prompts/list`, where the SDK converts for that. */
@@ -19,6 +36,8 @@ export interface Line {
 /** What the optional parts of the runtime can add to. */
 export interface Core {
   store: Store;
+  /** The names under which the SDK has registered a tool. */
+  toolNames: BoundedMap<true>;
   /** More of McpServer's methods to override. */
   overrides: Overrides[];
   /** Changes every listed schema. Generated JSON has been through it already. */
@@ -44,6 +63,8 @@ export interface Context {
   methods: Partial<SdkMethods>;
   /** The SDK's registration methods as they were when the class was wired, unless someone had patched them by then. */
   stock: JsonObject;
+  /** What the stock `_createRegisteredTool` does. Without it, no tool is postponed. */
+  layout: ToolLayout | undefined;
   /** Answers in place of `stock`, the SDK's own handler. */
   list(method: ListMethod, server: SdkServer, stock: () => unknown): unknown;
   /** The fields of a registered tool that the SDK's list handler reads. */

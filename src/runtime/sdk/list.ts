@@ -1,8 +1,9 @@
 // The SDK still builds each entry of `tools/list`, from views of the tools without schemas. The JSON is filled in after.
 import type { JsonObject } from '../json.js';
 import type { Context } from './context.js';
+import { lazyToolOf } from './lazy-tool.js';
 import { listingOnly, type RegisteredTool, type SdkServer, type ToolList } from './members.js';
-import { declaredSchema, lookUpListed, standIn } from './pending.js';
+import { lookUpListed, standIn } from './pending.js';
 
 interface Listed {
   name: string;
@@ -16,13 +17,17 @@ export function listTools(context: Context, server: SdkServer, stock: () => unkn
   const keys = (context.listedKeys ??= keysReadBy(server, stock));
   const views = Object.create(null) as Record<string, JsonObject>;
   const rows: Listed[] = [];
-  for (const [name, tool] of Object.entries(server._registeredTools)) {
-    if (!tool.enabled) continue;
-    const [inputSchema, outputSchema] = [declaredSchema(tool, 'input'), declaredSchema(tool, 'output')];
+  const registry = server._registeredTools;
+  for (const name of Object.keys(registry)) {
+    const tool = registry[name]!;
+    const lazy = lazyToolOf(tool);
+    if (!(lazy ? lazy.peek('enabled') : tool.enabled)) continue;
+    const inputSchema = (lazy ? lazy.peek('inputSchema') : tool.inputSchema) as object | undefined;
+    const outputSchema = (lazy ? lazy.peek('outputSchema') : tool.outputSchema) as object | undefined;
     const converted = inputSchema && lookUpListed(context, inputSchema, 'input', name);
     const input = converted?.json();
     const view: JsonObject = (views[name] = {});
-    for (const key of keys) view[key] = tool[key];
+    for (const key of keys) view[key] = lazy ? lazy.peek(key) : tool[key];
     // v2 scans each schema for a bad `x-mcp-header`. That is skipped only where the build has done it.
     if (input && converted!.origin !== 'build' && context.sdk.line === 'v2') view.inputSchema = standIn(() => input);
     rows.push({

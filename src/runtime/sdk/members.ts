@@ -35,10 +35,13 @@ export interface SdkMethods {
   _createRegisteredTool(this: SdkServer, ...args: unknown[]): RegisteredTool;
   validateToolInput(this: SdkServer, tool: RegisteredTool, args: unknown, name: string): Promise<unknown>;
   validateToolOutput(this: SdkServer, tool: RegisteredTool, result: JsonObject, name: string): Promise<void>;
+  sendToolListChanged(this: SdkServer): void;
   createToolError(this: SdkServer, message: string): JsonObject;
   registerTool(this: SdkServer, name: string, config: JsonObject, handler: () => void): RegisteredTool;
   toolInputSchemaJson?(this: SdkServer, name: string): JsonObject | undefined;
 }
+
+export type CreateTool = SdkMethods['_createRegisteredTool'];
 
 export interface SdkServer extends SdkMethods {
   _registeredTools: Record<string, RegisteredTool>;
@@ -84,6 +87,30 @@ export function hasExpectedFields(server: SdkServer): boolean {
 /** Tells an SDK that has changed from a test's stub, which has only the few methods that the test needs. */
 export function looksLikeRealServer(object: unknown): boolean {
   return hasMethods(object, ['connect', 'close', 'isConnected', 'sendToolListChanged', 'sendPromptListChanged']);
+}
+
+const noop = (): void => {};
+
+/** All that `_createRegisteredTool` uses of its server, with no effect on any. */
+export function registrar(): JsonObject {
+  return { _registeredTools: {}, _toolInputSchemaJson: {}, setToolRequestHandlers: noop, sendToolListChanged: noop };
+}
+
+/** Makes a tool that belongs to the server, without filing it there or telling a client. */
+export function unannounced(server: SdkServer, create: () => RegisteredTool): RegisteredTool {
+  const members = server as unknown as JsonObject;
+  const quiet = registrar();
+  const own = Object.keys(quiet).map(key => [key, hasOwn(server, key), members[key]] as const);
+  Object.assign(server, quiet);
+  try {
+    return create();
+  } finally {
+    // The last one first, which an engine undoes most cheaply.
+    for (const [key, wasOwn, value] of own.reverse()) {
+      if (wasOwn) members[key] = value;
+      else Reflect.deleteProperty(server, key);
+    }
+  }
 }
 
 /** The methods that install the list handlers, and the registry that each of those reads. */

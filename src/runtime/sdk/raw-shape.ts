@@ -1,18 +1,15 @@
 // A raw shape, whose root is built only when someone reads it from its registered tool.
 import { isZod4 } from '../fingerprint/zod4.js';
 import type { Converted } from '../store/converted.js';
+import { type Fields, fieldsOf, hasFields, type Shape } from '../store/fields.js';
 import type { Context, Line } from './context.js';
 import type { Direction } from './members.js';
 import { Pending } from './pending.js';
 import type { Sdk } from './sdk.js';
 
-type Shape = Record<string, object>;
-
 /** A shape as it was when a line took its fields. Nobody else gets `copy`, so it never changes. */
-interface Snapshot {
+interface Snapshot extends Fields {
   line: Line;
-  keys: string[];
-  fields: object[];
   copy: Shape;
   isZod4: boolean;
 }
@@ -36,7 +33,9 @@ class RawShape extends Pending {
 
   lookUp({ core, sdk, converters }: Context, direction: Direction, name?: string): Converted {
     const { snapshot } = this;
-    const isUnchanged = this.shape === snapshot.copy || matches(snapshot, this.shape);
+    if (this.shape !== snapshot.copy && hasSymbols(this.shape))
+      return core.store.lookUp(sdk.normalize(this.shape)!, converters[direction], name);
+    const isUnchanged = this.shape === snapshot.copy || hasFields(this.shape, snapshot);
     const copy = isUnchanged ? snapshot.copy : { ...this.shape };
     // zod 4 keeps the fields that it first converted, and zod 3 goes on reading the object that it was given.
     if (isUnchanged ? snapshot.isZod4 : isZod4(Object.values(copy)[0] ?? {})) this.shape = copy;
@@ -48,21 +47,21 @@ class RawShape extends Pending {
 export function pendingShape({ core, line }: Context, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
   const snapshot = core.store.mode === 'off' ? undefined : snapshotOf(line, value as Shape);
-  return snapshot && Object.getOwnPropertySymbols(value).length === 0 ? new RawShape(value as Shape, snapshot) : value;
+  return snapshot ? new RawShape(value as Shape, snapshot) : value;
 }
 
 function snapshotOf(line: Line, shape: Shape): Snapshot | undefined {
   const first = firstField(shape) ?? line;
   const known = snapshots.get(first);
-  if (known?.line === line && matches(known, shape)) return known;
+  if (known?.line === line && hasFields(shape, known)) return known;
 
   // The SDK takes an object with one of these keys for a schema.
-  if ('_def' in shape || '_zod' in shape || '~standard' in shape) return undefined;
+  if ('_def' in shape || '_zod' in shape || '~standard' in shape || hasSymbols(shape)) return undefined;
   const copy = { ...shape };
-  const fields = Object.values(copy);
-  if (!fields.every(field => typeof field === 'object' && field !== null && line.takesField(field, first)))
+  const { keys, values } = fieldsOf(copy);
+  if (!values.every(field => typeof field === 'object' && field !== null && line.takesField(field, first)))
     return undefined;
-  const snapshot = { line, keys: Object.keys(copy), fields, copy, isZod4: isZod4(first) };
+  const snapshot = { line, keys, values, copy, isZod4: isZod4(first) };
   snapshots.set(first, snapshot);
   return snapshot;
 }
@@ -72,8 +71,7 @@ function firstField(shape: Shape): object | undefined {
   return undefined;
 }
 
-function matches({ keys, fields }: Snapshot, shape: Shape): boolean {
-  let index = 0;
-  for (const key in shape) if (key !== keys[index] || shape[key] !== fields[index++]) return false;
-  return index === keys.length;
+/** This is slow beside `hasFields`, so it waits until the JSON is wanted. */
+function hasSymbols(shape: Shape): boolean {
+  return Object.getOwnPropertySymbols(shape).length > 0;
 }

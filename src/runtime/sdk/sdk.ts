@@ -7,6 +7,7 @@ import {
   type ListedTool,
   listingOnly,
   type RegisteredTool,
+  registrar,
   type RequestHandler,
   SCHEMA_KEYS,
   type SdkClass,
@@ -15,8 +16,6 @@ import {
   type SdkServer,
   wrappingHandler,
 } from './members.js';
-
-const noop = (): void => {};
 
 /** One copy of the SDK. It exports no converter on v2, so a private server of its own does the converting. */
 export class Sdk {
@@ -50,20 +49,18 @@ export class Sdk {
   /** What the SDK stores for a schema or raw shape given at registration. No real server hears of it. */
   normalize(schema: unknown): object | undefined {
     const receiver = {
-      _registeredTools: {},
+      ...registrar(),
       // v2 wraps a raw shape before this call, in which 2.0.0 would go on to convert it. v1 does so inside.
       _createRegisteredTool:
         this.line === 'v2'
           ? (...args: unknown[]) => ({ inputSchema: args[INPUT_ARGUMENT] })
           : this.prototype._createRegisteredTool,
-      setToolRequestHandlers: noop,
-      sendToolListChanged: noop,
     };
     const { inputSchema } = this.registerTool.call(
       receiver as unknown as SdkServer,
       'tool',
       { inputSchema: schema },
-      noop,
+      () => {},
     );
     if (inputSchema && inputSchema !== schema) markWithoutMetadata(inputSchema);
     return inputSchema;

@@ -3,8 +3,10 @@ import type { JsonObject } from '../json.js';
 import type { Converter } from '../store/converted.js';
 import { type Context, CONTEXT, type Core, type Line } from './context.js';
 import { listTools } from './list.js';
-import type { Direction, SdkClass, SdkMethods, SdkServer, ToolList } from './members.js';
+import type { CreateTool, Direction, SdkClass, SdkMethods, SdkServer, ToolList } from './members.js';
+import { registration } from './registration.js';
 import { sdkOf } from './sdk.js';
+import { layoutOf } from './tool-layout.js';
 import { watch } from './watch.js';
 
 export function subclass(core: Core, line: Line, Base: SdkClass): SdkClass {
@@ -49,23 +51,26 @@ export function adopt(core: Core, line: Line, server: SdkServer): void {
 function install(core: Core, line: Line, target: SdkMethods, base: SdkMethods): void {
   const sdk = sdkOf(base);
   watch(sdk.prototype);
+  const stock = stockMethods(sdk.prototype);
+  const create = stock._createRegisteredTool as CreateTool | undefined;
   const context: Context = {
     core,
     sdk,
     line,
     base,
     methods: {},
-    stock: stockMethods(sdk.prototype),
+    stock,
+    layout: create && layoutOf(create),
     converters: { input: listing(core, sdk.input, 'input'), output: listing(core, sdk.output, 'output') },
-    list: (method, server, stock) =>
+    list: (method, server, handler) =>
       method === 'tools/list'
-        ? listTools(context, server, stock)
-        : (line.listPrompts?.(context, server, stock) ?? stock()),
+        ? listTools(context, server, handler)
+        : (line.listPrompts?.(context, server, handler) ?? handler()),
   };
-  for (const overrides of [line.overrides, ...core.overrides]) {
+  for (const overrides of [registration, line.overrides, ...core.overrides]) {
     Object.assign(
       context.methods,
-      overrides(context, Object.assign(Object.create(base) as SdkMethods, context.methods)),
+      overrides?.(context, Object.assign(Object.create(base) as SdkMethods, context.methods)),
     );
   }
   for (const [name, value] of [...Object.entries(context.methods), [CONTEXT, context] as const]) {

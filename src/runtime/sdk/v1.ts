@@ -2,8 +2,8 @@
 import { isZod4, markWithoutMetadata } from '../fingerprint/zod4.js';
 import type { JsonObject } from '../json.js';
 import type { Line } from './context.js';
-import { type Direction, INPUT_ARGUMENT, OUTPUT_ARGUMENT, type RegisteredTool, SCHEMA_KEYS } from './members.js';
-import { Pending, setSchema } from './pending.js';
+import { INPUT_ARGUMENT, OUTPUT_ARGUMENT } from './members.js';
+import { Pending } from './pending.js';
 import { pendingShape } from './raw-shape.js';
 
 export const v1: Line = {
@@ -11,30 +11,38 @@ export const v1: Line = {
   takesField: (field, first) =>
     typeof (field as JsonObject).safeParse === 'function' && isZod4(field) === isZod4(first),
 
-  overrides(context, base) {
-    function finish(tool: RegisteredTool, direction: Direction, given: unknown): void {
-      if (given instanceof Pending) return setSchema(context, tool, direction, given);
-      const stored = tool[SCHEMA_KEYS[direction]];
-      if (stored && stored !== given) markWithoutMetadata(stored);
-    }
-    return {
-      _createRegisteredTool(...args) {
-        const isStock = base._createRegisteredTool === context.stock._createRegisteredTool;
-        const input = isStock ? pendingShape(context, args[INPUT_ARGUMENT]) : args[INPUT_ARGUMENT];
-        const output = isStock ? pendingShape(context, args[OUTPUT_ARGUMENT]) : args[OUTPUT_ARGUMENT];
-        if (input instanceof Pending) args[INPUT_ARGUMENT] = undefined;
-        if (output instanceof Pending) args[OUTPUT_ARGUMENT] = undefined;
-        const tool = base._createRegisteredTool.apply(this, args);
-        finish(tool, 'input', input);
-        finish(tool, 'output', output);
-        const { update } = tool;
-        tool.update = updates => {
-          update(updates);
-          if (updates.paramsSchema) finish(tool, 'input', updates.paramsSchema);
-          if (updates.outputSchema) finish(tool, 'output', updates.outputSchema);
-        };
-        return tool;
-      },
+  prepareTool(context, args) {
+    args[INPUT_ARGUMENT] = pendingShape(context, args[INPUT_ARGUMENT]);
+    args[OUTPUT_ARGUMENT] = pendingShape(context, args[OUTPUT_ARGUMENT]);
+    return isTakenAsItIs(args[INPUT_ARGUMENT]) && isTakenAsItIs(args[OUTPUT_ARGUMENT]);
+  },
+
+  createTool(_, create, server, args) {
+    const tool = create.apply(
+      server,
+      args.map(argument => (argument instanceof Pending ? undefined : argument)),
+    );
+    const [input, output] = [args[INPUT_ARGUMENT], args[OUTPUT_ARGUMENT]];
+    if (input instanceof Pending) tool.inputSchema = input;
+    if (output instanceof Pending) tool.outputSchema = output;
+    noteRoot(tool.inputSchema, input);
+    noteRoot(tool.outputSchema, output);
+    const { update } = tool;
+    tool.update = updates => {
+      update(updates);
+      if (updates.paramsSchema) noteRoot(tool.inputSchema, updates.paramsSchema);
+      if (updates.outputSchema) noteRoot(tool.outputSchema, updates.outputSchema);
     };
+    return tool;
   },
 };
+
+function isTakenAsItIs(schema: unknown): boolean {
+  if (schema === undefined || schema instanceof Pending) return true;
+  return typeof schema === 'object' && schema !== null && ('_def' in schema || '_zod' in schema);
+}
+
+/** What the SDK has stored in place of what it was given is a root that it built from a raw shape. */
+function noteRoot(stored: object | undefined, given: unknown): void {
+  if (stored && stored !== given) markWithoutMetadata(stored);
+}

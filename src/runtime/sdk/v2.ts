@@ -2,13 +2,45 @@
 import { isZod4 } from '../fingerprint/zod4.js';
 import { isPlainObject, type JsonObject } from '../json.js';
 import { type Context, isUnpatched, type Line } from './context.js';
-import { INPUT_ARGUMENT, listingOnly, OUTPUT_ARGUMENT } from './members.js';
-import { declaredSchema, jsonOrNothing, lookUpListed, setSchema, standIn } from './pending.js';
+import { declaredSchema } from './lazy-tool.js';
+import { type Direction, INPUT_ARGUMENT, listingOnly, OUTPUT_ARGUMENT } from './members.js';
+import { jsonOrNothing, lookUpListed, standIn } from './pending.js';
 import { pendingShape } from './raw-shape.js';
 
 export const v2: Line = {
   name: 'v2',
   takesField: isZod4,
+
+  // `registerTool` has refused by now what it does not take.
+  prepareTool: () => true,
+
+  // 2.0.0 converts both schemas here and scans the input's headers. Later versions only note whether there is an input.
+  createTool(context, create, server, args) {
+    const input = args[INPUT_ARGUMENT] as object | undefined;
+    const output = args[OUTPUT_ARGUMENT] as object | undefined;
+    const given = [...args];
+    given[INPUT_ARGUMENT] = input && new Unchecked(context, input);
+    given[OUTPUT_ARGUMENT] = undefined;
+    const tool = create.apply(server, given);
+    const { update } = tool;
+    // Every version converts an output schema that comes with an update.
+    tool.update = updates => {
+      const outputSchema = updates.outputSchema as object | undefined;
+      if (!outputSchema) return update(updates);
+      update({ ...updates, outputSchema: {} });
+      tool.outputSchema = outputSchema;
+    };
+    if (input) tool.inputSchema = input;
+    if (output) tool.outputSchema = output;
+    if (output && context.layout?.converts) tool.outputSchemaJson = jsonOrNothing(context, output, 'output');
+    return tool;
+  },
+
+  whenPostponed(context, args) {
+    if (!context.layout!.converts) return;
+    fixFields(context, args[INPUT_ARGUMENT], 'input');
+    fixFields(context, args[OUTPUT_ARGUMENT], 'output');
+  },
 
   overrides: (context, base) => ({
     // This is where the SDK wraps a raw shape in a new object schema.
@@ -26,37 +58,17 @@ export const v2: Line = {
       return base.registerTool.call(this, name, config, handler);
     },
 
-    // 2.0.0 converts both schemas here and scans the input's headers. Later versions only note whether there is an input.
-    _createRegisteredTool(...args) {
-      const input = args[INPUT_ARGUMENT] as object | undefined;
-      const output = args[OUTPUT_ARGUMENT];
-      args[INPUT_ARGUMENT] = input && new Unchecked(context, input);
-      args[OUTPUT_ARGUMENT] = undefined;
-      const tool = base._createRegisteredTool.apply(this, args);
-      const { update } = tool;
-      // Every version converts an output schema that comes with an update.
-      tool.update = updates => {
-        const outputSchema = updates.outputSchema as object | undefined;
-        if (!outputSchema) return update(updates);
-        update({ ...updates, outputSchema: {} });
-        tool.outputSchema = outputSchema;
-      };
-      if (input) setSchema(context, tool, 'input', input);
-      if (output) setSchema(context, tool, 'output', output);
-      return tool;
-    },
-
     // Read on each HTTP call, to check the `Mcp-Param-*` headers.
     toolInputSchemaJson(name) {
       const tool = this._registeredTools[name];
-      const schema = tool?.enabled ? declaredSchema(tool, 'input') : undefined;
+      const schema = tool?.enabled ? declaredSchema(tool, 'inputSchema') : undefined;
       return schema ? jsonOrNothing(context, schema, 'input') : base.toolInputSchemaJson?.call(this, name);
     },
 
     // Right after this, the SDK reads `outputSchemaJson`, whose getter would convert.
     validateToolOutput(tool, result, name) {
-      const schema = declaredSchema(tool, 'output');
-      if (schema) tool.outputSchemaJson = jsonOrNothing(context, schema, 'output');
+      const schema = declaredSchema(tool, 'outputSchema');
+      if (schema) Reflect.set(tool, 'outputSchemaJson', jsonOrNothing(context, schema, 'output'));
       return base.validateToolOutput.call(this, tool, result, name);
     },
   }),
@@ -72,6 +84,15 @@ export const v2: Line = {
     return listingOnly(server, 'prompts/list', Object.fromEntries(views) as Record<string, JsonObject>, stock);
   },
 };
+
+/** zod keeps the fields that it first converts, so an edit of a shape after its registration on 2.0.0 must not show. */
+function fixFields(context: Context, schema: unknown, direction: Direction): void {
+  try {
+    if (schema) lookUpListed(context, schema, direction);
+  } catch {
+    // The SDK ignores it too, until the list.
+  }
+}
 
 const CHECKED = standIn(() => ({})) as JsonObject;
 
