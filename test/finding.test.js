@@ -78,6 +78,13 @@ const CASES = {
      export const add = user => server.registerTool('setting_user', { inputSchema: user.isAdmin ? { all: text } : { own: text } }, reply);`,
     { setting: ['a', 'a team'], setting_user: ['all', 'own'] },
   ],
+  hidden: [
+    `const without = (shape, key) => Object.fromEntries(Object.entries(shape).filter(([own]) => own !== key));
+     server.registerTool('hidden_none', { inputSchema: without({ a: text, b: text }, process.env.HIDE) }, reply);
+     server.registerTool('hidden_one', { inputSchema: without({ a: text }, process.env.HIDE) }, reply);
+     server.registerTool('hidden_first', { inputSchema: without({ a: text, b: text }, process.env.HIDE ?? 'a') }, reply);`,
+    { hidden_none: ['a b'], hidden_one: ['a'], hidden_first: ['a b', 'b'] },
+  ],
   chosen: [
     `const all = [{ name: 'chosen_a', fields: { a: text } }, { name: 'chosen_b' }, { name: 'chosen_no', isHidden: true }, { name: 'chosen_off', isOff: true }];
      export function add(grants) {

@@ -61,7 +61,7 @@ export class Decisions {
   }
 
   /** For a condition that only leaves something out. Where it cannot be decided, nothing is left out. */
-  may(key: string, wanted: boolean, read: Read): boolean {
+  may(key: string, wanted: boolean, read: Read, isFilter = false): boolean {
     const { machine } = this;
     const outcome = machine.attempt(read, true);
     const { value, failure, trace } = outcome;
@@ -69,15 +69,23 @@ export class Decisions {
     machine.trace.addAnswers(trace);
     if (failure || (trace.isUnsure && !trace.dependsOnSettings)) return true;
     const answer = trace.dependsOnSettings ? machine.ask(key) : 'as-built';
-    if (answer === undefined)
-      machine.trace.open.set(key, { other: !value, setting: trace.anySetting, leavesOut: !!value === wanted });
+    if (answer === undefined) {
+      const earlier = machine.trace.open.get(key);
+      const leavesOut = !!value === wanted && earlier?.leavesOut !== false;
+      // One answer stands for every item of a filter or a loop. A server may well keep them all, but hardly drops them all.
+      machine.trace.open.set(key, {
+        other: isFilter || earlier ? wanted : !value,
+        setting: trace.anySetting,
+        leavesOut,
+      });
+    }
     return (typeof answer === 'boolean' ? answer : !!value) === wanted;
   }
 
   /** The callback of a `filter`. */
   keeping(key: string, callback: unknown): unknown {
     if (typeof callback !== 'function') return callback;
-    return (...args: unknown[]) => this.may(key, true, () => callback(...args));
+    return (...args: unknown[]) => this.may(key, true, () => callback(...args), true);
   }
 
   /** For a condition around a call. Only a caller's own values rule the call out, and never a setting. */
