@@ -132,3 +132,23 @@ test('output that holds the SDK is sent to the plugins, and a folder with no Jav
   ]);
   expect((await project.cli('apply', 'src')).stderr).toContain('src: holds no JavaScript');
 });
+
+test('a server that sends a list of its own gets the JSON of that list alone', async () => {
+  const project = new TestProject({
+    'dist/main.js': `import { McpServer } from '${V1}';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+const server = new McpServer({ name: 'own', version: '1' });
+const shape = { query: z.string().describe('What to find') };
+server.registerTool('find', { inputSchema: shape }, () => ({ content: [] }));
+const tools = [{ name: 'find', inputSchema: z.toJSONSchema(z.object(shape)) }];
+server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+await server.connect(new StdioServerTransport());`,
+  });
+  const run = () => serve(project, 'dist/main.js', [LIST, call('find', { query: 1 })], { MCP_AOT: 'throw' });
+  const plain = await run();
+  await project.succeeds('apply', 'dist');
+  expect(project.read('dist/mcp-aot/schemas.js').match(/What to find/g)).toHaveLength(1);
+  expect(await run()).toMatchObject({ answers: plain.answers, conversions: 0 });
+});

@@ -13,6 +13,8 @@ export const SDK_SCHEMA_USES = {
   methods: new Set(['registerTool', 'registerToolTask', 'tool', 'registerPrompt', 'prompt']),
   schemaKeys: new Set(['inputSchema', 'outputSchema', 'argsSchema', 'paramsSchema']),
   stores: new Set(['_registeredTools', '_registeredPrompts']),
+  /** The member through which code can reach the SDK's own request handlers. */
+  handlers: '_requestHandlers',
   builderOf(specifier: string, path: string[]): Builder | undefined {
     const name = path.at(-1);
     const isSdk = Object.values(SDK_PACKAGES).includes(packageName(specifier));

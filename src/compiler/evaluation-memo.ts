@@ -16,7 +16,8 @@ export async function evaluateUnlessKnown(
 ): Promise<Catalog> {
   if (!memo) return evaluate();
   const places: string[] = [];
-  const text = JSON.stringify(withPlaces([facts.sites, facts.slices], place => (places.push(place), ''), true));
+  const inputs = [facts.sites, facts.slices, facts.gaps, facts.replacesV1Lists];
+  const text = JSON.stringify(withPlaces(inputs, place => (places.push(place), ''), true));
   const inputsWith = ({ packages = {} }: Catalog): string =>
     hashOfText(JSON.stringify([text, settings, Object.values(packages).map(stampOf)]));
 

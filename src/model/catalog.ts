@@ -54,6 +54,8 @@ export interface Registration {
   isPartOfTool?: true;
   /** Set where it may stand for any number of tools, since its loop or its callers could not be followed. */
   isUncounted?: true;
+  /** Set where the server never asks for the JSON of these schemas, since it sends a list of its own. */
+  isUnsent?: true;
   /** The members of `listing` that the server sets, but that the build could not evaluate. */
   unknownKeys?: string[];
   schemas: SchemaRecord[];

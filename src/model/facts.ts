@@ -82,6 +82,8 @@ export interface Facts extends Omit<Outline, 'calls'> {
   slices: SliceSource;
   needs: Needs;
   gaps: Gap[];
+  /** Whether the project answers `tools/list` itself on each of its servers of SDK v1. */
+  replacesV1Lists: boolean;
   /** For a tool that only an entry finds: why the project's servers of its SDK line are not wired, if they are not. */
   unwired: Partial<Record<SdkLine, Unwired>>;
 }

@@ -5,9 +5,10 @@ import type { Gap } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import { initializerOf, type Program } from '../../program/program.js';
 import { loopOf, patternOwner } from '../../program/scopes.js';
-import { accessedName, excerpt, isAccess, literalText, rewrap, unwrap, walkValues } from '../../program/syntax.js';
+import { excerpt, isAccess, rewrap, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { functionNamedBy, parametersOf } from '../../program/writes.js';
+import { listHandlers } from './list-handlers.js';
 import type { Scan } from './scan.js';
 
 export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
@@ -16,7 +17,11 @@ export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
     return (serverLine ?? replaced === 'fastmcp') && ts.isNewExpression(parent) ? [parent] : [];
   });
   const hasTools = built.length > 0 && sites.some(({ kind }) => kind === 'tool');
-  return [...escapesOf(analysis, built), ...(hasTools ? listHandlers(analysis.program) : [])];
+  const handlers = hasTools ? listHandlers(analysis.program) : [];
+  return [
+    ...escapesOf(analysis, built),
+    ...handlers.map((call): Gap => ({ code: 'list-replaced', at: analysis.program.where(call) })),
+  ];
 }
 
 function escapesOf({ program, references }: Analysis, built: ts.Node[]): Gap[] {
@@ -54,24 +59,4 @@ function isUnknownCode(program: Program, expression: ts.Expression, visited: Set
   const hasOrigin =
     isAccess(node) || ts.isCallExpression(node) || ts.isNewExpression(node) || ts.isAwaitExpression(node);
   return hasOrigin && isUnknownCode(program, node.expression, visited);
-}
-
-function listHandlers(program: Program): Gap[] {
-  const { project } = program;
-  const gaps: Gap[] = [];
-  for (const file of project.sources.filter(source =>
-    /ListToolsRequestSchema|tools\/list/.test(project.read(source)),
-  )) {
-    walkValues(program.source(file), node => {
-      if (!ts.isCallExpression(node) || !/^(set|setRequestHandler)$/.test(accessedName(unwrap(node.expression)) ?? ''))
-        return;
-      const [key] = node.arguments;
-      if (
-        key &&
-        (literalText(key) === 'tools/list' || program.packageOf(key)?.path.at(-1) === 'ListToolsRequestSchema')
-      )
-        gaps.push({ code: 'list-replaced', at: program.where(node) });
-    });
-  }
-  return gaps;
 }

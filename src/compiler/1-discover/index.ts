@@ -7,6 +7,7 @@ import { Program } from '../../program/program.js';
 import { libraryBehind } from '../../project/generated/names.js';
 import type { Project } from '../../project/project.js';
 import { findGaps } from './gaps.js';
+import { replacesEveryV1List } from './list-handlers.js';
 import { needsOf } from './needs.js';
 import { scan } from './scan.js';
 import { SiteDescriber } from './site-info.js';
@@ -55,6 +56,7 @@ export function discover(analysis: Analysis): Facts {
     wiring,
     names,
     gaps: findGaps(analysis, found),
+    replacesV1Lists: replacesEveryV1List(analysis, found),
     needs: needsOf(wiring, names, sites),
     unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },
   };

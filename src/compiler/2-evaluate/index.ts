@@ -4,6 +4,7 @@ import type { Facts } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
 import { type Gap, isCuredByWiring, needsPrecompile } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
+import { cappedFields } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
@@ -21,7 +22,7 @@ export async function evaluate(facts: Facts, project: Project, options: RunOptio
     onProgress?.(`Running ${entryLabel(entry)}`);
     runs.push(await evaluateEntry(project, entry, overlayFor(project, facts)));
   }
-  const registrations = markAmbiguous(merge(sliced, runs, facts, project));
+  const registrations = markUnsent(markAmbiguous(merge(sliced, runs, facts, project)), facts, project);
   return {
     registrations: assumeWired ? registrations.map(found => asIfWired(found, project)) : registrations,
     gaps: gapsOf(facts, sliced, registrations, runs.length > 0),
@@ -58,6 +59,15 @@ function markAmbiguous(registrations: Registration[]): Registration[] {
   return ambiguous.size === 0
     ? registrations
     : registrations.map(found => ({ ...found, schemas: found.schemas.map(mark) }));
+}
+
+/** A batch cap reads its tool's JSON on each call, whoever lists it. */
+function markUnsent(registrations: Registration[], { replacesV1Lists }: Facts, { config }: Project): Registration[] {
+  if (!replacesV1Lists) return registrations;
+  const capped = new Set(cappedFields(config).map(([tool]) => tool));
+  const isUnsent = ({ kind, sdk, name }: Registration): boolean =>
+    kind === 'tool' && sdk === 'v1' && (name === undefined ? capped.size === 0 : !capped.has(name));
+  return registrations.map(found => (isUnsent(found) ? { ...found, isUnsent: true } : found));
 }
 
 /** In build output, only the project's own imports and calls can be wired. */

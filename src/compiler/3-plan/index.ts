@@ -21,9 +21,11 @@ type ZodOfJson = (site: SiteCall, role: SchemaRole, content: (zodVersion: string
 export function planEdits(analysis: Analysis, facts: Facts, catalog: Catalog, options: RunOptions): Plan {
   const { project } = analysis.program;
   const records = new Map<string, (SchemaRecord | undefined)[]>();
-  for (const { site, schemas } of catalog.registrations)
+  for (const { site, schemas, isUnsent } of catalog.registrations)
     for (const role of ['input', 'output'])
-      cached(records, `${site} ${role}`, () => []).push(schemas.find(schema => schema.role === role));
+      cached(records, `${site} ${role}`, () => []).push(
+        isUnsent ? undefined : schemas.find(schema => schema.role === role),
+      );
   const zodOfJson: ZodOfJson = ({ id }, role) => {
     const [first, ...others] = records.get(`${id} ${role}`) ?? [];
     const isKnown =

@@ -17,7 +17,7 @@ export type Entries = Map<string, string | null>;
 export function tableEntries({ registrations }: Catalog, plan: Plan, config: Config): Entries {
   const entries: Entries = new Map();
   const contents = new Map(plan.deferred.map(({ site, role, content }) => [`${site} ${role}`, content]));
-  for (const registration of registrations) {
+  for (const registration of registrations.filter(({ isUnsent }) => !isUnsent)) {
     for (const record of registration.schemas) {
       const { fingerprint, varies, uncompiled } = record;
       const listed = fingerprint === undefined || varies ? undefined : asListed(registration, record, config);
