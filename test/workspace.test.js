@@ -47,6 +47,18 @@ export const addExtras = server => server.registerTool('extra', { inputSchema: z
 const capped = tools => ({ batch: { limit: 2, tools } });
 
 describe('at the root', () => {
+  test('init warns once of a release script that several packages have', async () => {
+    const withDeploy = name => manifest(name, { dependencies: { base: '*' }, scripts: { deploy: 'wrangler deploy' } });
+    const project = workspace({
+      'apps/mail/package.json': withDeploy('mail'),
+      'apps/maps/package.json': withDeploy('maps'),
+    });
+    const { stdout } = await project.succeeds('init');
+    expect(stdout.match(/The "deploy" script .*/g)).toEqual([
+      expect.stringContaining('in apps/mail/package.json, apps/maps/package.json.'),
+    ]);
+  });
+
   test('init gives each app its own table and the cap of the host, and remove undoes it', async () => {
     const project = workspace({ 'libs/base/mcp-aot.config.json': capped({ send: 'recipients' }) });
     const before = project.snapshot();

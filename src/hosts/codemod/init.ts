@@ -14,6 +14,7 @@ import { inPackage } from '../../project/workspace.js';
 import type { FileChange } from '../../project/write-files.js';
 import { appendMember, nodeAt } from '../../rewrite/json-edits.js';
 import { addStep, scriptWithStep } from '../../rewrite/scripts.js';
+import { scriptsThatSkipStep } from './build-scripts.js';
 import { jsonChange, sourceChanges } from './changes.js';
 import { Formatters } from './formatters.js';
 import { nextSteps, stepsWhenNothingIsWired } from './next-steps.js';
@@ -33,6 +34,8 @@ export interface InitPlan extends Compiled {
   hoisted: number;
   staying: StayingSchema[];
   nextSteps: string[];
+  /** The scripts that build the server without the step that `init` adds. */
+  skippingScripts: string[];
 }
 
 const SCHEMA_PATH = 'node_modules/mcp-aot/config.schema.json';
@@ -89,7 +92,7 @@ export async function planInit(projects: Project[], options: InitOptions): Promi
 }
 
 function unwritten({ project, result }: Compiled): InitPlan {
-  return { project, result, isWired: false, changes: [], hoisted: 0, staying: [], nextSteps: [] };
+  return { project, result, isWired: false, changes: [], hoisted: 0, staying: [], nextSteps: [], skippingScripts: [] };
 }
 
 function isWired({ facts: { wiring, needs }, catalog }: Compilation): boolean {
@@ -142,6 +145,7 @@ async function planPackage(project: Project, options: InitOptions): Promise<Init
     hoisted,
     staying: shouldHoist ? hoistingOf(edited, throwing).staying : [],
     nextSteps: nextSteps(project, script, Object.keys(result.files), incompatible),
+    skippingScripts: script === undefined ? [] : scriptsThatSkipStep(project.root, script),
   };
 }
 

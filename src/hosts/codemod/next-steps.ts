@@ -4,7 +4,7 @@ import { pathMatcher } from '../../project/list-sources.js';
 import { manifestIn } from '../../project/manifests.js';
 import { findUp, isTypeScript, relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { lighterWayIn, scriptsThatSkipStep } from './build-scripts.js';
+import { lighterWayIn } from './build-scripts.js';
 import { dependsOnMcpAot, installCommand } from './install-command.js';
 
 /** A path as seen from the folder that the command was given. */
@@ -42,17 +42,12 @@ export function nextSteps(
       `${project.relative(project.outDir)}/runtime.js`,
     );
   const biomeConfig = findUp(root, ['biome.json', 'biome.jsonc']);
-  const skipping = script === undefined ? [] : scriptsThatSkipStep(root, script);
   const isIgnored = project.git.ignores(project.outDir, true);
   return [
     !dependsOnMcpAot(root) && `Add mcp-aot as a dev dependency: ${installCommand(workspace ?? root)}`,
     script === undefined &&
       'There is no package.json here, so run "mcp-aot generate" yourself after changing a schema.',
     script !== undefined && script !== 'build' && `Run the "${script}" script after changing a schema.`,
-    ...skipping.map(
-      name =>
-        `The "${name}" script of ${manifest} builds without "mcp-aot generate", so stale schemas and unchecked tools can ship. Add the step there too.`,
-    ),
     isUnpublished &&
       `Add "${project.relative(project.outDir)}" to "files" in ${manifest}, or the published package will lack it.`,
     biomeConfig &&
@@ -63,6 +58,16 @@ export function nextSteps(
       ? `git ignores ${outDir}, so run "mcp-aot generate" before tests and type checks in a fresh checkout.`
       : `Commit ${workspace ? 'the generated folders' : outDir}, and run "mcp-aot generate --check" in CI.`,
   ].filter(step => typeof step === 'string');
+}
+
+/** One step for each script's name, since the packages of a workspace mostly have the same scripts. */
+export function stepsForSkippingScripts(packages: { project: Project; skippingScripts: string[] }[]): string[] {
+  return [...new Set(packages.flatMap(({ skippingScripts }) => skippingScripts))].map(name => {
+    const manifests = packages
+      .filter(({ skippingScripts }) => skippingScripts.includes(name))
+      .map(({ project }) => shown(project, path.join(project.root, 'package.json')));
+    return `The "${name}" script builds without "mcp-aot generate", so stale schemas and unchecked tools can ship. Add the step to it in ${manifests.join(', ')}.`;
+  });
 }
 
 export function stepsWhenNothingIsWired(project: Project, incompatible: string[]): string[] {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { writeFiles } from '../../../project/write-files.js';
 import { plural, printList, withProgress } from '../../../report/terminal.js';
 import { type InitPlan, planInit } from '../../codemod/init.js';
-import { gains, shown } from '../../codemod/next-steps.js';
+import { gains, shown, stepsForSkippingScripts } from '../../codemod/next-steps.js';
 import { servesHttp } from '../../codemod/source-edits.js';
 import { EXIT, exitCodeOf, reportingInterrupts } from '../exit.js';
 import { baseOf, type EntryFlags, openProjects } from '../open-project.js';
@@ -35,7 +35,10 @@ export async function init(dir: string, flags: InitFlags): Promise<number> {
   printList(flags.dryRun ? 'Would change (nothing was written):' : 'Changed:', listChanges(base, changes));
   printList('Not hoisted, so built with each server:', plans.flatMap(stayingLines));
   if (wired && changes.length > 0) printList('What you gain:', gains(wired.project, projects.some(servesHttp)));
-  printList('Left to do:', [...new Set(plans.flatMap(({ nextSteps }) => nextSteps))]);
+  printList('Left to do:', [
+    ...new Set(plans.flatMap(({ nextSteps }) => nextSteps)),
+    ...stepsForSkippingScripts(plans),
+  ]);
   return exitCode;
 }
 
