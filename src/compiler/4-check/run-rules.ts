@@ -5,7 +5,7 @@ import type { Severity } from '../../model/diagnostics.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Config } from '../../project/config.js';
 import type { Evidence } from './evidence/types.js';
-import { remembered } from './remembered.js';
+import { cached } from '../../program/cached.js';
 import type { FindingAmongMany, Rule } from './rule.js';
 import { RULES } from './rules/index.js';
 import { notCompiled } from './rules/not-compiled.js';
@@ -51,7 +51,7 @@ const toolKey = ({ registration: { site, name, location } }: Subject): string =>
 
 function variantsOfEachTool(subjects: Subject[]): Map<string, Subject[]> {
   const variants = new Map<string, Subject[]>();
-  for (const subject of subjects) remembered(variants, toolKey(subject), () => []).push(subject);
+  for (const subject of subjects) cached(variants, toolKey(subject), () => []).push(subject);
   return variants;
 }
 
@@ -70,7 +70,7 @@ function toolsOfEachServer(subjects: Subject[]): Subject[][] {
   const servers = new Map<string | undefined, Map<string | Subject, Subject>>();
   for (const subject of subjects.filter(({ served }) => served)) {
     for (const server of subject.evidence.servers ?? [undefined]) {
-      const tools = remembered(servers, server, () => new Map<string | Subject, Subject>());
+      const tools = cached(servers, server, () => new Map<string | Subject, Subject>());
       const key = subject.registration.name ?? subject;
       const other = tools.get(key);
       if (!other || bytesOf(other.served!) < bytesOf(subject.served!)) tools.set(key, subject);

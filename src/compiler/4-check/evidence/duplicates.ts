@@ -5,7 +5,7 @@ import type { Location } from '../../../model/location.js';
 import { iteratedBy } from '../../../program/origins.js';
 import { accessedName, calleeName, contains, isFunction, literalText, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { remembered } from '../remembered.js';
+import { cached } from '../../../program/cached.js';
 import type { Sites } from './sites.js';
 import { type Guard, guardsOf, isResultKept, runnerOf, type Trail, trailsTo } from './trails.js';
 
@@ -44,8 +44,8 @@ function arrivalsByName(sites: Sites, registrations: Registration[]): Arrival[][
     const site = sites.of(registration);
     if (!site?.sdk || name === undefined || isAlternative || framework || site.method === 'update') continue;
     // A registration is located at the call that names it, so only the trails through that call are its own.
-    const trails = remembered(trailsAt, site, () => trailsByPlace(sites, site)).get(keyOf(location)) ?? [];
-    remembered(byName, `${kind} ${name}`, () => []).push(...trails.map(trail => ({ ...trail, registration, site })));
+    const trails = cached(trailsAt, site, () => trailsByPlace(sites, site)).get(keyOf(location)) ?? [];
+    cached(byName, `${kind} ${name}`, () => []).push(...trails.map(trail => ({ ...trail, registration, site })));
   }
   return [...byName.values()].map(arrivals => arrivals.slice(0, MOST_ARRIVALS));
 }
@@ -58,7 +58,7 @@ function trailsByPlace(sites: Sites, site: SiteInfo): Map<string, Trail[]> {
   for (const trail of trailsTo(analysis, call, sites.at(site, site.receiver))) {
     const nodes = trail.calls.flatMap(step => [step, calleeName(step)]);
     for (const place of new Set(nodes.map(node => keyOf(analysis.program.locate(node)))))
-      remembered(byPlace, place, () => []).push(trail);
+      cached(byPlace, place, () => []).push(trail);
   }
   return byPlace;
 }

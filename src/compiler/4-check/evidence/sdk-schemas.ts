@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Registration, SdkLine } from '../../../model/catalog.js';
-import { remembered } from '../remembered.js';
+import { cached } from '../../../program/cached.js';
 import type { Refusal } from './types.js';
 
 interface Issue {
@@ -42,7 +42,7 @@ export class SdkSchemas {
   }
 
   private schemas(line: SdkLine, from: string): Schemas | undefined {
-    return remembered(this.loaded, `${line} ${from}`, () => {
+    return cached(this.loaded, `${line} ${from}`, () => {
       try {
         return LOADERS[line](createRequire(from));
       } catch {

@@ -2,7 +2,7 @@
 import type { Registration } from '../../../model/catalog.js';
 import { returnedExpressions } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { remembered } from '../remembered.js';
+import { cached } from '../../../program/cached.js';
 import type { Sites } from './sites.js';
 import type { Evidence } from './types.js';
 
@@ -16,7 +16,7 @@ export function findServers(
   const { program } = sites.analysis;
   const bySite = new Map<string | undefined, ts.NewExpression[]>();
   const constructionsOf = (registration: Registration): ts.NewExpression[] =>
-    remembered(bySite, registration.site, () => {
+    cached(bySite, registration.site, () => {
       const site = sites.of(registration);
       return site?.receiver ? constructions(sites, sites.at(site, site.receiver), 0) : [];
     });

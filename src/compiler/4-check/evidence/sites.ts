@@ -8,7 +8,7 @@ import { nameBeside, originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { accessedName, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { remembered } from '../remembered.js';
+import { cached } from '../../../program/cached.js';
 
 export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
   return accessedName(node) === 'shape';
@@ -29,7 +29,7 @@ export class Sites {
     this.analysis = analysis;
     this.hasUpdates = sites.some(({ method }) => method === 'update');
     this.byId = new Map(sites.map(site => [site.id, site]));
-    for (const found of registrations) remembered(this.namesAt, found.site, () => new Set()).add(found.name ?? found);
+    for (const found of registrations) cached(this.namesAt, found.site, () => new Set()).add(found.name ?? found);
   }
 
   of({ site }: Pick<Registration, 'site'>): SiteInfo | undefined {
@@ -57,8 +57,8 @@ export class Sites {
   }
 
   origins(start: ts.Expression, key?: string, stopsAt?: (node: ts.Expression) => boolean): ts.Expression[] {
-    const known = remembered(this.traced, start, () => new Map<string, ts.Expression[]>());
-    return remembered(known, `${key} ${stopsAt?.name}`, () => originsOf(this.analysis, start, key, stopsAt));
+    const known = cached(this.traced, start, () => new Map<string, ts.Expression[]>());
+    return cached(known, `${key} ${stopsAt?.name}`, () => originsOf(this.analysis, start, key, stopsAt));
   }
 
   /** The expressions that build the site's schemas, for all of its tools. */
@@ -87,7 +87,7 @@ export class Sites {
     const isAtLoop = site && this.isShared(site) && isDeepStrictEqual(location, site.location);
     const first = isAtLoop && site.receiver ? this.call(site)?.arguments[0] : undefined;
     if (!first || name === undefined) return undefined;
-    const literals = remembered(
+    const literals = cached(
       this.literals,
       first,
       () => new Map(this.origins(first).map(node => [literalText(node), node])),
@@ -98,23 +98,22 @@ export class Sites {
 
   /** The names written beside an expression, or beside the mentions of the constant that holds it. */
   namesOf(origin: ts.Node): string[] {
-    return remembered(this.names, origin, () => {
+    return cached(this.names, origin, () => {
       const holder = ts.findAncestor(origin.parent, node => initializerOf(node) !== undefined);
       const own = ts.isStatement(origin.parent) ? undefined : nameBeside(this.analysis, origin);
       if (own !== undefined || !holder || !ts.isVariableDeclaration(holder)) return own === undefined ? [] : [own];
-      return remembered(this.names, holder, () =>
+      return cached(this.names, holder, () =>
         this.analysis.references.to(holder).flatMap(node => nameBeside(this.analysis, node) ?? []),
       );
     });
   }
 
   private index(origins: ts.Expression[]): Map<string | undefined, ts.Expression[]> {
-    return remembered(this.indexes, origins, () => {
+    return cached(this.indexes, origins, () => {
       const index = new Map<string | undefined, ts.Expression[]>();
       for (const origin of origins) {
         const names = this.namesOf(origin);
-        for (const name of names.length > 0 ? new Set(names) : [undefined])
-          remembered(index, name, () => []).push(origin);
+        for (const name of names.length > 0 ? new Set(names) : [undefined]) cached(index, name, () => []).push(origin);
       }
       return index;
     });
