@@ -1,5 +1,6 @@
 // Traces a schema back from its registration to the expressions that build it, through wrappers and tables.
 import type { Analysis } from './analysis.js';
+import { cached } from './cached.js';
 import { initializerOf } from './program.js';
 import { loopOf } from './scopes.js';
 import {
@@ -45,9 +46,14 @@ export function originsOf(
   const found = new Set<ts.Expression>();
   const visited = new Map<ts.Node, Set<string>>();
 
+  // A value may be passed down through thousands of calls, so the steps wait here and not on the call stack.
+  const steps: [ts.Expression, string[]][] = [];
+
   function trace(expression: ts.Expression | undefined, path: string[]): void {
-    if (!expression || path.length > MAX_PATH) return;
-    const node = unwrap(expression);
+    if (expression && path.length <= MAX_PATH) steps.push([unwrap(expression), path]);
+  }
+
+  function visit(node: ts.Expression, path: string[]): void {
     const seen = visited.get(node) ?? new Set<string>();
     if (seen.has(path.join())) return;
     visited.set(node, seen.add(path.join()));
@@ -55,7 +61,7 @@ export function originsOf(
 
     const declaration = program.declarationOf(node);
     const alternatives = alternativesOf(node);
-    if (declaration) traceDeclaration(declaration, path);
+    if (declaration) traceDeclaration(stopsAt ? declaration : firstHolder(analysis, declaration), path);
     else if (alternatives) for (const alternative of alternatives) trace(alternative, path);
     else if (ts.isSpreadElement(node)) trace(node.expression, [ANY, ...path]);
     else if (isAccess(node)) trace(node.expression, [accessedName(node) ?? ANY, ...path]);
@@ -101,7 +107,38 @@ export function originsOf(
   }
 
   trace(start, key === undefined ? [] : [key]);
+  while (steps.length > 0) {
+    const [node, path] = steps.pop()!;
+    const waiting = steps.length;
+    visit(node, path);
+    // Reversed, so that the origins come in the order of the source.
+    for (const step of steps.splice(waiting).reverse()) steps.push(step);
+  }
   return [...found];
+}
+
+const firstHolders = new WeakMap<Analysis, Map<ts.Node, ts.Node>>();
+
+/** Skips parameters that only pass a value on. Without it, each function in a chain would walk the whole chain. */
+function firstHolder(analysis: Analysis, declaration: ts.Node): ts.Node {
+  const known = cached(firstHolders, analysis, () => new Map<ts.Node, ts.Node>());
+  const passed = new Set<ts.Node>();
+  let holder = declaration;
+  while (!known.has(holder) && !passed.has(holder)) {
+    passed.add(holder);
+    holder = soleSource(analysis, holder) ?? holder;
+  }
+  const first = known.get(holder) ?? holder;
+  for (const each of passed) known.set(each, first);
+  return first;
+}
+
+/** For a parameter with one caller, the declaration of the name that is passed. */
+function soleSource({ program, references }: Analysis, holder: ts.Node): ts.Node | undefined {
+  if (!ts.isParameter(holder) || iteratedBy(holder.parent as FunctionNode)) return undefined;
+  const { calls } = references.callers(holder.parent as FunctionNode);
+  const argument = calls.length === 1 ? calls[0]!.arguments[parameterIndex(holder)] : undefined;
+  return argument && program.declarationOf(unwrap(argument));
 }
 
 /** The tool's name, as written beside a schema: the first argument of the call, or a `name` in the same object. */
