@@ -5,7 +5,7 @@ import { bundleProject, projectWith, range } from './projects.js';
 import { figure, median, printTable, ratio } from './report.js';
 import { limitOf, SHAPES, sourceOf } from './shapes.js';
 
-const [WARM_UP, ROUNDS] = [8, 9];
+const [WARM_UP, ROUNDS] = [20, 21];
 
 async function start(sdk, source, usesPlugin) {
   const outfile = await bundleProject(projectWith(source), usesPlugin);
@@ -36,7 +36,7 @@ async function measure(sdk, shape, count) {
     for (const round of range(WARM_UP + ROUNDS))
       for (const [index, variant] of variants.entries())
         // One slow plain request says as much as many.
-        if (index > 0 || round % 3 === 0) times[index].push(await variant.time(request));
+        if (index > 0 || round % 5 === 0) times[index].push(await variant.time(request));
     const [before, memo, ours, limit] = times.map(all => median(all.slice(all.length / 2)));
     cells.push([
       ...[before, memo, ours, limit].map(figure),

@@ -94,7 +94,7 @@ describe.each([
         const Server = isWarm ? warmed() : runtime().serverClass(Plain);
         expect(await observe(Server, config, chosen)).toEqual(await observe(Plain, config, chosen));
       }),
-      { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 150) },
+      { seed: 1, numRuns: 200 },
     );
   });
 
