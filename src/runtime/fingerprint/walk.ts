@@ -51,8 +51,9 @@ export class Walk {
 
   /** Converters treat a repeated instance unlike an equal one, so repeats are written as references. */
   enter(node: object): boolean {
-    const number = this.numbers.get(node);
-    if (number !== undefined) {
+    // A tree remembers only the way to this node, which is short enough to search.
+    const number = this.isTree ? this.met.indexOf(node) : (this.numbers.get(node) ?? -1);
+    if (number !== -1) {
       this.text += '#' + number + ';';
       this.callbacks++;
       if (this.open.includes(number)) this.cyclic = true;
@@ -60,13 +61,14 @@ export class Walk {
       return false;
     }
     if (this.open.push(this.met.length) > MAX_DEPTH) throw UNKNOWN;
-    this.numbers.set(node, this.met.push(node) - 1);
+    if (!this.isTree) this.numbers.set(node, this.met.length);
+    this.met.push(node);
     return true;
   }
 
   leave(): void {
     const number = this.open.pop()!;
-    while (this.isTree && this.met.length > number) this.numbers.delete(this.met.pop()!);
+    while (this.isTree && this.met.length > number) this.met.pop();
   }
 
   /** Writes what a callback returns now, and remembers to ask it again. */
