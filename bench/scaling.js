@@ -62,7 +62,7 @@ const LAYOUTS = {
   }),
 };
 
-export function writeLayout(name, tools) {
+function writeLayout(name, tools) {
   const { files, registered } = LAYOUTS[name](tools);
   const root = projectWith(`import { McpServer } from '@modelcontextprotocol/server';
 ${registered.map(n => `import { register${n} } from './tool${n}.js';`).join('\n')}

@@ -80,7 +80,7 @@ export function guestsOf({ project: host }: Compiled, all: Compiled[]): Compiled
 }
 
 /** The same for a registration whichever package's run found it. */
-export function identityOf({ root }: Project, { site, kind, name, schemas, unreached }: Registration): string {
+function identityOf({ root }: Project, { site, kind, name, schemas, unreached }: Registration): string {
   const outcome = unreached?.code ?? schemas.map(({ json }) => json);
   return JSON.stringify([site && path.resolve(root, site), kind, name, outcome]);
 }
@@ -112,7 +112,7 @@ function isNeeded(item: Compiled, all: Compiled[]): boolean {
   return wiring.files.length > 0 || readers.length === 0 || !sites.every(({ file }) => isReadElsewhere(file));
 }
 
-export function withDiagnostics(result: Compilation, diagnostics: Diagnostic[]): Compilation {
+function withDiagnostics(result: Compilation, diagnostics: Diagnostic[]): Compilation {
   const count = (level: string): number => diagnostics.filter(({ severity }) => severity === level).length;
   return { ...result, diagnostics, summary: { ...result.summary, errors: count('error'), warnings: count('warning') } };
 }

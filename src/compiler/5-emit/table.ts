@@ -62,7 +62,7 @@ function rowsOf(entries: Entries): string {
 }
 
 /** An engine copies a literal much faster than it parses JSON. */
-export function objectLiteral(value: unknown): string {
+function objectLiteral(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(objectLiteral).join()}]`;
   if (typeof value === 'string') return literal(value);
   if (!isJsonObject(value)) return String(value);

@@ -56,7 +56,7 @@ function withDependents(search: Search, draft: Draft): Draft[] {
   return due ? add(search, draft, due[1]).flatMap(next => withDependents(search, next)) : [draft];
 }
 
-export function typeOf(value: unknown): JsonType {
+function typeOf(value: unknown): JsonType {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : (typeof value as JsonType);
 }
 

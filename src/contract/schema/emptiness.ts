@@ -27,7 +27,7 @@ export function narrowed(search: Search, one: Case, json: JsonObject): Case[] {
   return liveCases(search, [madeUp(json)], one);
 }
 
-export function acceptNothing(search: Search, schemas: Schema[]): boolean {
+function acceptNothing(search: Search, schemas: Schema[]): boolean {
   return search.recall<boolean>(`empty ${keyOf(schemas)}`, false, () =>
     casesOf(search, schemas).every(one => isEmpty(search, one)),
   );

@@ -108,7 +108,7 @@ export function recordFailure(role: SchemaRole, error: unknown, path: string[] =
   return { role, converter: '', failure: { message, path }, facts: mistake && factsOfMistake(mistake) };
 }
 
-export function recordSchema(
+function recordSchema(
   schema: object,
   converter: Converter,
   role: SchemaRole,
