@@ -35,6 +35,8 @@ test('generated code imports only the SDK, and evaluates nothing', async () => {
   const project = open();
   await project.succeeds('generate');
   const code = ['runtime', 'schemas', 'server'].map(name => project.read(`src/mcp-aot/${name}.ts`)).join();
+  // The whole runtime of a small server stays small enough to commit.
+  expect(code.length).toBeLessThan(30_000);
   expect(new Set(Array.from(code.matchAll(/ from '([^.].*)'/g), match => match[1]))).toEqual(
     new Set(['@modelcontextprotocol/server']),
   );

@@ -24,8 +24,7 @@ export async function emit(catalog: Catalog, plan: Plan, needs: Needs, { config,
   const lendsTable = needs.lendsTable || kind !== 'repository';
   const parts = partsFor(catalog, plan, needs, config);
   return {
-    // What is committed keeps its names, so that a reviewer can make sense of it.
-    [MODULES.runtime]: await runtimeModule(parts, kind === 'repository'),
+    [MODULES.runtime]: await runtimeModule(parts),
     [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, config),
     ...importableModules(config.batch.limit, needs),
   };

@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 import type { Catalog } from '../../model/catalog.js';
 import type { Plan } from '../../model/plan.js';
 import type { Needs } from '../../model/wiring.js';
+import { cached } from '../../program/cached.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import type { ModuleSpec } from '../../project/generated/module-text.js';
 import { rewritesOf } from '../portable.js';
@@ -66,11 +67,9 @@ export function partsFor({ registrations }: Catalog, plan: Plan, needs: Needs, c
 const bundles = new Map<string, Promise<string>>();
 
 /** The bundle is plain JavaScript. Inside a function, none of it shows in the project's declaration files. */
-export async function runtimeModule(parts: PartName[], keepsNames: boolean): Promise<ModuleSpec> {
+export async function runtimeModule(parts: PartName[]): Promise<ModuleSpec> {
   const entry = entryOf(parts.map(name => PARTS[name]));
-  const key = `${keepsNames} ${entry}`;
-  if (!bundles.has(key)) bundles.set(key, bundle(entry, keepsNames));
-  const value = `(() => {\n'use strict';\nlet create;\n${await bundles.get(key)}return create;\n})()`;
+  const value = `(() => {\n'use strict';\nlet create;\n${await cached(bundles, entry, () => bundle(entry))}return create;\n})()`;
   return { constants: [{ name: 'createRuntime', type: 'any', value }] };
 }
 
@@ -91,7 +90,7 @@ function entryOf(parts: Part[]): string {
   ].join('\n');
 }
 
-async function bundle(contents: string, keepsNames: boolean): Promise<string> {
+async function bundle(contents: string): Promise<string> {
   const folder = fileURLToPath(new URL('../../runtime', import.meta.url));
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: folder },
@@ -100,9 +99,7 @@ async function bundle(contents: string, keepsNames: boolean): Promise<string> {
     write: false,
     format: 'esm',
     target: 'es2020',
-    minifyIdentifiers: !keepsNames,
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     lineLimit: 120,
   });
   return outputFiles[0]!.text;
