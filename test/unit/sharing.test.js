@@ -70,8 +70,22 @@ describe('what two requests share', () => {
     ['no schema with an id', "add({ a: z.string().meta({ id: 'A' }) })", ''],
     ['no lazy schema', 'add({ a: z.lazy(() => base) })', '', BASE],
     ['no root whose shape is edited', 'const root = z.object({}); root.shape[user] = z.any(); add(root)', ''],
+    [
+      'no root derived from one that is edited',
+      'add(base.extend({ b: z.int() })); base.shape[user] = z.any()',
+      'a,b',
+      BASE,
+    ],
     ['nothing that a package gets', 'const shape = { a: z.string() }; tamper(shape, user); add(shape)', ''],
   ])('%s', async (_, body, expected, before) => expect(await sharedParts(source(body, { before }))).toBe(expected));
+
+  test('in zod 3, no enum whose array is edited after the registration', async () => {
+    const files = source('add(z.object({ a: z.enum(kinds), b: z.number() })); kinds.reverse()', {
+      zod: 'zod/v3',
+      before: "const kinds = ['x', 'y'];",
+    });
+    expect(await sharedParts(files)).toBe('b');
+  });
 
   test("in zod 3, no helper's result, which would be listed as a $ref", async () => {
     const files = source('add({ a: text(), b: text(), c: z.number() })', {
@@ -125,6 +139,17 @@ describe('a cache', () => {
     expect(cache('site', build, 'i', 'first')).not.toBe(first);
     const lasting = Array.from({ length: 25_000 }, () => cache('site', () => ({}), 'i', 'lasting'));
     expect(lasting.at(-1)).toBe(lasting.at(-2));
+  });
+
+  test('derives anew from a schema whose fields have changed', () => {
+    const { cache } = runtime();
+    const base = z.object({ a: z.string() });
+    const derive = () => cache('site', root => root.partial(), 's', base);
+    const [, kept, again] = [derive(), derive(), derive()];
+    expect(again).toBe(kept);
+    expect(Object.keys(kept.shape)).toEqual(['a']);
+    base.shape.b = z.int();
+    expect(Object.keys(derive().shape)).toEqual(['a', 'b']);
   });
 
   test('is off under MCP_AOT=off', ({ onTestFinished }) => {

@@ -33,8 +33,13 @@ export type Destination =
    */
   | Stop;
 
-/** `schema`: the value itself is shared. `fields`: it is a raw shape of which each request gets a copy. */
-export type Sharing = 'schema' | 'fields';
+/**
+ * `schema`: the value itself is shared. `fields`: it is a raw shape of which each request gets a copy. `container`: it
+ * is an array or an object, and what it holds does not matter.
+ */
+export type Sharing = 'schema' | 'fields' | 'container';
+
+const BARE_CONTAINER: Shared = { members: new Map(), others: [] };
 
 /** A path grows without end where a value is wrapped again on each round of a recursion. */
 const LONGEST_PATH = 6;
@@ -59,7 +64,8 @@ export class Destinations {
   /** Where the value of an expression that builds a schema or a raw shape can go. `mayRepeat` is for zod 4. */
   of(expression: ts.Expression, sharing: Sharing, { mayRepeat = false } = {}): Destination {
     const path = sharing === 'fields' ? [FIELD] : [];
-    return this.search(at(expression, { shared: 'schema', path, escapes: 'all', depth: mayRepeat ? undefined : 0 }));
+    const shared = sharing === 'container' ? BARE_CONTAINER : 'schema';
+    return this.search(at(expression, { shared, path, escapes: 'all', depth: mayRepeat ? undefined : 0 }));
   }
 
   /** The same for a variable's value, through all its references. */

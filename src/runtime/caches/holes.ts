@@ -1,13 +1,16 @@
 // A hole is a value that a site's zod calls take from outside. Its guard says when two values count as the same:
 // `v`: a primitive or a function, by value. `s`: a zod schema, by identity. `c`: an array or a plain object, by its
-// items; the schema is built from a copy. `i`: anything, by identity, and a container by its items as well.
+// items; the schema is built from a copy. `i`: anything, by identity, and a container by its items as well. An object
+// schema must also still have its fields, which `extend` and the like copy.
 import { getterOf, isPlainObject } from '../json.js';
+import { type Fields, fieldsOf, hasFields, shapeOf } from '../store/fields.js';
 
 /** A hole's value as it was, with a container's keys and items. */
 export interface Snapshot {
   value: unknown;
   keys?: string[];
   items?: unknown[];
+  fields?: Fields;
 }
 
 const isSchema = (value: object): boolean => !isPlainObject(value) && ('_zod' in value || '_def' in value);
@@ -38,8 +41,15 @@ export function snapshotOf(value: unknown, guard: string): Snapshot | undefined 
   return { value: guard === 'c' ? copy : value, keys: isArray ? undefined : keys, items };
 }
 
-export function matches({ value: known, keys, items }: Snapshot, value: unknown, guard: string): boolean {
-  if (!items) return Object.is(known, value);
+/** Reading a shape runs its getters, so this waits until the schema is known to be worth keeping. */
+export function noteFields(snapshot: Snapshot): void {
+  const { value, items } = snapshot;
+  const shape = !items && typeof value === 'object' && value !== null ? shapeOf(value) : undefined;
+  if (shape) snapshot.fields = fieldsOf(shape);
+}
+
+export function matches({ value: known, keys, items, fields }: Snapshot, value: unknown, guard: string): boolean {
+  if (!items) return Object.is(known, value) && (!fields || hasFields(shapeOf(value as object)!, fields));
   if (guard === 'i' ? known !== value : typeof value !== 'object' || value === null) return false;
   if (!keys)
     return (

@@ -1,7 +1,7 @@
 // Keeps the schema that a site has built, for the next request that comes with the same holes.
 import { isObjectLike } from '../json.js';
 import type { Feature } from '../sdk/context.js';
-import { matches, type Snapshot, snapshotOf } from './holes.js';
+import { matches, noteFields, type Snapshot, snapshotOf } from './holes.js';
 
 type Build = (...holes: unknown[]) => unknown;
 
@@ -58,6 +58,7 @@ export const siteCaches: Feature = ({ store }) => {
     if (held.filter(isLasting).length < held.length) return build(...holes);
 
     const schema = build(...snapshots.map(({ value }) => value));
+    snapshots.forEach(noteFields);
     const characters = held.reduce<number>(
       (sum, value) => sum + (typeof value === 'string' ? value.length : 0) + 50,
       0,

@@ -6,6 +6,11 @@ export interface Fields {
   values: object[];
 }
 
+/** Undefined for a schema that is no object. */
+export function shapeOf(schema: object): Shape | undefined {
+  return (schema as { shape?: Shape }).shape;
+}
+
 export function fieldsOf(shape: Shape): Fields {
   return { keys: Object.keys(shape), values: Object.values(shape) };
 }

@@ -6,7 +6,7 @@ import type { JsonObject } from '../json.js';
 import { currentMode, type Mode, type Settings } from '../settings.js';
 import { BoundedMap } from './bounded-map.js';
 import { type Converted, type Converter, once, remembered, storableText } from './converted.js';
-import { type Fields, fieldsOf, hasFields, type Shape } from './fields.js';
+import { type Fields, fieldsOf, hasFields, type Shape, shapeOf } from './fields.js';
 import { RootMemo } from './root-memo.js';
 import { Table } from './table.js';
 
@@ -131,10 +131,6 @@ export class Store {
     this.bySchema.set(schema, memos);
     return memo;
   }
-}
-
-function shapeOf(schema: object): Shape | undefined {
-  return (schema as { shape?: Shape }).shape;
 }
 
 /** The SDK's `fromJsonSchema` has nothing to convert. */

@@ -3,6 +3,7 @@
 import type { Span } from '../../../model/location.js';
 import type { Cache, Hole } from '../../../model/plan.js';
 import type { Analysis } from '../../../program/analysis.js';
+import { originsOf } from '../../../program/origins.js';
 import { accessedName, hasModifier, isFunction, keyText, spanOf, unwrap, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { zodMethod } from '../../../program/zod-api.js';
@@ -69,14 +70,27 @@ export class CachePlanner {
    * Nobody may be able to edit it. And a helper that one root calls twice would give it one instance for two fields,
    * which zod 3 lists as a `$ref`, and zod 4 only if it is asked to.
    */
-  private mayShare({ node, isShareable, zods }: Skeleton): boolean {
-    if (!isShareable) return false;
+  private mayShare({ node, holes, isShareable, zods }: Skeleton): boolean {
+    if (!isShareable || holes.some(hole => this.isEdited(hole))) return false;
     this.listsRepeatsAlike ??= this.analysis.members.named('reused').definitions.length === 0;
     const isZod4 = zods.length > 0 && zods.every(({ version }) => version.major === 4);
     return (
       this.analysis.destinations.of(node, 'schema', { mayRepeat: isZod4 && this.listsRepeatsAlike }).kind ===
       'contained'
     );
+  }
+
+  /**
+   * The guard of a hole is not enough where the project edits the value. zod copies from a schema, as `extend` does its
+   * fields, and it reads an array or a raw shape that it has kept only later, when the guard has already passed.
+   */
+  private isEdited({ node, guard }: HoleNode): boolean {
+    const { sources, destinations } = this.analysis;
+    return originsOf(this.analysis, node).some(origin => {
+      const isKept = guard === 'i' && (ts.isArrayLiteralExpression(origin) || ts.isObjectLiteralExpression(origin));
+      const sharing = isKept ? 'container' : sources.isSchema(origin) && 'schema';
+      return sharing && destinations.of(origin, sharing).kind === 'edited';
+    });
   }
 }
 
