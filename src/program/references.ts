@@ -98,7 +98,11 @@ export class References {
   callers(callee: FunctionNode): Callers {
     return cached(this.knownCallers, callee, () => {
       const holder = rewrap(callee).parent;
-      const isHeld = initializerOf(holder) === rewrap(callee) && !ts.isPropertyAssignment(holder);
+      // Of all operators, only the assignment of a CommonJS export declares a name whose uses are known.
+      const isDeclaring = ts.isBinaryExpression(holder)
+        ? this.exportedBy(this.program.fileOf(holder)).has(holder)
+        : !ts.isPropertyAssignment(holder);
+      const isHeld = isDeclaring && initializerOf(holder) === rewrap(callee);
       const declaration = ts.isFunctionDeclaration(callee) ? callee : isHeld ? holder : undefined;
       const uses = declaration ? this.to(declaration) : methodUses(callee);
       const calls = uses.flatMap(use => callOf(use) ?? []);
