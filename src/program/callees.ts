@@ -3,6 +3,7 @@ import type { Analysis } from './analysis.js';
 import { cached, cachedRecursively } from './cached.js';
 import {
   accessedName,
+  callOf,
   findProperty,
   type FunctionNode,
   isAccess,
@@ -10,6 +11,7 @@ import {
   isWritten,
   keyText,
   returnedExpressions,
+  rewrap,
   unwrap,
   walkValues,
 } from './syntax.js';
@@ -144,10 +146,33 @@ export class CallResolver {
     });
   }
 
-  /** What the `get` trap of any Proxy in the project returns. */
+  /** What the `get` trap returns, of any Proxy in the project that could stand for a server. */
   private givenByProxies(): ts.Node[] {
-    const handlers = this.analysis.members.named('Proxy').constructions.flatMap(proxy => proxy.arguments?.[1] ?? []);
+    const proxies = this.analysis.members.named('Proxy').constructions.filter(proxy => !this.isOnlyAsked(proxy));
+    const handlers = proxies.flatMap(proxy => proxy.arguments?.[1] ?? []);
     return this.returnedBy(handlers.flatMap(handler => this.membersOf(handler, 'get')));
+  }
+
+  /** Whether all that code does with a Proxy is to read other names than a library's methods, as with a logger. */
+  private isOnlyAsked(proxy: ts.NewExpression): boolean {
+    const { references, libraries, members } = this.analysis;
+    const holder = rewrap(proxy).parent;
+    if (!ts.isVariableDeclaration(holder) || !ts.isIdentifier(holder.name) || references.unseenUse(holder))
+      return false;
+    return references.to(holder).every(use => {
+      const { parent } = rewrap(use);
+      const name = isAccess(parent) && parent.expression === rewrap(use) ? accessedName(parent) : undefined;
+      if (name === undefined || libraries.methods.has(name)) return false;
+      // A method gets the Proxy as `this`, and could register through it or hand it back.
+      const call = callOf(parent);
+      return (
+        !members
+          .named(name)
+          .definitions.flatMap(node => this.analysis.sources.of(node))
+          .some(isMethodWithThis) &&
+        (!call || isDiscarded(call))
+      );
+    });
   }
 
   private membersOf(object: ts.Node, key: string): ts.Node[] {
@@ -168,4 +193,15 @@ export class CallResolver {
 function boundBy(node: ts.Node): ts.Expression | undefined {
   const callee = ts.isCallExpression(node) && node.arguments.length <= 1 ? unwrap(node.expression) : undefined;
   return callee && isAccess(callee) && accessedName(callee) === 'bind' ? callee.expression : undefined;
+}
+
+function isDiscarded(call: ts.CallExpression): boolean {
+  return ts.isExpressionStatement(rewrap(call).parent);
+}
+
+function isMethodWithThis(node: ts.Node): boolean {
+  let isFound = false;
+  if (isFunction(node) && !ts.isArrowFunction(node))
+    walkValues(node, inner => !(isFound ||= inner.kind === ts.SyntaxKind.ThisKeyword));
+  return isFound;
 }

@@ -19,6 +19,7 @@ function destination(body, sharing) {
   return analysis.destinations.of(node, sharing).kind;
 }
 
+const LOGGER = 'const log = new Proxy({}, { get: (_, key) => (...args) => audit[key](...args) });';
 const EDIT = 'config.inputSchema[user] = z.string();';
 const DEEP_EDIT = 'config.inputSchema.built._def.description = user;';
 const patched = (edit, patch) => `const original = server.registerTool.bind(server);
@@ -48,6 +49,14 @@ test.each([
   ['[{ schema: VALUE }].filter(tool => tool.schema).forEach(({ schema }) => register(schema));', 'contained'],
   ["const tool = server.registerTool('a', { inputSchema: VALUE }, audit); tool.disable(); audit(tool);", 'contained'],
   ['const a = VALUE; a.shape[user] = z.string();', 'edited'],
+  [`${LOGGER} log.info(log.level); register(VALUE);`, 'contained'],
+  [
+    `${LOGGER} const own = { fill() { this.registerTool('a', { inputSchema: VALUE }, audit); } }; log.fill();`,
+    'escapes',
+  ],
+  [`${LOGGER} server = log; register(VALUE);`, 'escapes'],
+  [`${LOGGER} server = log.self(); register(VALUE);`, 'escapes'],
+  [`${LOGGER} log.registerTool('a', { inputSchema: VALUE }, audit);`, 'escapes'],
   ['const helpers = {}; helpers.make = () => VALUE; helpers.make().shape[user] = z.string();', 'escapes'],
   ['let make; make = () => VALUE; make().shape[user] = z.string();', 'escapes'],
   ['const make = user.make ?? (() => VALUE); make().shape[user] = z.string();', 'escapes'],
