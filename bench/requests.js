@@ -34,9 +34,7 @@ async function measure(sdk, shape, count) {
   for (const request of ['call', 'list']) {
     const times = variants.map(() => []);
     for (const round of range(WARM_UP + ROUNDS))
-      for (const [index, variant] of variants.entries())
-        // One slow plain request says as much as many.
-        if (index > 0 || round % 5 === 0) times[index].push(await variant.time(request));
+      for (const [index, variant] of variants.entries()) times[index].push(await variant.time(request));
     const [before, memo, ours, limit] = times.map(all => median(all.slice(all.length / 2)));
     cells.push([
       ...[before, memo, ours, limit].map(figure),
