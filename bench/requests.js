@@ -1,7 +1,7 @@
 // What a request costs in CPU time on each shape of server: plain, with a memo, with the plugin, and at the limit.
 import { spawn } from 'node:child_process';
 import readline from 'node:readline';
-import { bundleProject, projectWith, range } from './projects.js';
+import { bundleProject, projectWith } from './projects.js';
 import { figure, median, printTable, ratio } from './report.js';
 import { limitOf, SHAPES, sourceOf } from './shapes.js';
 
@@ -33,7 +33,7 @@ async function measure(sdk, shape, count) {
   const cells = [];
   for (const request of ['call', 'list']) {
     const times = variants.map(() => []);
-    for (const round of range(WARM_UP + ROUNDS))
+    for (let round = 0; round < WARM_UP + ROUNDS; round++)
       for (const [index, variant] of variants.entries()) times[index].push(await variant.time(request));
     const [before, memo, ours, limit] = times.map(all => median(all.slice(all.length / 2)));
     cells.push([
