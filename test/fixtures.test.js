@@ -32,9 +32,8 @@ describe.each(names)('%s', name => {
   function expectSame(compiled) {
     expect(compiled.answers).toEqual(plain.answers);
     expect(compiled.stderr).toBe(plain.stderr);
-    // The low-level fixture reads the hidden `~standard` of one result on each list, which takes a conversion.
     if (converts) expect(compiled.conversions).toBeLessThan(plain.conversions);
-    else expect(compiled.conversions).toBe(name === 'low-level' ? 2 : 0);
+    else expect(compiled.conversions).toBe(0);
   }
 
   test('answers the same through the plugin', async () => expectSame(await startPlugin()));
