@@ -1,8 +1,10 @@
 // One workspace with every kind of package: a host, two guests, a library of tools, a launcher and an example.
 import fs from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import os from 'node:os';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { call, LIST, serve } from './support/client.js';
-import { TestProject, V2 } from './support/project.js';
+import { installed, TestProject, V1, V2 } from './support/project.js';
 
 const REPLY = '() => ({ content: [] })';
 const manifest = (name, more) => ({ name, type: 'module', main: 'src/main.js', ...more });
@@ -153,4 +155,50 @@ export default server => server[['register', 'Tool'].join('')]('late', { inputSc
   await project.succeeds('generate', '--check');
   const { answers } = await serve(project, 'apps/mail/src/main.js', [LIST], { MCP_AOT: 'throw' });
   expect(answers[0]).toContain('"maxItems":2');
+});
+
+describe.each([
+  ['@modelcontextprotocol/server', V2, 'registerTool', '{ inputSchema: { text: z.string() } }'],
+  ['@modelcontextprotocol/sdk', V1, 'tool', '{ text: z.string() }'],
+])('where only the app can resolve %s', (sdk, specifier, method, config) => {
+  /** It lies outside the tests' shared folder, in which every package would find the SDK. */
+  function unhoisted(libraryDependencies) {
+    const project = new TestProject();
+    project.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-unhoisted-')));
+    onTestFinished(() => fs.rmSync(project.root, { recursive: true }));
+    project.write({
+      'package.json': { name: 'root', workspaces: ['app', 'tools'] },
+      'tools/package.json': manifest('tools', { dependencies: libraryDependencies }),
+      'tools/src/main.js': `import * as z from 'zod';
+export const add = server => server.${method}('echo', ${config}, ${REPLY});
+export const register = server => server.registerTool('ping', {}, ${REPLY});\n`,
+      'app/package.json': manifest('app', { dependencies: { [sdk]: '*', tools: '*' } }),
+      'app/src/main.js': `import { McpServer } from '${specifier}';
+import { add, register } from 'tools';
+const server = new McpServer({ name: 'app', version: '1' });
+add(server);
+register(server);\n`,
+    });
+    for (const [link, target] of [
+      ['tools/node_modules/zod', installed('zod')],
+      [`app/node_modules/${sdk}`, installed(sdk)],
+      ['app/node_modules/tools', project.path('tools')],
+    ]) {
+      fs.mkdirSync(path.dirname(project.path(link)), { recursive: true });
+      fs.symlinkSync(target, project.path(link), 'junction');
+    }
+    return project;
+  }
+
+  test("a library of tools is checked with the app's", async () => {
+    const project = unhoisted({ zod: '*' });
+    expect((await project.report('tools')).summary.tools).toMatchObject({ total: 2, checked: 2 });
+    expect((await project.succeeds('init')).stdout).toContain('Compiled 2 of 2 tools');
+    expect(project.has('tools/mcp-aot.config.json')).toBe(false);
+  });
+
+  test('a library that asks for an SDK and lacks it is told to install', async () => {
+    const { status, stderr } = await unhoisted({ zod: '*', [sdk]: '*' }).cli('check', 'tools');
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`${sdk} is not installed`)]);
+  });
 });

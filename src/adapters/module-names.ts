@@ -7,6 +7,7 @@ import { installedPackage } from '../project/packages.js';
 import type { Project } from '../project/project.js';
 import { readTextFile } from '../project/text-file.js';
 import { REPLACED, replacedBy, SDK_PACKAGES } from './index.js';
+import { sdkHome } from './sdk-home.js';
 
 const LINES = ['v2', 'v1'] as const;
 
@@ -41,7 +42,8 @@ function findLineOfServer(project: Project, specifiers: string[], imported: Set<
   if (imported.has('server-v1')) return 'v2';
   if (imported.has('server-v2')) return 'v1';
   const read = (...parts: string[]): string => readTextFile(path.join(...parts))?.text ?? '';
-  const installed = LINES.filter(line => installedPackage(SDK_PACKAGES[line], project.root));
+  const home = sdkHome(project.root);
+  const installed = LINES.filter(line => installedPackage(SDK_PACKAGES[line], home));
   const facades = imported.has('server')
     ? ['ts', 'js', 'mts', 'mjs', 'cts', 'cjs'].map(extension => read(project.outDir, `server.${extension}`))
     : [];

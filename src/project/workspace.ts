@@ -57,15 +57,24 @@ function workspaceAround(folder: string): { root: string; members: string[] } | 
   return undefined;
 }
 
-/** Whether another package of its workspace lists this one as a dependency. */
-export function hasDependents(folder: string): boolean {
+/** The folders of the other packages in a package's workspace, with its root. */
+export function siblingsOf(folder: string): string[] {
   const workspace = workspaceAround(folder);
+  return (workspace ? [workspace.root, ...workspace.members] : []).filter(other => other !== folder);
+}
+
+/** The packages of its workspace that list this one as a dependency. */
+export function dependentsOf(folder: string): string[] {
   const { name } = manifestIn(folder);
   const mentions = (other: string): boolean =>
     readTextFile(path.join(other, 'package.json'))?.text.includes(JSON.stringify(name)) ?? false;
-  return (workspace ? [workspace.root, ...workspace.members] : [])
-    .filter(other => other !== folder && mentions(other))
-    .some(other => dependencyNames(manifestIn(other, folder)).includes(String(name)));
+  return siblingsOf(folder)
+    .filter(mentions)
+    .filter(other => dependencyNames(manifestIn(other, folder)).includes(String(name)));
+}
+
+export function hasDependents(folder: string): boolean {
+  return dependentsOf(folder).length > 0;
 }
 
 /** Runs a step for one package, and makes its failure say which. */

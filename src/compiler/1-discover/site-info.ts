@@ -1,5 +1,7 @@
 // Describes each site for the later phases: its SDK line, and whether its server uses the generated code.
+import path from 'node:path';
 import { packageName, REPLACED } from '../../adapters/index.js';
+import { sdkHome } from '../../adapters/sdk-home.js';
 import type { Framework, SdkLine } from '../../model/catalog.js';
 import { placeOf, UserError } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
@@ -8,7 +10,7 @@ import type { Analysis } from '../../program/analysis.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
 import { contains, keyText, rewrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { installedPackage } from '../../project/packages.js';
+import { installedPackage, resolvePackage } from '../../project/packages.js';
 import { whyTableUnused } from './guests.js';
 import type { LibraryUse, Scan } from './scan.js';
 import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
@@ -30,6 +32,7 @@ export class SiteDescriber {
   private readonly fastMcpUses: LibraryUse[];
   private readonly editable: Set<string>;
   private readonly sdkFiles = new Map<string, string | undefined>();
+  private sdkHome?: string;
 
   constructor(analysis: Analysis, scan: Scan, mainLine: SdkLine) {
     this.program = analysis.program;
@@ -125,7 +128,16 @@ export class SiteDescriber {
   private sdkFile({ call }: ServerSite, line: SdkLine): string {
     const builders = this.servers.filter(server => server.line === line);
     const nearest = builders.toSorted((a, b) => this.distance(a.node, call) - this.distance(b.node, call));
+    const borrowed = builders.length === 0 && this.borrowedSdk(line, call);
+    if (borrowed) return borrowed;
     return this.libraryFile(REPLACED[line], [...nearest.map(({ node, meaning }) => meaning?.source ?? node), call]);
+  }
+
+  private borrowedSdk(line: SdkLine, call: ts.Node): string | undefined {
+    const { project } = this.program;
+    const home = (this.sdkHome ??= sdkHome(project.root));
+    if (home === project.root) return undefined;
+    return resolvePackage(REPLACED[line], path.join(home, 'package.json'), project.format(this.program.fileOf(call)));
   }
 
   private distance(server: ts.Node, call: ts.Node): number {
