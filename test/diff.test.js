@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { CLI, serverSource, TestProject, V1 } from './support/project.js';
+import { CLI, run, serverSource, TestProject, V1 } from './support/project.js';
 
 function git(project, ...args) {
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
@@ -150,8 +150,8 @@ describe('bad input gets one message and exit code 2', () => {
     git(origin, 'commit', '-qam', 'Head');
   });
 
-  async function expectRefusal(run, message) {
-    const { status, stdout, stderr } = await run;
+  async function expectRefusal(running, message) {
+    const { status, stdout, stderr } = await running;
     expect(stderr).toMatch(message);
     expect([status, stdout, /^\s+at /m.test(stderr)]).toEqual([2, '', false]);
     return stderr;
@@ -166,6 +166,18 @@ describe('bad input gets one message and exit code 2', () => {
     expectRefusal(origin.node([CLI, 'diff', '--base', 'main'], { PATH: '' }), 'git could not be run'));
   test('a base that does not evaluate', () =>
     expectRefusal(origin.cli('diff', '--base', 'main'), 'The base, main, could not be evaluated'));
+  test('a missing temporary folder', () =>
+    expectRefusal(
+      origin.node([CLI, 'diff', '--base', 'main'], { TMPDIR: origin.path('gone') }),
+      'cannot write to the temporary folder, as it does not exist',
+    ));
+
+  test('a source file of the base that git could write only in part', () => {
+    const source = serverSource("server.registerTool('t', {}, reply);") + '// Padding.\n'.repeat(50_000);
+    const { root } = committed(new TestProject({ 'src/server.js': source }));
+    const limited = ['-c', 'ulimit -f 256 && exec "$@"', 'sh', process.execPath, CLI, 'diff', '--base', 'main'];
+    return expectRefusal(run('sh', limited, { cwd: root }), 'git cannot give the file src/server.js.');
+  });
 
   test.each(['origin/main', 'main', 'HEAD~1'])('a shallow clone, with the command that fetches %s', async ref => {
     const clone = new TestProject();

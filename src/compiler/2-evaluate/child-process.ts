@@ -7,8 +7,9 @@ import { onExit } from 'signal-exit';
 import { UserError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
 import { ownFile } from '../../project/paths.js';
+import { cannotWrite } from '../../project/temporary-folder.js';
 import { readTextFile } from '../../project/text-file.js';
-import { CANNOT_WRITE, cannotWrite, createJobFolder } from './job-folder.js';
+import { CANNOT_WRITE, createJobFolder } from './job-folder.js';
 import { type EntryJob, JOB_FILES, JOB_VARIABLE, type Label, type Outcome, type SliceJob } from './job.js';
 
 export interface ChildOptions {

@@ -1,6 +1,5 @@
 // Runs the pipeline on a commit, in a temporary folder.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Note } from '../../contract/report.js';
@@ -8,6 +7,7 @@ import { UserError } from '../../model/errors.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { readJsonFile } from '../../project/json-file.js';
 import { isSourceFile } from '../../project/paths.js';
+import { cannotWrite, causeOf, createTemporaryFolder, isDiskFull } from '../../project/temporary-folder.js';
 import { noteText, PLAIN_QUOTING } from '../../report/diff/wording.js';
 import { entriesOf } from '../cli/open-project.js';
 import { borrowModules } from './borrow-modules.js';
@@ -25,7 +25,7 @@ export async function withCommitted<Result>(
 ): Promise<Result> {
   const repository = repositoryOf(root, ref);
   const commit = resolveCommit(repository, ref);
-  const temporary = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-base-')));
+  const temporary = createTemporaryFolder('mcp-aot-base-');
   const cleanUp = (): void => fs.rmSync(temporary, { recursive: true, force: true, maxRetries: 3 });
   const forget = onExit(cleanUp);
   // The whole path is kept, so that packages installed above the repository have their place too.
@@ -50,6 +50,7 @@ export async function withCommitted<Result>(
   }
 
   function explain(error: unknown): never {
+    if (isDiskFull(error)) throw cannotWrite(causeOf(error));
     if (!(error instanceof UserError)) throw error;
     const cause = error.message.replaceAll(inCopy(root) + path.sep, '').replaceAll(temporary, '');
     const advice =

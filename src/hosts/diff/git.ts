@@ -59,7 +59,7 @@ function fetchCommand(ref: string, remotes: string[]): string {
 export interface Checkout {
   /** Relative to the folder, with forward slashes. */
   files: string[];
-  /** The files and submodules that git does not have. */
+  /** The files and submodules that git could not write whole. */
   missing: string[];
 }
 
@@ -77,9 +77,17 @@ export function checkOut(repository: string, commit: string, folder: string): Ch
     });
   const listed = (option: string): string[] => run('ls-files', '-z', option).stdout.split('\0').filter(Boolean);
 
-  const read = run('read-tree', '--no-recurse-submodules', commit);
+  const write = (...args: string[]): GitResult => {
+    const result = run(...args);
+    // git does not say when the disk is full, but a write of our own does, by throwing.
+    if (!result.isDone) fs.writeFileSync(path.join(scratch, 'room'), Buffer.alloc(4096));
+    return result;
+  };
+
+  const read = write('read-tree', '--no-recurse-submodules', commit);
   if (!read.isDone) throw new UserError(`git cannot read the commit ${commit}: ${firstLine(read.stderr)}`);
-  const missing = run('checkout-index', '--all').isDone ? [] : listed('--deleted');
+  // Beside the absent files, `--modified` lists those that were cut short.
+  const missing = write('checkout-index', '--all').isDone ? [] : listed('--modified');
   const checkout = { files: listed('--cached'), missing };
   for (const [, recorded, name] of listed('--stage').flatMap(line => [SUBMODULE.exec(line) ?? []])) {
     if (!recorded || !name) continue;
