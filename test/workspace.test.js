@@ -157,6 +157,19 @@ export default server => server[['register', 'Tool'].join('')]('late', { inputSc
   expect(answers[0]).toContain('"maxItems":2');
 });
 
+test.each(['module', 'commonjs'])('an entry of type %s loads a linked package that is not built', async type => {
+  const project = workspace({
+    'libs/extras/package.json': manifest('extras', { type, main: 'dist/index.js' }),
+    'libs/extras/src/index.ts': `import * as z from 'zod';
+export const addExtras = (server: any) => server[['register', 'Tool'].join('')]('extra', { inputSchema: z.object({ a: z.string() }) }, ${REPLY});\n`,
+    'apps/solo/package.json': manifest('solo', { type, dependencies: { extras: '*' } }),
+    'apps/solo/src/main.ts': `import { McpServer } from '${V2}';\nimport { addExtras } from 'extras';
+export const server = new McpServer({ name: 'solo', version: '1' });\naddExtras(server);\n`,
+  });
+  const { stdout } = await project.succeeds('list', 'apps/solo', '--entry', 'src/main.ts#server', '--format', 'json');
+  expect(JSON.parse(stdout).tools.map(({ name, status }) => [name, status])).toEqual([['extra', 'compiled']]);
+});
+
 describe.each([
   ['@modelcontextprotocol/server', V2, 'registerTool', '{ inputSchema: { text: z.string() } }'],
   ['@modelcontextprotocol/sdk', V1, 'tool', '{ text: z.string() }'],

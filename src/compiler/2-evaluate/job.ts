@@ -40,6 +40,8 @@ export interface Overlay {
   generated: Record<ModuleFormat, Record<string, string>>;
   /** Specifiers that reach a generated module through tsconfig's `paths`, or a stub of another runtime's module. */
   aliases: Record<string, string>;
+  /** By importer and specifier, the sources that Node would not find, such as those of a package that is not built. */
+  unbuilt: Record<string, Record<string, string>>;
 }
 
 export interface EntryJob extends BaseJob {

@@ -7,7 +7,8 @@ import type { Facts } from '../../model/facts.js';
 import { inMemoryTexts, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
 import { foreignTables } from '../../project/module-graph.js';
-import { isTypeScript } from '../../project/paths.js';
+import { resolvePackage } from '../../project/packages.js';
+import { isRelative, isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
 import { type Overlay, RECORDER_KEY } from './job.js';
@@ -48,8 +49,19 @@ export function overlayFor(project: Project, { wiring, names }: Facts): Overlay 
       ...aliases,
       ...Object.keys(WORKERD_MODULES).map(specifier => [specifier, stubName(specifier)] as const),
     ]),
+    unbuilt: Object.fromEntries(project.graph.map(file => [file, unbuiltImports(project, file)])),
     generated: { esm: inMemoryTexts(modules, 'esm'), cjs: inMemoryTexts(modules, 'cjs') },
   };
+}
+
+/** A build that exists is preferred, since its source may depend on what only that build does, such as a `define`. */
+function unbuiltImports(project: Project, importer: string): Record<string, string> {
+  const entries = project.specifiers(importer).flatMap(specifier => {
+    const target = isRelative(specifier) ? undefined : project.resolve(specifier, importer);
+    const isUnbuilt = target?.kind === 'source' && !resolvePackage(specifier, importer, project.format(importer));
+    return isUnbuilt ? [[specifier, target.file] as const] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 function stubName(specifier: string): string {

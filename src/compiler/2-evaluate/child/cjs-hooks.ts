@@ -4,7 +4,7 @@ import path from 'node:path';
 import vm from 'node:vm';
 import { isFile } from '../../../project/paths.js';
 import type { Overlay } from '../job.js';
-import { generatedName, isSdkFile, isTextFile, withRecorder } from './overlay.js';
+import { generatedName, isSdkFile, isTextFile, unbuiltSource, withRecorder } from './overlay.js';
 import { inProject } from './project-files.js';
 
 type Load = (specifier: string, parent: NodeJS.Module | undefined, ...rest: unknown[]) => unknown;
@@ -38,6 +38,8 @@ export function hookRequire(overlay: Overlay): void {
   loader._load = (specifier, parent, ...rest) => {
     const name = generatedName(overlay, specifier, parent?.filename);
     if (name !== undefined) return loadGenerated(name);
+    const source = unbuiltSource(overlay, specifier, parent?.filename);
+    if (source) return load.call(loader, source, parent, ...rest);
     const target = path.isAbsolute(specifier) ? inProject(specifier, process.cwd(), overlay.root) : specifier;
     const file = specifier.startsWith('.') && parent?.filename ? path.resolve(parent.filename, '..', specifier) : '';
     return isTextFile(file) && isFile(file) ? readFileSync(file, 'utf8') : load.call(loader, target, parent, ...rest);

@@ -4,7 +4,7 @@ import type { LoadFnOutput, ResolveFnOutput } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Overlay } from '../job.js';
-import { generatedName, isSdkFile, isTextFile, withRecorder } from './overlay.js';
+import { generatedName, isSdkFile, isTextFile, unbuiltSource, withRecorder } from './overlay.js';
 import { inProject } from './project-files.js';
 
 type Hook<Output> = (
@@ -25,7 +25,10 @@ export function initialize(data: Overlay): void {
 }
 
 export const resolve: Hook<ResolveFnOutput> = (specifier, context, next) => {
-  const name = generatedName(overlay, specifier, fileOf(context.parentURL));
+  const importer = fileOf(context.parentURL);
+  const source = unbuiltSource(overlay, specifier, importer);
+  if (source) return next(pathToFileURL(source).href, context);
+  const name = generatedName(overlay, specifier, importer);
   if (name === undefined) return next(fromProject(specifier), context);
   return { url: pathToFileURL(path.join(overlay.outDir, name + VIRTUAL)).href, format: 'module', shortCircuit: true };
 };

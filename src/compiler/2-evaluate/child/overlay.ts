@@ -10,6 +10,11 @@ export function generatedName(overlay: Overlay, specifier: string, importer: str
   return dir === overlay.outDir && Object.hasOwn(overlay.generated.esm, name) ? name : undefined;
 }
 
+export function unbuiltSource(overlay: Overlay, specifier: string, importer = ''): string | undefined {
+  const sources = overlay.unbuilt[importer];
+  return sources && Object.hasOwn(sources, specifier) ? sources[specifier] : undefined;
+}
+
 /** A bundler's loader would import such a file, most often as text. */
 export function isTextFile(file: string): boolean {
   return !/^(\.[cm]?[jt]sx?|\.json|\.node|\.wasm|)$/.test(path.extname(file));
