@@ -157,6 +157,29 @@ export default server => server[['register', 'Tool'].join('')]('late', { inputSc
   expect(answers[0]).toContain('"maxItems":2');
 });
 
+test.each(['.', 'apps/mail'])('the command that "check %s" suggests works where it was run', async folder => {
+  const project = workspace({
+    'mcp-aot.config.json': { exclude: ['apps/maps', 'apps/launcher', 'libs/extras'] },
+    'libs/base/src/main.js': `import { McpServer } from '${V2}';
+export async function start(load) {
+  const server = new McpServer({ name: 'base', version: '1' });
+  server.registerTool('late', await load(), ${REPLY});
+  return server;
+}\n`,
+    ...app(
+      'mail',
+      `import { StdioServerTransport } from '${V2}/stdio';
+const [, , given] = process.argv;
+const token = given ?? process.env.MAIL_TOKEN;
+if (!token) throw new Error('No token.');
+const server = await start(async () => ({ inputSchema: { to: z.string() } }));
+await server.connect(new StdioServerTransport());`,
+    ),
+  });
+  const [, suggested] = /mcp-aot (check .*)/.exec((await project.cli('check', folder)).stderr);
+  expect((await project.succeeds(...suggested.split(' '))).stdout).toContain('Checked 1 of 1 tool');
+});
+
 test.each(['module', 'commonjs'])('an entry of type %s loads a linked package that is not built', async type => {
   const project = workspace({
     'libs/extras/package.json': manifest('extras', { type, main: 'dist/index.js' }),

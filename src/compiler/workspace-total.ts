@@ -1,6 +1,6 @@
 // One result for a whole workspace, in which a tool or a finding that several packages see appears once.
 import path from 'node:path';
-import type { Registration } from '../model/catalog.js';
+import { canNameEntry, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Location } from '../model/location.js';
 import type { CompileResult } from '../model/result.js';
@@ -23,10 +23,14 @@ export function totalOf(root: string, all: Compiled[]): CompileResult {
   const saved = all.flatMap(({ result }) => result.summary.tokensSaved ?? []);
   if (saved.length > 0) summary.tokensSaved = saved.reduce((sum, tokens) => sum + tokens);
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
-  const whyEmpty = isEmpty
-    ? (all.find(({ result }) => result.whyEmpty)?.result.whyEmpty ?? 'No tool was found.')
-    : undefined;
-  return { diagnostics, summary, whyEmpty, outDir: root, files: {} };
+  return { diagnostics, summary, whyEmpty: isEmpty ? whyAllEmpty(all) : undefined, outDir: root, files: {} };
+}
+
+/** A package that can name a file to run has better advice than the library that it imports. */
+function whyAllEmpty(all: Compiled[]): string {
+  const empty = all.map(({ result }) => result).filter(({ whyEmpty }) => whyEmpty);
+  const runnable = empty.find(({ catalog }) => canNameEntry(catalog));
+  return (runnable ?? empty[0])?.whyEmpty ?? 'No tool was found.';
 }
 
 function partOf(
@@ -56,9 +60,15 @@ function lentToGuests({ project, result }: Compiled, guests: Compiled[]): Regist
   const used = new Set(
     guests.flatMap(guest => guest.result.catalog.registrations.map(one => siteIn(guest.project.root, one))),
   );
-  return result.catalog.registrations.filter(
-    one => one.name === undefined && one.unreached?.code === 'unresolved' && used.has(siteIn(project.root, one)),
+  const toolIn = (root: string, one: Registration): string => `${siteIn(root, one)} ${one.name}`;
+  const reached = new Set(
+    guests.flatMap(guest =>
+      guest.result.catalog.registrations.filter(one => !one.unreached).map(one => toolIn(guest.project.root, one)),
+    ),
   );
+  const isLent = (one: Registration): boolean =>
+    one.name === undefined ? used.has(siteIn(project.root, one)) : reached.has(toolIn(project.root, one));
+  return result.catalog.registrations.filter(one => one.unreached?.code === 'unresolved' && isLent(one));
 }
 
 function unique<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {

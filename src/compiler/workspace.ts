@@ -1,6 +1,6 @@
 // Runs the pipeline on packages that depend on each other. Each is compiled on its own, into a folder of its own.
 import path from 'node:path';
-import type { Registration } from '../model/catalog.js';
+import { canNameEntry, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { RunOptions } from '../model/result.js';
 import { loadConfig } from '../project/config.js';
@@ -8,6 +8,7 @@ import { packageFolders } from '../project/packages.js';
 import type { Host, Project } from '../project/project.js';
 import { hasDependents, inPackage } from '../project/workspace.js';
 import { openProgram, outline } from './1-discover/index.js';
+import { isNothingChecked } from './4-check/summary.js';
 import { type Compilation, compileProject } from './index.js';
 import { capsOfPackage, capsOfWorkspace } from './workspace-caps.js';
 
@@ -68,7 +69,9 @@ export async function compileProjects(projects: Project[], options: RunOptions =
 /** What can be decided only with every package of a workspace in sight. */
 export function settle<Item extends Compiled>(all: Item[]): Item[] {
   if (!all.some(({ project }) => project.workspace)) return all;
-  const needed = all.filter(item => isNeeded(item, all));
+  // Where nothing was found, the advice of an app that can be run is all that there is to give.
+  const isAllEmpty = all.every(({ result }) => isNothingChecked(result.catalog));
+  const needed = all.filter(item => isNeeded(item, all) || (isAllEmpty && canNameEntry(item.result.catalog)));
   return (needed.length > 0 ? needed : all.slice(0, 1)).map(item => ({
     ...item,
     result: withDiagnostics(item.result, capsOfWorkspace(item, guestsOf(item, all))),

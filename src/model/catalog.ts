@@ -78,6 +78,10 @@ export interface Catalog {
   packages?: Record<string, string>;
 }
 
+export function canNameEntry({ entryAdvice }: Catalog): boolean {
+  return entryAdvice?.code === 'name-an-entry' && entryAdvice.entry !== undefined;
+}
+
 export function whyNotCompiled({ unreached, unwired, schemas }: Registration): Reason | undefined {
   return unreached ?? schemas.find(schema => schema.uncompiled)?.uncompiled ?? unwired;
 }

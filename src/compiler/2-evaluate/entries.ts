@@ -6,7 +6,7 @@ import type { ListedTool } from '../../model/catalog.js';
 import { UserError } from '../../model/errors.js';
 import { isJsonObject } from '../../model/json.js';
 import type { Entry } from '../../project/config.js';
-import { isFile, isTypeScript } from '../../project/paths.js';
+import { isFile, isInside, isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { childScript, preload, runChild } from './child-process.js';
 import { askForLists, channel } from './conversation.js';
@@ -46,6 +46,7 @@ async function runOnce(project: Project, entry: Entry, overlay: Overlay, isSecon
       isSecondRun,
       entry,
       overlay,
+      linkedSources: project.sources.filter(source => !isInside(project.root, source)),
       format: project.format(file),
       needsTypeScript,
       tsconfig: project.tsconfig?.file,

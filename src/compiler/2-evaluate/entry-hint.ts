@@ -4,6 +4,7 @@ import { WRANGLER_CONFIGS } from '../../adapters/workerd.js';
 import { hasNothingToCompile, type Registration } from '../../model/catalog.js';
 import { type EntryAdvice, needsEntry } from '../../model/reasons.js';
 import { readJsonFile } from '../../project/json-file.js';
+import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { BUILD_FOLDERS } from '../../project/resolve.js';
 import { readTextFile } from '../../project/text-file.js';
@@ -30,7 +31,7 @@ const REQUIRED = [
   String.raw`process\.env\.${VARIABLE}!(?!=)`,
   String.raw`\b${VARIABLE}: z\s*\.(?:string|url)\((?![^:]*?\.(?:optional|default|nullish)\()`,
   String.raw`\b(?:require|must|assert)\w*Env\w*\(['"]${VARIABLE}['"]\)`,
-  String.raw`(?:const|let) (\w+)[^=\n]*= (?:process\.)?env\.${VARIABLE};?\s(?=[^]{0,400}?if \([^)]*!\1\b${STOPS})`,
+  String.raw`(?:const|let) (\w+)[^=\n]*= (?:[\w.]+ (?:\?\?|\|\|) )?(?:process\.)?env\.${VARIABLE};?\s(?=[^]{0,400}?if \([^)]*!\1\b${STOPS})`,
 ].map(source => new RegExp(source, 'g'));
 
 type Guess = Omit<Extract<EntryAdvice, { code: 'name-an-entry' }>, 'code' | 'command'>;
@@ -56,14 +57,19 @@ function guessEntry(project: Project): Guess {
     const texts = textsLoadedBy(project, file);
     if (!texts.some(text => STDIO.test(text))) continue;
     const args = texts.some(text => /['"]--stdio['"]/.test(text)) ? ['--stdio'] : [];
-    return { entry: project.relative(file), variables: requiredBy(texts), args };
+    return { entry: asTyped(project, file), variables: requiredBy(texts), args };
   }
   const worker = workerMain(project);
   const exported = findExport(project, sources);
   const [file, name] = exported ?? (worker ? [worker, 'default'] : []);
   return file
-    ? { entry: `${project.relative(file)}#${name}`, variables: requiredBy(textsLoadedBy(project, file)) }
+    ? { entry: `${asTyped(project, file)}#${name}`, variables: requiredBy(textsLoadedBy(project, file)) }
     : {};
+}
+
+/** A command that runs at a workspace's root takes its entries relative to that. */
+function asTyped({ workspace, root }: Project, file: string): string {
+  return relativePath(workspace ?? root, file);
 }
 
 /** A Worker's main file comes first, but an export that needs no request is likelier to get past authentication. */

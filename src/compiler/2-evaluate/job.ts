@@ -47,6 +47,8 @@ export interface Overlay {
 export interface EntryJob extends BaseJob {
   entry: Entry;
   overlay: Overlay;
+  /** The sources outside the root, whose registrations the entry vouches for as well. */
+  linkedSources: string[];
   format: ModuleFormat;
   needsTypeScript: boolean;
   tsconfig?: string;

@@ -53,3 +53,9 @@ function parseEntry(dir: string, text: string): Pick<Entry, 'file' | 'export'> {
   const file = [path.resolve(dir, name), path.resolve(name)].find(isFile) ?? path.resolve(dir, name);
   return { file: relativePath(path.resolve(dir), file), export: exported };
 }
+
+/** The start of a command to suggest, which names the folder again if the user did. */
+export function commandFor(name: string, dir: string): string {
+  if (path.resolve(dir) === process.cwd()) return name;
+  return `${name} ${/^[\w./-]+$/.test(dir) ? dir : `"${dir}"`}`;
+}

@@ -123,14 +123,16 @@ export class Recorder {
   }
 }
 
-export function projectFrames(stack: string, { root, overlay }: EntryJob): Location[] {
+export function projectFrames(stack: string, { root, linkedSources, overlay }: EntryJob): Location[] {
   return [...stack.matchAll(/^\s+at (?:async )?(?:[^(\n]*? \()?((?:file:|\/|\w:\\).*?):(\d+):(\d+)\)?$/gm)].flatMap(
     ([, name, line, column]) => {
       const file = name!.startsWith('file:') ? fileURLToPath(name!) : name!;
       const relative = relativePath(root, file);
       const isOwn =
         isInside(root, file) && !relative.includes('node_modules/') && path.dirname(file) !== overlay.outDir;
-      return isOwn ? [{ file: relative, line: Number(line), column: Number(column) }] : [];
+      return isOwn || linkedSources.includes(file)
+        ? [{ file: relative, line: Number(line), column: Number(column) }]
+        : [];
     },
   );
 }

@@ -7,7 +7,7 @@ import { printResult } from '../../../report/formats/pretty.js';
 import { sarif } from '../../../report/formats/sarif.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
 import { EXIT, exitCodeOf } from '../exit.js';
-import { baseOf, type EntryFlags, openProjects } from '../open-project.js';
+import { baseOf, type EntryFlags, commandFor, openProjects } from '../open-project.js';
 import { printEmptyPackages } from '../print-packages.js';
 
 export interface CheckFlags extends EntryFlags {
@@ -23,7 +23,7 @@ export async function check(
   const projects = openProjects(dir, flags);
   const project = baseOf(projects);
   const packages = await withProgress(onProgress =>
-    compileProjects(projects, { onProgress, strict, assumeWired: true, command: 'check' }),
+    compileProjects(projects, { onProgress, strict, assumeWired: true, command: commandFor('check', dir) }),
   );
   const result = projects[0]!.workspace ? totalOf(project.root, packages) : packages[0]!.result;
   if (format === 'pretty') printResult(project, result, 'checked');

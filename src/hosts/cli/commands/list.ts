@@ -7,7 +7,7 @@ import { listMarkdown } from '../../../report/formats/list-markdown.js';
 import { listPretty } from '../../../report/formats/list-pretty.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
 import { EXIT } from '../exit.js';
-import { baseOf, openProjects } from '../open-project.js';
+import { baseOf, commandFor, openProjects } from '../open-project.js';
 import type { ListFlags } from '../usage/list.js';
 
 const FORMATS = { pretty: listPretty, json: toJson, markdown: listMarkdown };
@@ -18,7 +18,7 @@ export async function list(dir: string, { format, ...flags }: ListFlags): Promis
   const projects = openProjects(dir, flags);
   const { root } = baseOf(projects);
   const packages = await withProgress(onProgress =>
-    compileProjects(projects, { onProgress, assumeWired: true, defers: true, command: 'list' }),
+    compileProjects(projects, { onProgress, assumeWired: true, defers: true, command: commandFor('list', dir) }),
   );
   const { summary, whyEmpty } = totalOf(root, packages);
   if (whyEmpty) throw new UserError(whyEmpty);
