@@ -265,6 +265,19 @@ serveStdio(() => { const server = new McpServer({ name: 'a', version: '1' }); ad
     ]);
   });
 
+  test('the error of a list that fails is shown', async () => {
+    const project = new TestProject({
+      'src/server.js': `import { Server } from '${V2}';
+export const server = new Server({ name: 'a', version: '1' }, { capabilities: { tools: {} } });
+server.setRequestHandler('tools/list', () => { throw new Error('The catalog is offline'); });`,
+    });
+    const { status, stderr } = await project.cli('check', '--entry', 'src/server.js#server');
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringContaining('src/server.js#server answered tools/list with the error "The catalog is offline"'),
+    ]);
+  });
+
   test("a Worker loads with Cloudflare's modules and a text file", async () => {
     const project = new TestProject({
       'src/guide.md': 'Ask nicely.',

@@ -46,6 +46,7 @@ export type Gap =
 /** What to try where reading the code was not enough. */
 export type EntryAdvice =
   | { code: 'add-another-entry' }
+  | { code: 'entry-list-failed'; entry: string; message: string }
   | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[]; args?: string[] };
 
 /** Whether running the server would find what the slices could not. */

@@ -6,11 +6,18 @@ export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;
 
 const SETTLE_MILLISECONDS = 250;
 const MAX_PAGES = 1000;
+const METHOD_NOT_FOUND = -32601;
 /** The first revision with no `initialize`, in which each request says who asks. */
 export const STATELESS_REVISION = '2026-07-28';
 
-/** Resolves to the listed tools. A list that fails is not an error here: the recorder finds the schema at fault. */
-export async function askForLists(send: Send): Promise<unknown[]> {
+export interface Listing {
+  tools: unknown[];
+  /** What the server said, if it has a tool list and could not give it. */
+  failure?: string;
+}
+
+/** A list that fails is not an error here: the recorder finds the schema at fault. */
+export async function askForLists(send: Send): Promise<Listing> {
   let id = 0;
   let envelope: JsonObject = {};
   const request = (method: string, params: JsonObject): ReturnType<Send> =>
@@ -30,16 +37,17 @@ export async function askForLists(send: Send): Promise<unknown[]> {
   // Some servers add tools only once they are initialized.
   await new Promise(resolve => setTimeout(resolve, SETTLE_MILLISECONDS));
 
-  const tools: unknown[] = [];
+  const listing: Listing = { tools: [] };
   let cursor: unknown;
   for (let page = 0; page < MAX_PAGES; page++) {
-    const result = (await request('tools/list', cursor ? { cursor } : {}))?.result;
-    if (isJsonObject(result) && Array.isArray(result.tools)) tools.push(...result.tools);
+    const { result, error } = (await request('tools/list', cursor ? { cursor } : {})) ?? {};
+    if (isJsonObject(error) && error.code !== METHOD_NOT_FOUND) listing.failure = String(error.message);
+    if (isJsonObject(result) && Array.isArray(result.tools)) listing.tools.push(...result.tools);
     cursor = isJsonObject(result) && result.nextCursor;
     if (!cursor) break;
   }
   await request('prompts/list', {});
-  return tools;
+  return listing;
 }
 
 /** Matches responses with requests on a two-way channel, and declines whatever the server asks. */
@@ -57,7 +65,7 @@ export function channel(write: (message: JsonObject) => void): { send: Send; rec
       const answer =
         message.method === 'roots/list'
           ? { result: { roots: [] } }
-          : { error: { code: -32601, message: 'Not available' } };
+          : { error: { code: METHOD_NOT_FOUND, message: 'Not available' } };
       if (message.method === undefined) waiting.get(message.id)?.(message);
       else write({ jsonrpc: '2.0', id: message.id, ...answer });
     },

@@ -9,7 +9,7 @@ import type { Entry } from '../../project/config.js';
 import { isFile, isInside, isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { childScript, preload, runChild } from './child-process.js';
-import { askForLists, channel } from './conversation.js';
+import { askForLists, channel, type Listing } from './conversation.js';
 import type { EntryResult, Overlay, Recorded } from './job.js';
 import { compareLists, compareRuns } from './variation.js';
 
@@ -17,6 +17,8 @@ export interface EntryRun {
   entry: Entry;
   recorded: Recorded[];
   listed: ListedTool[];
+  /** The error with which it answered `tools/list`. */
+  listFailure?: string;
 }
 
 export function entryLabel({ file, export: name }: Entry): string {
@@ -28,7 +30,7 @@ export async function evaluateEntry(project: Project, entry: Entry, overlay: Ove
   const first = await runOnce(project, entry, overlay, false);
   const second = await runOnce(project, entry, overlay, true).catch(() => ({ recorded: [], listed: [] }));
   return {
-    entry,
+    ...first,
     recorded: compareRuns(first.recorded, second.recorded, project.root),
     listed: compareLists(first.listed, second.listed, project.root),
   };
@@ -39,7 +41,7 @@ async function runOnce(project: Project, entry: Entry, overlay: Overlay, isSecon
   if (!isFile(file)) throw new UserError(`${entry.file}: this entry does not exist.`);
   const isProgram = entry.export === undefined;
   const needsTypeScript = [file, ...project.sources].some(isTypeScript);
-  let listed: unknown[] = [];
+  let listed: Listing = { tools: [] };
   const result = await runChild<EntryResult>({
     job: {
       root: project.root,
@@ -62,10 +64,11 @@ async function runOnce(project: Project, entry: Entry, overlay: Overlay, isSecon
     },
   });
   const isTool = (tool: unknown): tool is ListedTool => isJsonObject(tool) && typeof tool.name === 'string';
-  return { entry, recorded: result.recorded, listed: (result.listed ?? listed).filter(isTool) };
+  const { tools, failure } = result.listed ?? listed;
+  return { entry, recorded: result.recorded, listed: tools.filter(isTool), listFailure: failure };
 }
 
-function askOverStdio(child: ChildProcess): Promise<unknown[]> {
+function askOverStdio(child: ChildProcess): Promise<Listing> {
   const connection = channel(message => child.stdin!.write(`${JSON.stringify(message)}\n`));
   readline.createInterface(child.stdout!).on('line', line => {
     try {

@@ -8,6 +8,7 @@ import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { BUILD_FOLDERS } from '../../project/resolve.js';
 import { readTextFile } from '../../project/text-file.js';
+import { entryLabel, type EntryRun } from './entries.js';
 
 const STDIO = /new [\w.]*StdioServerTransport\b|\bserveStdio\)?\(|transportType: ['"]stdio['"]/;
 const ASIDE = /(^|\/)(examples?|demos?|scripts|docs|evals?|bench\w*)\//;
@@ -37,11 +38,18 @@ const REQUIRED = [
 type Guess = Omit<Extract<EntryAdvice, { code: 'name-an-entry' }>, 'code' | 'command'>;
 
 /** Undefined where the slices found tools, and reached every registration that an entry could. */
-export function adviseEntry(project: Project, registrations: Registration[], command: string): EntryAdvice | undefined {
+export function adviseEntry(
+  project: Project,
+  registrations: Registration[],
+  runs: EntryRun[],
+  command: string,
+): EntryAdvice | undefined {
   const counted = registrations.filter(registration => !hasNothingToCompile(registration));
   const hasTools = counted.some(({ kind }) => kind === 'tool' || kind === 'conversion');
   if (hasTools && !counted.some(({ unreached }) => unreached && needsEntry(unreached))) return undefined;
-  if (project.config.entries.length > 0) return { code: 'add-another-entry' };
+  const failed = runs.find(({ listFailure }) => listFailure !== undefined);
+  if (failed) return { code: 'entry-list-failed', entry: entryLabel(failed.entry), message: failed.listFailure! };
+  if (runs.length > 0) return { code: 'add-another-entry' };
   return { code: 'name-an-entry', command, ...guessEntry(project) };
 }
 

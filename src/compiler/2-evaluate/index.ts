@@ -26,7 +26,7 @@ export async function evaluate(facts: Facts, project: Project, options: RunOptio
   return {
     registrations: assumeWired ? registrations.map(found => asIfWired(found, project)) : registrations,
     gaps: gapsOf(facts, sliced, registrations, runs.length > 0),
-    entryAdvice: adviseEntry(project, registrations, command),
+    entryAdvice: adviseEntry(project, registrations, runs, command),
     packages: runs.length > 0 || sliced.readsOutside ? undefined : sliced.packages,
   };
 }

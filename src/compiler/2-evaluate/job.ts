@@ -6,6 +6,7 @@ import type { Location } from '../../model/location.js';
 import type { SliceSource } from '../../model/slices.js';
 import type { Entry } from '../../project/config.js';
 import type { ModuleFormat } from '../../project/packages.js';
+import type { Listing } from './conversation.js';
 
 /** The variable that names that folder. */
 export const JOB_VARIABLE = 'MCP_AOT_JOB';
@@ -73,7 +74,7 @@ export interface SliceResult {
 export interface EntryResult {
   recorded: Recorded[];
   /** What `tools/list` gave, where the child asked for it itself. */
-  listed?: unknown[];
+  listed?: Listing;
 }
 
 /** Names what is being evaluated, in an error. */
