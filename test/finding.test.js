@@ -113,6 +113,19 @@ const CASES = {
      new Registry().add({ name: 'registry', args: { a: text }, handler: reply });`,
     { registry: ['a'] },
   ],
+  keyed: [
+    `import { tool } from 'another-framework';
+     const define = definition => definition;
+     const common = { fields: { b: text } };
+     export const table = api => ({
+       keyed_a: { fields: { a: text }, execute: () => api },
+       keyed_b: define({ ...common, execute() {} }),
+       keyed_form: { fields: { c: text } },
+       keyed_foreign: tool({ fields: { d: text }, execute() {} }),
+     });
+     for (const [name, { fields }] of Object.entries(await table(connect()))) server.registerTool(name, { inputSchema: fields }, reply);`,
+    { keyed_a: ['a'], keyed_b: ['b'] },
+  ],
   order: [
     `function take(list) { return list.shift(); }
      function build() {
@@ -181,6 +194,7 @@ describe('ordinary code', () => {
     expect(result.summary.tools).toEqual({ total, checked: total, compiled: 0 });
     expect(result.diagnostics.filter(({ message }) => !message.includes('the generated folder'))).toEqual([]);
     expect(result.summary.gaps).toEqual([
+      { code: 'found-by-shape', at: 'src/keyed.ts:17' },
       { code: 'found-by-shape', at: 'src/registry.ts:11' },
       { code: 'found-by-shape', at: 'src/shape.ts:12' },
     ]);

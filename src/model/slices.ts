@@ -38,6 +38,8 @@ export interface Owner {
 }
 
 export interface Definition {
+  /** Its key in a table, where it has no name of its own. */
+  name?: string;
   location: Location;
   fragment: number;
 }

@@ -2,6 +2,7 @@
 // Code that reads `tool.name` and `tool.parameters` is given each object, class and module that has both.
 import type { Analysis } from '../../../program/analysis.js';
 import { filesMentioning } from '../../../program/callers.js';
+import { originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel, type Variable } from '../../../program/scopes.js';
 import {
@@ -24,13 +25,21 @@ export type Lookalike = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.So
 
 const NAME_KEYS = ['name', 'toolName', 'method', 'id'];
 const SCHEMA_KEY = /^((input|args|params|parameters|zod)(Schema|Shape)?|schema|shape|fields|config)$/;
-const HANDLER_KEY = /^(handler|handle|execute|callback|run|cb)$/;
+const HANDLER_KEYS = ['handler', 'handle', 'execute', 'callback', 'run', 'cb'];
 
 /** What the code reads from a definition. */
 export interface Shape {
   name: string;
   schemas: string[];
   handlers: string[];
+  /** Whether it comes as `[name, definition]`, so that its name may be its key in a table. */
+  isEntry: boolean;
+}
+
+export interface Match {
+  node: Lookalike;
+  /** Its key in a table, for a definition with no name of its own. */
+  key?: string;
 }
 
 /** Undefined unless the variable is used as a tool's definition. */
@@ -45,11 +54,42 @@ export function shapeOf(analysis: Analysis, variable: Variable): Shape | undefin
   const name = NAME_KEYS.find(key => read.includes(key));
   const schemas = read.filter(key => SCHEMA_KEY.test(key));
   return name && schemas.length > 0
-    ? { name, schemas, handlers: read.filter(key => HANDLER_KEY.test(key)) }
+    ? { name, schemas, handlers: read.filter(key => HANDLER_KEYS.includes(key)), isEntry: !!entry }
     : undefined;
 }
 
-export function lookalikesOf(analysis: Analysis, { name, schemas, handlers }: Shape): Lookalike[] {
+export function lookalikesOf(analysis: Analysis, shape: Shape): Match[] {
+  const named = namedLookalikes(analysis, shape).map(node => ({ node }));
+  return shape.isEntry ? [...named, ...keyedLookalikes(analysis, shape)] : named;
+}
+
+/** Each `search: { … }` or `search: define({ … })`. With no name to go by, it needs a handler as well as a schema. */
+function keyedLookalikes(analysis: Analysis, { name, schemas, handlers }: Shape): Match[] {
+  const { program } = analysis;
+  const handlerKeys = handlers.length > 0 ? handlers : HANDLER_KEYS;
+  const found: Match[] = [];
+  for (const file of filesMentioning(program, handlerKeys)) {
+    walkValues(program.source(file), node => {
+      if (!ts.isObjectLiteralExpression(node)) return;
+      const keys = node.properties.map(property => keyText(property.name) ?? '');
+      if (keys.includes(name) || !keys.some(key => handlerKeys.includes(key))) return;
+      const key = keyInTable(analysis, node);
+      const hasSchema = (): boolean => schemas.some(schema => originsOf(analysis, node, schema).length > 0);
+      if (key !== undefined && hasSchema() && hasOwnSchemas(analysis, node, schemas)) found.push({ node, key });
+    });
+  }
+  return found;
+}
+
+/** A package's `tool({ … })` defines a tool for that package, so only the project's own helpers are looked through. */
+function keyInTable({ program }: Analysis, literal: ts.ObjectLiteralExpression): string | undefined {
+  const { parent } = rewrap(literal);
+  const isWrapped = ts.isCallExpression(parent) && functionNamedBy(program, parent.expression);
+  const holder = isWrapped ? rewrap(parent).parent : parent;
+  return ts.isPropertyAssignment(holder) ? keyText(holder.name) : undefined;
+}
+
+function namedLookalikes(analysis: Analysis, { name, schemas, handlers }: Shape): Lookalike[] {
   const fits = (keys: (string | undefined)[]): boolean => {
     const hasHandler = handlers.some(key => keys.includes(key));
     const hasSchema = schemas.some(key => keys.includes(key));
@@ -117,13 +157,14 @@ function membersOf(analysis: Analysis, node: ts.ClassLikeDeclaration): (string |
   ];
 }
 
-/** Leaves out a copy of another definition, a call's own argument, and a tool in plain JSON Schema for another API. */
+/** Leaves out a copy of another definition, and a call's own argument. */
 function isDefinition(
-  { program }: Analysis,
+  analysis: Analysis,
   literal: ts.ObjectLiteralExpression,
   nameKey: string,
   schemaKeys: string[],
 ): boolean {
+  const { program } = analysis;
   const { parent } = rewrap(literal);
   const site = ts.isCallExpression(parent) ? siteOf(program, parent) : undefined;
   const name = findProperty(literal, nameKey);
@@ -137,6 +178,11 @@ function isDefinition(
       : literalText(root) === undefined && !ts.isTemplateExpression(root) && !program.meaning(root)
   )
     return false;
+  return hasOwnSchemas(analysis, literal, schemaKeys);
+}
+
+/** False for a tool whose schema is JSON already, which is a list's entry or meant for another API. */
+function hasOwnSchemas({ program }: Analysis, literal: ts.ObjectLiteralExpression, schemaKeys: string[]): boolean {
   return schemaKeys.every(key => {
     const given = findProperty(literal, key);
     const holder = given && program.declarationOf(given);

@@ -204,15 +204,15 @@ export class Owners {
     if (!this.shapes.has(key)) {
       const definitions: Definition[] = [];
       this.shapes.set(key, this.lookalikes.push(definitions) - 1);
-      for (const node of lookalikesOf(this.analysis, shape))
+      for (const { node, key: name } of lookalikesOf(this.analysis, shape))
         definitions.push({
+          name,
           location: this.analysis.program.locate(node),
           fragment: this.slicer.add(this.valueOf(node)),
         });
     }
     const list = this.shapes.get(key)!;
-    if (this.lookalikes[list]!.length > 0)
-      owner.lookalikes = { argument, list, isEntry: ts.isArrayBindingPattern(variable.name) };
+    if (this.lookalikes[list]!.length > 0) owner.lookalikes = { argument, list, isEntry: shape.isEntry };
   }
 
   private valueOf(node: Lookalike): string {

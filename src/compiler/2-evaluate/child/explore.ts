@@ -208,12 +208,12 @@ export class Explorer {
     const { lookalikes } = this.machine.job.owners[owner]!;
     if (!lookalikes)
       return [{ ...answered(attempt, owner, { argument: scope => scope.fail(cause) }), isUncounted: true }];
-    return this.machine.job.lookalikes[lookalikes.list]!.map(({ location, fragment }) => {
+    return this.machine.job.lookalikes[lookalikes.list]!.map(({ name, location, fragment }) => {
       const argument: Binding['argument'] = (scope, index) => {
         const definition = (index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause)) as {
           name: unknown;
         };
-        return lookalikes.isEntry ? [definition.name, definition] : definition;
+        return lookalikes.isEntry ? [name ?? definition.name, definition] : definition;
       };
       return { ...answered(attempt, owner, { argument }), location, isByShape: true };
     });
