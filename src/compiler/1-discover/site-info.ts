@@ -8,10 +8,11 @@ import type { SiteInfo } from '../../model/facts.js';
 import type { Unwired } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
-import { contains, keyText, rewrap } from '../../program/syntax.js';
+import { contains } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage, resolvePackage } from '../../project/packages.js';
 import { whyTableUnused } from './guests.js';
+import { listEntryOf } from './list-entry.js';
 import type { LibraryUse, Scan } from './scan.js';
 import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
@@ -26,6 +27,7 @@ interface ServerSource {
 }
 
 export class SiteDescriber {
+  private readonly analysis: Analysis;
   private readonly program: Program;
   private readonly mainLine: SdkLine;
   private readonly servers: ServerSource[];
@@ -35,6 +37,7 @@ export class SiteDescriber {
   private sdkHome?: string;
 
   constructor(analysis: Analysis, scan: Scan, mainLine: SdkLine) {
+    this.analysis = analysis;
     this.program = analysis.program;
     this.mainLine = mainLine;
     this.editable = new Set(this.program.project.editable);
@@ -64,7 +67,7 @@ export class SiteDescriber {
       return {
         ...common,
         unwired,
-        isListed: isListed(site.call),
+        isListed: !!listEntryOf(this.analysis, site.call),
         isGuarded: !!ts.findAncestor(site.call, ts.isTryStatement),
       };
     }
@@ -165,11 +168,4 @@ export class SiteDescriber {
       : "is not installed. Install the project's dependencies first";
     throw UserError.at(placeOf(this.program.locate(places.at(-1)!)), `${name} ${cause}.`);
   }
-}
-
-/** Whether the call is the value of `inputSchema` in an object that has a `name`. */
-function isListed(call: ts.CallExpression): boolean {
-  const { parent } = rewrap(call);
-  if (!ts.isPropertyAssignment(parent) || keyText(parent.name) !== 'inputSchema') return false;
-  return parent.parent.properties.some(({ name }) => keyText(name) === 'name');
 }

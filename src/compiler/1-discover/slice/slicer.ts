@@ -7,19 +7,12 @@ import type { Analysis } from '../../../program/analysis.js';
 import { withinStack } from '../../../program/parse.js';
 import type { Meaning, PackageMeaning, Program } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
-import {
-  excerpt,
-  findProperty,
-  isAccess,
-  isWritten,
-  rewrap,
-  type FunctionNode,
-  unwrap,
-} from '../../../program/syntax.js';
+import { excerpt, findProperty, isAccess, isWritten, type FunctionNode, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { parametersOf, Writes } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
+import { listEntryOf } from '../list-entry.js';
 import { isServerSite, type ServerSite, type Site } from '../sites.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
@@ -36,6 +29,7 @@ const STEADY_GLOBAL =
 export class Slicer implements Linker {
   readonly program: Program;
   readonly laziness: Laziness;
+  private readonly analysis: Analysis;
   private readonly result: SliceSource;
   private readonly owners: Owners;
   private readonly variables: Variables;
@@ -47,6 +41,7 @@ export class Slicer implements Linker {
 
   constructor(analysis: Analysis) {
     const writes = new Writes(analysis);
+    this.analysis = analysis;
     this.program = analysis.program;
     this.laziness = new Laziness(analysis, writes);
     this.owners = new Owners(this, analysis);
@@ -147,9 +142,9 @@ export class Slicer implements Linker {
       const subject = site.method === 'registerAppTool' ? this.fragmentOf(site.call.expression) : undefined;
       return { args: this.argumentsOf(site).map(code => this.add(code)), guard, subject };
     }
-    const definition = rewrap(site.call).parent.parent;
+    const definition = listEntryOf(this.analysis, site.call);
     const beside = (key: string): number | undefined => {
-      const node = ts.isObjectLiteralExpression(definition) && findProperty(definition, key);
+      const node = definition && findProperty(definition, key);
       return node ? this.fragmentOf(node) : undefined;
     };
     return {
