@@ -122,6 +122,21 @@ describe('at the root', () => {
 });
 
 describe('in an app', () => {
+  test('a converter call in another package does not count as compiled, even where that has a runtime', async () => {
+    const project = workspace({
+      'libs/base/src/main.js': `import { Server } from '${V2}';\nimport * as z from 'zod';
+const server = new Server({ name: 'base', version: '1' }, { capabilities: { tools: {} } });
+const describe = (name, schema) => ({ name, inputSchema: z.toJSONSchema(schema) });
+const tools = [describe('status', z.object({}))];
+export const start = (name, schema) => server.setRequestHandler('tools/list', () => ({ tools: [...tools, describe(name, schema)] }));\n`,
+      ...app('mail', "start('send', z.object({ to: z.string() }));"),
+    });
+    await project.succeeds('init', 'libs/base');
+    expect((await project.cli('init', 'apps/mail')).stdout).toMatch(
+      /the converter is called at \.\.\/\.\.\/libs\/base\/src\/main\.js:\d, which is in another package[^]*Compiled 0 of 2 tools/,
+    );
+  });
+
   test('init writes nothing until the host is wired', async () => {
     const project = workspace();
     const before = project.snapshot();

@@ -27,6 +27,7 @@ export type Uncompiled =
 /** Why a server will not use JSON that is ready for it. `at` is `file:line`. */
 export type Unwired =
   | { code: 'call-unwired' }
+  | { code: 'call-not-editable'; at: string }
   | { code: 'server-unwired'; at: string }
   | { code: 'server-not-editable'; at: string }
   | { code: 'table-unimported' }
@@ -57,7 +58,9 @@ export function needsEntry(reason: Reason): boolean {
 
 /** Whether `init` or a plugin removes this reason, with no work by the user. */
 export function isCuredByWiring({ code }: Reason): boolean {
-  return ['call-unwired', 'server-unwired', 'server-not-editable', 'table-unimported'].includes(code);
+  return ['call-unwired', 'call-not-editable', 'server-unwired', 'server-not-editable', 'table-unimported'].includes(
+    code,
+  );
 }
 
 /** Whether the server is out of our sight, so that the user must hand it to `precompile`. */

@@ -78,6 +78,11 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
       };
     case 'call-unwired':
       return { cause: 'it does not go through the generated folder', remedy: RUN_INIT };
+    case 'call-not-editable':
+      return {
+        cause: `the converter is called at ${reason.at}, which is in another package or a git-ignored file`,
+        remedy: 'A bundler plugin compiles it, if the bundle takes that file in.',
+      };
     case 'server-unwired':
       return { cause: `the server built at ${reason.at} does not use the generated folder`, remedy: RUN_INIT };
     case 'server-not-editable':

@@ -11,10 +11,18 @@ import type { PackageMeaning, Program } from '../../program/program.js';
 import { contains } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage, resolvePackage } from '../../project/packages.js';
+import { isInside } from '../../project/paths.js';
 import { whyTableUnused } from './guests.js';
 import { listEntryOf } from './list-entry.js';
 import type { LibraryUse, Scan } from './scan.js';
-import { describeCall, isServerSite, lineOfSpecifier, type ServerSite, type Site } from './sites.js';
+import {
+  type ConverterSite,
+  describeCall,
+  isServerSite,
+  lineOfSpecifier,
+  type ServerSite,
+  type Site,
+} from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
 
 /** A place that builds servers. Without a line, it builds whichever the project has. */
@@ -62,11 +70,9 @@ export class SiteDescriber {
     const lines = { start: lineAt(site.call.getStart()), end: lineAt(site.call.arguments.pos) };
     const common = { ...describeCall(this.program, site), lines };
     if (!isServerSite(site)) {
-      const library = site.method.endsWith('toJSONSchema') ? undefined : this.program.packageOf(site.subject);
-      const unwired = site.isWired ? undefined : (this.whyOutOfReach(library) ?? { code: 'call-unwired' as const });
       return {
         ...common,
-        unwired,
+        unwired: this.whyCallUnwired(site),
         isListed: !!listEntryOf(this.analysis, site.call),
         isGuarded: !!ts.findAncestor(site.call, ts.isTryStatement),
       };
@@ -88,6 +94,15 @@ export class SiteDescriber {
     if (!unwired) return whyTableUnused(this.program.project);
     const code = this.isEditable(unwired.node) ? 'server-unwired' : 'server-not-editable';
     return this.whyOutOfReach(unwired.meaning) ?? { code, at: this.program.where(unwired.node) };
+  }
+
+  private whyCallUnwired({ call, method, subject, isWired }: ConverterSite): Unwired | undefined {
+    const { program } = this;
+    const library = method.endsWith('toJSONSchema') ? undefined : program.packageOf(subject);
+    // Another package's runtime has this project's table only if that package is its host.
+    const isInHost = program.project.hosts?.some(({ root }) => isInside(root, program.fileOf(call)));
+    if (!this.isEditable(call) && !isInHost) return { code: 'call-not-editable', at: program.where(call) };
+    return isWired ? undefined : (this.whyOutOfReach(library) ?? { code: 'call-unwired' });
   }
 
   private isEditable(node: ts.Node): boolean {
