@@ -26,8 +26,9 @@ const external = /^(zod|@modelcontextprotocol\/)/;
 
 /** Each builds into `out/<name>/server.js`. A watcher is given back. */
 const BUNDLERS = {
-  async rollup(project, name, { settings, plugins = [], watch }, library = rollup) {
+  async rollup(project, name, { settings, plugins = [], watch }, library = rollup, more = {}) {
     const input = {
+      ...more,
       input: project.path('src/server.js'),
       external,
       logLevel: 'silent',
@@ -38,15 +39,28 @@ const BUNDLERS = {
       ? library.watch({ ...input, output })
       : (await (library.rollup ?? library.rolldown)(input)).write(output);
   },
+  // Rolldown, which Vite also uses, labels each module with its path from `cwd`.
   rolldown: (project, name, options) =>
-    BUNDLERS.rollup(project, name, options, { rolldown: rolldown.rolldown, watch: rolldown.watch }),
+    BUNDLERS.rollup(
+      project,
+      name,
+      options,
+      { rolldown: rolldown.rolldown, watch: rolldown.watch },
+      { cwd: project.root },
+    ),
   vite: (project, name, { settings, plugins = [], watch }) =>
     vite.build({
       root: project.root,
       configFile: false,
       logLevel: 'silent',
       plugins: [...plugins.map(plugin => ({ ...plugin, enforce: 'pre' })), settings && vitePlugin(settings)],
-      build: { ssr: 'src/server.js', outDir: `out/${name}`, sourcemap: true, watch: watch ? {} : null },
+      build: {
+        ssr: 'src/server.js',
+        outDir: `out/${name}`,
+        sourcemap: true,
+        watch: watch ? {} : null,
+        rolldownOptions: { cwd: project.root },
+      },
     }),
 };
 
