@@ -122,6 +122,17 @@ describe('at the root', () => {
 });
 
 describe('in an app', () => {
+  test.each([
+    ['package.json', true],
+    ['libs/base/package.json', true],
+    ['apps/mail/package.json', false],
+  ])('oxfmt in %s is told to skip the folder of libs/base: %s', async (file, isTold) => {
+    const project = workspace();
+    project.write({ [file]: { ...JSON.parse(project.read(file)), devDependencies: { oxfmt: '*' } } });
+    await project.succeeds('init', 'libs/base');
+    expect(fs.readdirSync(project.path('libs/base/src/mcp-aot')).includes('.oxfmtrc.jsonc')).toBe(isTold);
+  });
+
   test('a converter call in another package does not count as compiled, even where that has a runtime', async () => {
     const project = workspace({
       'libs/base/src/main.js': `import { Server } from '${V2}';\nimport * as z from 'zod';

@@ -49,7 +49,7 @@ function parseYaml(text: string): JsonObject | null {
 }
 
 /** The root and the packages of the workspace that a package belongs to. */
-function workspaceAround(folder: string): { root: string; members: string[] } | undefined {
+export function workspaceAround(folder: string): { root: string; members: string[] } | undefined {
   for (const root of ancestors(folder)) {
     const members = memberFolders(root);
     if (members.includes(folder) || (root === folder && members.length > 0)) return { root, members };

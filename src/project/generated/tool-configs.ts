@@ -4,6 +4,7 @@ import { installedPackage } from '../packages.js';
 import { findUp } from '../paths.js';
 import type { Project } from '../project.js';
 import { readTextFile } from '../text-file.js';
+import { workspaceAround } from '../workspace.js';
 import { GENERATED_MARK, TOOLS_FILE } from './names.js';
 
 // With the JavaScript parser, `requirePragma` skips JSON files too.
@@ -42,7 +43,9 @@ export function toolConfigs({ root, kind }: Project): Record<string, string> {
       readTextFile(biomeConfig)?.text.includes('/schemas/1.'));
   const usesOxfmt =
     findUp(root, ['.oxfmtrc.json', '.oxfmtrc.jsonc', 'oxfmt.config.ts']) ??
-    dependencyNames(manifestIn(root)).includes('oxfmt');
+    [root, workspaceAround(root)?.root].some(
+      folder => folder && dependencyNames(manifestIn(folder, root)).includes('oxfmt'),
+    );
   return {
     '.gitattributes': GIT_ATTRIBUTES,
     '.prettierrc': PRETTIER,
