@@ -206,6 +206,14 @@ await server.connect(new StdioServerTransport());`,
   expect((await project.succeeds(...suggested.split(' '))).stdout).toContain('Checked 1 of 1 tool');
 });
 
+test('a library that starts a server only when an app calls it is not suggested as a program', async () => {
+  const project = workspace().replace('libs/base/src/main.js', 'start(fill)', 'start(fill, config)');
+  project.replace('libs/base/src/main.js', '{ inputSchema: z.object({ verbose: z.boolean() }) }', 'config');
+  const { output } = await project.cli('check', 'libs/base');
+  expect(output).toContain('write a file that exports the server');
+  expect(output).not.toContain('--entry src/main.js');
+});
+
 test.each(['module', 'commonjs'])('an entry of type %s loads a linked package that is not built', async type => {
   const project = workspace({
     'libs/extras/package.json': manifest('extras', { type, main: 'dist/index.js' }),

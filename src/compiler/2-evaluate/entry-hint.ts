@@ -8,6 +8,7 @@ import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { BUILD_FOLDERS } from '../../project/resolve.js';
 import { readTextFile } from '../../project/text-file.js';
+import { hasDependents } from '../../project/workspace.js';
 import { entryLabel, type EntryRun } from './entries.js';
 
 const STDIO = /new [\w.]*StdioServerTransport\b|\bserveStdio\)?\(|transportType: ['"]stdio['"]/;
@@ -54,13 +55,16 @@ export function adviseEntry(
 }
 
 function guessEntry(project: Project): Guess {
-  const likelihood = (file: string): number =>
-    (project.read(file).startsWith('#!') ? 2 : 0) + (MAIN.test(file) ? 1 : 0);
+  const isScript = (file: string): boolean => project.read(file).startsWith('#!');
+  const likelihood = (file: string): number => (isScript(file) ? 2 : 0) + (MAIN.test(file) ? 1 : 0);
   const sources = project.editable
     .filter(file => !ASIDE.test(project.relative(file)))
     .sort((a, b) => likelihood(b) - likelihood(a));
   const imported = new Set(sources.flatMap(file => project.imports(file)));
-  const programs = [...declaredPrograms(project), ...sources.filter(file => !imported.has(file))];
+  // A library's top files are imported by other packages, and start nothing when they are run.
+  const isLibrary = hasDependents(project.root);
+  const tops = sources.filter(file => !imported.has(file) && (!isLibrary || isScript(file)));
+  const programs = [...declaredPrograms(project), ...tops];
   for (const file of programs) {
     const texts = textsLoadedBy(project, file);
     if (!texts.some(text => STDIO.test(text))) continue;
