@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { build } from 'esbuild';
-import mcpAot from '../dist/hosts/bundlers/esbuild.js';
+import mcpAot from '../dist/drivers/bundlers/esbuild.js';
 
-export const CLI = path.resolve('dist/hosts/cli/bin.js');
+export const CLI = path.resolve('dist/drivers/cli/bin.js');
 export const range = count => Array.from({ length: count }, (_, index) => index);
 
 const base = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-bench-'));

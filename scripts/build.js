@@ -6,4 +6,4 @@ import { createRequire } from 'node:module';
 rmSync('dist', { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
-chmodSync('dist/hosts/cli/bin.js', 0o755);
+chmodSync('dist/drivers/cli/bin.js', 0o755);

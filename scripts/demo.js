@@ -10,7 +10,7 @@ const { post } = await import('../bench/request.js');
 
 const folder = '.scratch/demo';
 const source = `${folder}/src/server.ts`;
-const cli = `${process.cwd()}/dist/hosts/cli/bin.js`;
+const cli = `${process.cwd()}/dist/drivers/cli/bin.js`;
 fs.rmSync(folder, { recursive: true, force: true });
 fs.cpSync('examples/notes', folder, { recursive: true });
 const original = fs.readFileSync(source, 'utf8');

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { build, context } from 'esbuild';
 import { build as tsup } from 'tsup';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import mcpAot from '../dist/hosts/bundlers/esbuild.js';
+import mcpAot from '../dist/drivers/bundlers/esbuild.js';
 import { call, converseInMemory, LIST, listTools } from './support/client.js';
 import { serverSource, TestProject, V1, V2 } from './support/project.js';
 

@@ -6,8 +6,8 @@ import * as rolldown from 'rolldown';
 import * as rollup from 'rollup';
 import * as vite from 'vite';
 import { describe, expect, test, vi } from 'vitest';
-import rollupPlugin from '../dist/hosts/bundlers/rollup.js';
-import vitePlugin from '../dist/hosts/bundlers/vite.js';
+import rollupPlugin from '../dist/drivers/bundlers/rollup.js';
+import vitePlugin from '../dist/drivers/bundlers/vite.js';
 import { call, converseInMemory, LIST } from './support/client.js';
 import { serverSource, TestProject, V1, V2 } from './support/project.js';
 

@@ -4,7 +4,7 @@ const { readFileSync } = require('node:fs');
 const babel = require.extensions['.js'];
 require.extensions['.js'] = (module, file) => module._compile(readFileSync(file, 'utf8'), file);
 try {
-  module.exports = require('../dist/hosts/codemod/transform.js');
+  module.exports = require('../dist/drivers/codemod/transform.js');
 } finally {
   require.extensions['.js'] = babel;
 }

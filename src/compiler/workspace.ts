@@ -63,11 +63,11 @@ export async function compileProjects(projects: Project[], options: RunOptions =
       all.push({ project, result: await compileInRole(project, options) });
     });
   }
-  return settle(all);
+  return judgeTogether(all);
 }
 
 /** What can be decided only with every package of a workspace in sight. */
-export function settle<Item extends Compiled>(all: Item[]): Item[] {
+export function judgeTogether<Item extends Compiled>(all: Item[]): Item[] {
   if (!all.some(({ project }) => project.workspace)) return all;
   // Where nothing was found, the advice of an app that can be run is all that there is to give.
   const isAllEmpty = all.every(({ result }) => isNothingChecked(result.catalog));

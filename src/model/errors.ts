@@ -6,7 +6,7 @@ export type Place = Omit<Location, 'column'> & { column?: number };
 /** A problem with the user's input or setup. Its message is complete, so it is shown without a stack trace. */
 export class UserError extends Error {
   override name = 'UserError';
-  /** The message in parts, for a host that shows places in its own way. */
+  /** The message in parts, for a driver that shows places in its own way. */
   located?: { place: Place; text: string };
 
   static at(place: Place | undefined, text: string): UserError {

@@ -1,4 +1,4 @@
-// What `planEdits` decided: the edits of each file, for a host to apply in memory or on disk.
+// What `planEdits` decided: the edits of each file, for a driver to apply in memory or on disk.
 import type { SchemaRole } from './catalog.js';
 import type { SiteId } from './facts.js';
 import type { Span } from './location.js';

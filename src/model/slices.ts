@@ -10,7 +10,7 @@ export interface SliceSource {
   cells: Cell[];
   owners: Owner[];
   /** For each shape that the code reads from a definition, those that have it. */
-  lookalikes: Definition[][];
+  shapeMatches: Definition[][];
   /** In the order of the discovered sites. */
   sites: SlicedSite[];
 }
@@ -26,15 +26,15 @@ export interface Cell {
   isMemo?: boolean;
 }
 
-/** A function, a loop or a class around a site, with the ways in which it gets its arguments. */
+/** A function, a loop or a class around a site, with the edges by which it gets its arguments. */
 export interface Owner {
-  ways: Way[];
-  /** Why its arguments have no value, where no way gives them. */
+  edges: CallEdge[];
+  /** Why its arguments have no value, where no edge gives them. */
   unknown: Cause;
   /** Set if it may also get them from somewhere that cannot be found. */
   isOpen?: boolean;
-  /** Definitions that look like what the code reads from one argument, for where no way gives it. */
-  lookalikes?: { argument: number; list: number; isEntry: boolean };
+  /** Definitions that look like what the code reads from one argument, for where no edge gives it. */
+  shapeMatches?: { argument: number; list: number; isEntry: boolean };
 }
 
 export interface Definition {
@@ -45,7 +45,7 @@ export interface Definition {
 }
 
 /** A call, or what a loop, a `forEach` or a `map` runs over. */
-export interface Way {
+export interface CallEdge {
   /** Absent for a loop, whose tools stay at the site. */
   location?: Location;
   /** By position. `this` comes before the first, at -1. */
@@ -54,8 +54,8 @@ export interface Way {
   isCallback?: boolean;
   /** False only where the call is not made. */
   guard?: number;
-  /** The ways of other owners that go with this one. */
-  implies?: { owner: number; way: number }[];
+  /** The edges of other owners that go with this one. */
+  implies?: { owner: number; edge: number }[];
 }
 
 export interface SlicedSite {

@@ -28,7 +28,7 @@ const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'
 const COMPILED_FROM = { '.js': ['.ts', '.tsx', '.jsx'], '.jsx': ['.tsx'], '.mjs': ['.mts'], '.cjs': ['.cts'] };
 
 /** A package whose own manifest decides where a specifier leads: a linked one, or the importer's. */
-interface Owner {
+interface OwningPackage {
   folder: string;
   manifest: JsonObject;
   /** What follows the package's name in the specifier. */
@@ -39,7 +39,7 @@ export class Resolver {
   private readonly tsconfigs: Tsconfigs;
   private readonly prefersSources: boolean;
   private readonly factories = new Map<string, ResolverFactory>();
-  private readonly owners = new Map<string, Owner | undefined>();
+  private readonly owners = new Map<string, OwningPackage | undefined>();
   private readonly packageOf = packageFolders();
 
   /** With `prefersSources`, a package's entry in its build output stands for the source that it is built from. */
@@ -78,7 +78,7 @@ export class Resolver {
   }
 
   /** What Node and tsconfig give comes first. Each other set has a condition more or less, as a bundler may. */
-  private conditionSets(importer: string, format: ModuleFormat, owner: Owner | undefined): string[][] {
+  private conditionSets(importer: string, format: ModuleFormat, owner: OwningPackage | undefined): string[][] {
     const custom = this.tsconfigs.of(importer)?.options.customConditions ?? [];
     const loading = format === 'esm' ? 'import' : 'require';
     const known = ['node', loading, ...custom];
@@ -97,7 +97,7 @@ export class Resolver {
     return file && (!/[?#]/.test(file) || isFile(file)) ? file : undefined;
   }
 
-  private ownerOf(specifier: string, importer: string): Owner | undefined {
+  private ownerOf(specifier: string, importer: string): OwningPackage | undefined {
     const from = this.packageOf(importer) ?? path.dirname(importer);
     const key = `${specifier.startsWith('#') ? path.dirname(importer) : from}\n${specifier}`;
     if (!this.owners.has(key)) this.owners.set(key, findOwner(specifier, path.dirname(importer)));
@@ -105,7 +105,7 @@ export class Resolver {
   }
 
   /** The source from which the package's entry is, or will be, built. */
-  private inSources(owner: Owner, specifier: string, conditions: string[], found?: string): string | undefined {
+  private inSources(owner: OwningPackage, specifier: string, conditions: string[], found?: string): string | undefined {
     const built = this.prefersSources ? (found ?? declaredPath(owner, specifier, conditions)) : undefined;
     if (!built) return undefined;
     const { folder } = owner;
@@ -138,7 +138,7 @@ function newFactory(isTyped: boolean, tsconfig: string | undefined, conditionNam
   });
 }
 
-function findOwner(specifier: string, from: string): Owner | undefined {
+function findOwner(specifier: string, from: string): OwningPackage | undefined {
   if (isKnownLibrary(specifier)) return undefined;
   const [, name = '', subpath = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/s.exec(specifier) ?? [];
   const nearest = findUp(from, ['package.json']);
@@ -152,7 +152,7 @@ function findOwner(specifier: string, from: string): Owner | undefined {
 
 /** Where the manifest sends a specifier. Node's algorithm names the file even when it is not there. */
 function declaredPath(
-  { folder, manifest, subpath }: Owner,
+  { folder, manifest, subpath }: OwningPackage,
   specifier: string,
   conditions: string[],
 ): string | undefined {

@@ -1,4 +1,4 @@
-// Applies one file's plan to its text, for the hosts whose output nobody reads: `apply` and the plugins.
+// Applies one file's plan to its text, for the drivers whose output nobody reads: `apply` and the plugins.
 import MagicString from 'magic-string';
 import type { ModuleNames } from '../model/facts.js';
 import type { FilePlan } from '../model/plan.js';

@@ -6,10 +6,10 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { afterAll } from 'vitest';
-import mcpAot from '../../dist/hosts/bundlers/esbuild.js';
+import mcpAot from '../../dist/drivers/bundlers/esbuild.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = path.join(REPOSITORY, 'dist/hosts/cli/bin.js');
+export const CLI = path.join(REPOSITORY, 'dist/drivers/cli/bin.js');
 export const V1 = '@modelcontextprotocol/sdk/server/mcp.js';
 export const V2 = '@modelcontextprotocol/server';
 

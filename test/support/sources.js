@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { hoistingOf } from '../../src/hosts/codemod/source-edits.ts';
+import { hoistingOf } from '../../src/drivers/codemod/source-edits.ts';
 import { Project } from '../../src/project/project.ts';
 import { folderWith } from './folder.js';
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { diffReport } from '../../src/hosts/diff/index.js';
+import { diffReport } from '../../src/drivers/diff/index.js';
 import { DIFF_FORMATS } from '../../src/report/diff/formats.js';
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-test-'));

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { otherVersions } from '../../src/hosts/diff/versions.js';
+import { otherVersions } from '../../src/drivers/diff/versions.js';
 
 const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-test-'));
 afterAll(() => fs.rmSync(parent, { recursive: true }));

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { rejectedHoists } from '../../src/compiler/3-plan/hoist/verify.ts';
-import { hoistingOf } from '../../src/hosts/codemod/source-edits.ts';
+import { hoistingOf } from '../../src/drivers/codemod/source-edits.ts';
 import { hoisted, pathOf, projectOf } from '../support/sources.js';
 
 test('each schema that stays has its reason, with the fields that are in the way', () => {

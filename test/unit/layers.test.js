@@ -4,7 +4,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 
-const LAYERS = ['model', 'project', 'adapters', 'program', 'rewrite', 'contract', 'report', 'compiler', 'hosts'];
+const LAYERS = ['model', 'project', 'adapters', 'program', 'rewrite', 'contract', 'report', 'compiler', 'drivers'];
 const RUNTIME_DOOR = 'runtime/build-time.js';
 const SOURCE = new URL('../../src/', import.meta.url);
 
@@ -24,7 +24,7 @@ function faultOf(file, specifier) {
     return from === 'compiler' && target === RUNTIME_DOOR ? undefined : `only the compiler imports ${RUNTIME_DOOR}`;
   if (phaseOf(file) && (target === 'compiler/index.js' || (phaseOf(target) ?? phaseOf(file)) !== phaseOf(file)))
     return 'a phase imports no other';
-  const rank = layer => (layer.startsWith('index.') ? LAYERS.indexOf('hosts') : LAYERS.indexOf(layer));
+  const rank = layer => (layer.startsWith('index.') ? LAYERS.indexOf('drivers') : LAYERS.indexOf(layer));
   return rank(from) === -1 || rank(to) > rank(from) ? `${from} comes before ${to}` : undefined;
 }
 
@@ -48,7 +48,7 @@ test.each([
   ['program/flow.ts', '../compiler/1-discover/sites.js'],
   ['compiler/4-check/index.ts', '../1-discover/sites.js'],
   ['compiler/5-emit/table.ts', '../../runtime/store/store.js'],
-  ['hosts/cli/bin.ts', '../../runtime/build-time.js'],
+  ['drivers/cli/bin.ts', '../../runtime/build-time.js'],
   ['runtime/index.ts', '../model/json.js'],
   ['compiler/index.ts', 'ts-morph'],
 ])('%s may not import %s', (file, specifier) => {

@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from '../../model/json.js';
 /** Sends a message. For a request, it resolves to the whole response. */
 export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;
 
-const SETTLE_MILLISECONDS = 250;
+const START_UP_MILLISECONDS = 250;
 const MAX_PAGES = 1000;
 const METHOD_NOT_FOUND = -32601;
 /** The first revision with no `initialize`, in which each request says who asks. */
@@ -35,7 +35,7 @@ export async function askForLists(send: Send): Promise<Listing> {
       throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
   }
   // Some servers add tools only once they are initialized.
-  await new Promise(resolve => setTimeout(resolve, SETTLE_MILLISECONDS));
+  await new Promise(resolve => setTimeout(resolve, START_UP_MILLISECONDS));
 
   const listing: Listing = { tools: [] };
   let cursor: unknown;

@@ -10,7 +10,7 @@ import { quote } from './rule.js';
 import type { Report } from './run-rules.js';
 import { suppression } from './suppression.js';
 
-type Owner = Pick<Registration, 'kind' | 'name' | 'location' | 'site'>;
+type Definer = Pick<Registration, 'kind' | 'name' | 'location' | 'site'>;
 
 export function locate(sites: Sites, reports: Report[]): Diagnostic[] {
   const { project } = sites.analysis.program;
@@ -19,7 +19,7 @@ export function locate(sites: Sites, reports: Report[]): Diagnostic[] {
   const distinct = new Map<string, Diagnostic>();
   for (const report of reports) {
     const { about, rule } = report;
-    const owner: Owner =
+    const owner: Definer =
       typeof about === 'string'
         ? { kind: 'tool', name: about, location: placeInConfig(project.root, quote(about)) }
         : about;
@@ -34,14 +34,14 @@ export function locate(sites: Sites, reports: Report[]): Diagnostic[] {
   );
 }
 
-function placeOfField(sites: Sites, owner: Owner, { role, at }: Report): Location | undefined {
+function placeOfField(sites: Sites, owner: Definer, { role, at }: Report): Location | undefined {
   if (!role || !at?.fields.length) return undefined;
   const site = sites.of(owner);
   if (site) return locateField(sites, site, role, owner.name, at.fields);
   return findInText(sites.analysis.program.project, [owner.name ?? '', ...at.fields]);
 }
 
-function toDiagnostic({ rule, severity, message, role, at }: Report, owner: Owner, location: Location): Diagnostic {
+function toDiagnostic({ rule, severity, message, role, at }: Report, owner: Definer, location: Location): Diagnostic {
   const field = at?.fields.length ? `, field ${quote(at.fields.join('.'))}` : '';
   const segments = [...(role ? [`${role}Schema`] : []), ...(at?.pointer ?? [])];
   return {

@@ -6,7 +6,7 @@ import { getterOf, isPlainObject } from '../json.js';
 import { type Fields, fieldsOf, hasFields, shapeOf } from '../store/fields.js';
 
 /** A hole's value as it was, with a container's keys and items. */
-export interface Snapshot {
+export interface HeldValue {
   value: unknown;
   keys?: string[];
   items?: unknown[];
@@ -26,7 +26,7 @@ function isAtom(value: unknown): boolean {
 }
 
 /** Undefined for a value that must not be shared, or that cannot be compared. */
-export function snapshotOf(value: unknown, guard: string): Snapshot | undefined {
+export function heldValueOf(value: unknown, guard: string): HeldValue | undefined {
   const isObject = typeof value === 'object' && value !== null;
   if (guard === 'v' || guard === 's')
     return (guard === 'v' ? !isObject : isObject && isSchema(value)) ? { value } : undefined;
@@ -42,13 +42,13 @@ export function snapshotOf(value: unknown, guard: string): Snapshot | undefined 
 }
 
 /** Reading a shape runs its getters, so this waits until the schema is known to be worth keeping. */
-export function noteFields(snapshot: Snapshot): void {
+export function noteFields(snapshot: HeldValue): void {
   const { value, items } = snapshot;
   const shape = !items && typeof value === 'object' && value !== null ? shapeOf(value) : undefined;
   if (shape) snapshot.fields = fieldsOf(shape);
 }
 
-export function matches({ value: known, keys, items, fields }: Snapshot, value: unknown, guard: string): boolean {
+export function matches({ value: known, keys, items, fields }: HeldValue, value: unknown, guard: string): boolean {
   if (!items) return Object.is(known, value) && (!fields || hasFields(shapeOf(value as object)!, fields));
   if (guard === 'i' ? known !== value : typeof value !== 'object' || value === null) return false;
   if (!keys)

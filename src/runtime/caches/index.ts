@@ -1,19 +1,19 @@
 // Keeps the schema that a site has built, for the next request that comes with the same holes.
 import { isObjectLike } from '../json.js';
 import type { Feature } from '../sdk/context.js';
-import { matches, noteFields, type Snapshot, snapshotOf } from './holes.js';
+import { matches, noteFields, type HeldValue, heldValueOf } from './holes.js';
 
 type Build = (...holes: unknown[]) => unknown;
 
 interface Entry {
-  snapshots: Snapshot[];
+  snapshots: HeldValue[];
   schema: unknown;
   weight: number;
   /** Whether it has been used since the last sweep. */
   isLive: boolean;
 }
 
-interface Site {
+interface CacheSlot {
   /** A site in a helper or a loop is reached with several values, and in the same order on each request. */
   entries: Entry[];
   next: number;
@@ -25,7 +25,7 @@ const CHARACTERS_PER_ENTRY = 2000;
 
 export const siteCaches: Feature = ({ store }) => {
   const constants = new Map<string, unknown>();
-  const sites = new Map<string, Site>();
+  const sites = new Map<string, CacheSlot>();
   const metBefore = new WeakSet<object>();
   let weight = 0;
   let refusals = 0;
@@ -48,9 +48,9 @@ export const siteCaches: Feature = ({ store }) => {
     }
   }
 
-  function buildAndKeep(site: Site, build: Build, guards: string, holes: unknown[]): unknown {
+  function buildAndKeep(site: CacheSlot, build: Build, guards: string, holes: unknown[]): unknown {
     if (weight >= CAPACITY && ++refusals >= 4 * CAPACITY) sweep();
-    const snapshots = weight < CAPACITY ? holes.map((hole, index) => snapshotOf(hole, guards[index]!)) : [undefined];
+    const snapshots = weight < CAPACITY ? holes.map((hole, index) => heldValueOf(hole, guards[index]!)) : [undefined];
     if (!snapshots.every(snapshot => snapshot !== undefined)) return build(...holes);
     const held = snapshots.flatMap(({ value, items }, index) =>
       !items ? [value] : guards[index] === 'i' ? [value, ...items] : items,

@@ -89,14 +89,14 @@ class Deferred extends Pending {
   }
 }
 
-interface Site {
+interface DeferralSlot {
   converter: string;
   holes: unknown[];
   converted: Converted | null | undefined;
 }
 
 export const deferral: Feature = ({ store }) => {
-  const sites = new Map<string, Site>();
+  const sites = new Map<string, DeferralSlot>();
 
   function generatedFor(id: string, recipe: Recipe, converter: string): Converted | null | undefined {
     const { holes } = recipe;

@@ -13,7 +13,7 @@ export interface Zod3Schema {
 }
 
 /** Kinds that accept or refuse `undefined` without running a callback of the schemas inside them. */
-const SETTLED_KINDS = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecord', 'ZodTuple']);
+const KINDS_OF_KNOWN_OPTIONALITY = new Set(['ZodOptional', 'ZodObject', 'ZodArray', 'ZodRecord', 'ZodTuple']);
 
 const openings = new Map<string, string>();
 
@@ -98,7 +98,8 @@ function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
     walk.text += ',' + key.length + ':' + key;
     if (!field || !writeNested(walk, field)) throw UNKNOWN;
     // `required` comes from really parsing `undefined`, so the user's callbacks have a say.
-    if (walk.callbacks > callbacksBefore && !SETTLED_KINDS.has(field._def.typeName)) writeOptionality(walk, field);
+    if (walk.callbacks > callbacksBefore && !KINDS_OF_KNOWN_OPTIONALITY.has(field._def.typeName))
+      writeOptionality(walk, field);
   }
 }
 

@@ -59,7 +59,7 @@ export class LazyTool implements ProxyHandler<object> {
   }
 
   /** The tool, with whatever schema a use of this key would reach built. */
-  private settled(key: Key): RegisteredTool {
+  private materialized(key: Key): RegisteredTool {
     const tool = this.made();
     // On v2, the getter of `outputSchemaJson` reads the schema from the tool itself.
     const field = key === 'outputSchemaJson' ? SCHEMA_KEYS.output : key;
@@ -70,7 +70,7 @@ export class LazyTool implements ProxyHandler<object> {
   }
 
   get(_: object, key: Key, receiver: unknown): unknown {
-    return key === SELF ? this : Reflect.get(this.settled(key), key, receiver);
+    return key === SELF ? this : Reflect.get(this.materialized(key), key, receiver);
   }
 
   set(_: object, key: Key, value: unknown, receiver: unknown): boolean {
@@ -86,11 +86,11 @@ export class LazyTool implements ProxyHandler<object> {
   }
 
   getOwnPropertyDescriptor(_: object, key: Key): PropertyDescriptor | undefined {
-    return Reflect.getOwnPropertyDescriptor(this.settled(key), key);
+    return Reflect.getOwnPropertyDescriptor(this.materialized(key), key);
   }
 
   defineProperty(shell: object, key: Key, descriptor: PropertyDescriptor): boolean {
-    const tool = this.settled(key);
+    const tool = this.materialized(key);
     return (
       Reflect.defineProperty(tool, key, descriptor) &&
       Reflect.defineProperty(shell, key, Reflect.getOwnPropertyDescriptor(tool, key)!)

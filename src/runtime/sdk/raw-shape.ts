@@ -8,20 +8,20 @@ import { Pending } from './pending.js';
 import type { Sdk } from './sdk.js';
 
 /** A shape as it was when a line took its fields. Nobody else gets `copy`, so it never changes. */
-interface Snapshot extends Fields {
+interface TakenShape extends Fields {
   line: Line;
   copy: Shape;
   isZod4: boolean;
 }
 
 /** Under its first field. The next request mostly brings the same fields, and comparing beats looking into each. */
-const snapshots = new WeakMap<object, Snapshot>();
+const snapshots = new WeakMap<object, TakenShape>();
 
 class RawShape extends Pending {
   private shape: Shape;
-  private readonly snapshot: Snapshot;
+  private readonly snapshot: TakenShape;
 
-  constructor(shape: Shape, snapshot: Snapshot) {
+  constructor(shape: Shape, snapshot: TakenShape) {
     super();
     this.shape = shape;
     this.snapshot = snapshot;
@@ -50,7 +50,7 @@ export function pendingShape({ core, line }: Context, value: unknown): unknown {
   return snapshot ? new RawShape(value as Shape, snapshot) : value;
 }
 
-function snapshotOf(line: Line, shape: Shape): Snapshot | undefined {
+function snapshotOf(line: Line, shape: Shape): TakenShape | undefined {
   const first = firstField(shape) ?? line;
   const known = snapshots.get(first);
   if (known?.line === line && hasFields(shape, known)) return known;

@@ -187,7 +187,7 @@ export class Copier {
       const index = args.indexOf(child as ts.Expression);
       if (index === -1 || ts.isSpreadElement(child) || ts.isLiteralExpression(child)) return this.print(child);
       if (method === 'filter' && index === 0) return `__s.keeping(${keyOf(child)}, ${this.print(child)})`;
-      if (isKept) return `__s.settle(${this.print(child)})`;
+      if (isKept) return `__s.force(${this.print(child)})`;
       return laziness.takesLater(call, index) ? this.later(args[index]!) : this.print(child);
     });
   }

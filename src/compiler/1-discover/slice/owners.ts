@@ -1,6 +1,6 @@
-// The ways in which a parameter, a loop's variable or `this` gets its values. A site is evaluated once for each.
+// The call edges by which a parameter, a loop's variable or `this` gets its values. A site is evaluated once for each.
 import type { Cause } from '../../../model/reasons.js';
-import type { Definition, Owner, Way } from '../../../model/slices.js';
+import type { Definition, Owner, CallEdge } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { type Call, Callers, holderOf } from '../../../program/callers.js';
 import { iteratedBy } from '../../../program/origins.js';
@@ -23,14 +23,14 @@ import { guardOf } from './conditions.js';
 import { Copier, failure } from './fragment.js';
 import { thisOwner } from './laziness.js';
 import { isHandler } from './literals.js';
-import { type Lookalike, lookalikesOf, shapeOf } from './lookalikes.js';
+import { type ShapeMatch, shapeMatchesOf, shapeOf } from './shape-matches.js';
 import type { Slicer } from './slicer.js';
 
 const THIS = -1;
 
 export class Owners {
   readonly all: Owner[] = [];
-  readonly lookalikes: Definition[][] = [];
+  readonly shapeMatches: Definition[][] = [];
   private readonly shapes = new Map<string, number>();
   private readonly slicer: Slicer;
   private readonly analysis: Analysis;
@@ -52,9 +52,9 @@ export class Owners {
     if (!this.filled.has(`${id} ${index}`)) {
       this.filled.add(`${id} ${index}`);
       this.callsOf(callee).forEach((call, position) => {
-        if (!call.collection) this.all[id]!.ways[position]!.args[index] = this.slicer.add(this.given(call, index));
+        if (!call.collection) this.all[id]!.edges[position]!.args[index] = this.slicer.add(this.given(call, index));
       });
-      if (variable) this.addLookalikes(id, index, variable);
+      if (variable) this.addShapeMatches(id, index, variable);
     }
     return `__s.argument(${id}, ${index})`;
   }
@@ -63,14 +63,14 @@ export class Owners {
   element(loop: ts.IterationStatement, variable: ts.VariableDeclaration): string {
     const id = this.ofLoop(loop)!;
     const index = (variable.parent as ts.VariableDeclarationList).declarations.indexOf(variable);
-    if (ts.isForOfStatement(loop)) this.addLookalikes(id, index, variable);
+    if (ts.isForOfStatement(loop)) this.addShapeMatches(id, index, variable);
     return `__s.argument(${id}, ${index})`;
   }
 
   /** The code that reads each element of an array in turn. */
   eachOf(collection: ts.Expression): string {
-    const way = (): Way[] => [{ args: {}, collection: this.slicer.fragmentOf(collection), isCallback: true }];
-    return `__s.argument(${this.owner(collection, this.cause('no-value', collection), way)}, 0)`;
+    const edge = (): CallEdge[] => [{ args: {}, collection: this.slicer.fragmentOf(collection), isCallback: true }];
+    return `__s.argument(${this.owner(collection, this.cause('no-value', collection), edge)}, 0)`;
   }
 
   /** Undefined for a `while` loop, whose rounds cannot be listed apart from its body. */
@@ -110,11 +110,11 @@ export class Owners {
     return this.changes.get(method)!;
   }
 
-  private owner(node: ts.Node, unknown: Cause, findWays: () => Way[], isOpen = false): number {
+  private owner(node: ts.Node, unknown: Cause, findEdges: () => CallEdge[], isOpen = false): number {
     if (!this.ids.has(node)) {
-      const owner: Owner = { ways: [], unknown, isOpen };
+      const owner: Owner = { edges: [], unknown, isOpen };
       this.ids.set(node, this.all.push(owner) - 1);
-      owner.ways = findWays();
+      owner.edges = findEdges();
     }
     return this.ids.get(node)!;
   }
@@ -140,15 +140,15 @@ export class Owners {
     const calls = this.callsOf(callee);
     const { isComplete } = this.callers.of(callee);
     const unknown = this.cause('parameter', variable?.name ?? parametersOf(callee)[0]?.name ?? callee, callee);
-    return this.owner(callee, unknown, () => calls.map(call => this.wayOf(call)), !isComplete);
+    return this.owner(callee, unknown, () => calls.map(call => this.edgeOf(call)), !isComplete);
   }
 
-  private wayOf({ node, collection, via }: Call): Way {
+  private edgeOf({ node, collection, via }: Call): CallEdge {
     const { slicer } = this;
     const guard = guardOf(node, part => slicer.copy(part));
     const implies = via.flatMap(({ callee, node: call }) => {
-      const way = this.callsOf(callee).findIndex(other => other.node === call);
-      return way === -1 ? [] : [{ owner: this.ofFunction(callee), way }];
+      const edge = this.callsOf(callee).findIndex(other => other.node === call);
+      return edge === -1 ? [] : [{ owner: this.ofFunction(callee), edge }];
     });
     const common = { args: {}, implies, guard: guard === undefined ? undefined : slicer.add(guard) };
     if (collection) return { ...common, collection: slicer.fragmentOf(collection), isCallback: true };
@@ -175,13 +175,13 @@ export class Owners {
   }
 
   /** Each `new` that names the class. One that is only handed around is built with arguments that have no value. */
-  private instancesOf(kind: ts.ClassLikeDeclaration): Way[] {
+  private instancesOf(kind: ts.ClassLikeDeclaration): CallEdge[] {
     const { slicer } = this;
     const { program } = this.analysis;
     const { calls, isComplete } = this.callers.of(kind);
-    const ways = calls.map(call => ({ ...this.wayOf(call), args: { [THIS]: slicer.fragmentOf(call.node) } }));
+    const edges = calls.map(call => ({ ...this.edgeOf(call), args: { [THIS]: slicer.fragmentOf(call.node) } }));
     const isLeaf = this.callers.subclassesOf(kind).length === 0;
-    if (ways.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return ways;
+    if (edges.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return edges;
     return [{ location: program.locate(kind.name ?? kind), args: { [THIS]: slicer.add(this.blankInstance(kind)) } }];
   }
 
@@ -195,16 +195,17 @@ export class Owners {
     return `new (${this.slicer.read(holderOf(kind), kind)})(${args.join(', ')})`;
   }
 
-  private addLookalikes(id: number, argument: number, variable: Variable): void {
+  private addShapeMatches(id: number, argument: number, variable: Variable): void {
     const owner = this.all[id]!;
-    const mayNeedThem = owner.isOpen || owner.ways.length === 0 || owner.ways.some(way => way.collection !== undefined);
-    const shape = !owner.lookalikes && mayNeedThem && shapeOf(this.analysis, variable);
+    const mayNeedThem =
+      owner.isOpen || owner.edges.length === 0 || owner.edges.some(edge => edge.collection !== undefined);
+    const shape = !owner.shapeMatches && mayNeedThem && shapeOf(this.analysis, variable);
     if (!shape) return;
     const key = JSON.stringify(shape);
     if (!this.shapes.has(key)) {
       const definitions: Definition[] = [];
-      this.shapes.set(key, this.lookalikes.push(definitions) - 1);
-      for (const { node, key: name } of lookalikesOf(this.analysis, shape))
+      this.shapes.set(key, this.shapeMatches.push(definitions) - 1);
+      for (const { node, key: name } of shapeMatchesOf(this.analysis, shape))
         definitions.push({
           name,
           location: this.analysis.program.locate(node),
@@ -212,10 +213,10 @@ export class Owners {
         });
     }
     const list = this.shapes.get(key)!;
-    if (this.lookalikes[list]!.length > 0) owner.lookalikes = { argument, list, isEntry: shape.isEntry };
+    if (this.shapeMatches[list]!.length > 0) owner.shapeMatches = { argument, list, isEntry: shape.isEntry };
   }
 
-  private valueOf(node: Lookalike): string {
+  private valueOf(node: ShapeMatch): string {
     const { slicer } = this;
     if (ts.isSourceFile(node))
       return slicer.link({ kind: 'module', file: this.analysis.program.fileOf(node) }, node, node)!;

@@ -51,7 +51,7 @@ export class Slicer implements Linker {
       mayVary: false,
       cells: [],
       owners: this.owners.all,
-      lookalikes: this.owners.lookalikes,
+      shapeMatches: this.owners.shapeMatches,
       sites: [],
     };
   }

@@ -45,7 +45,7 @@ export class Decisions {
           ? value
           : right();
     }
-    if (!isAbsent && cell !== undefined && !machine.isCautious)
+    if (!isAbsent && cell !== undefined && !machine.forbidsEffects)
       machine.raise(new Unanswered({ kind: 'absence', key: `c${cell}` }));
     machine.trace.addAnswers(outcome.trace);
     machine.trace.setting ??= { code: 'assumes-default', expression };

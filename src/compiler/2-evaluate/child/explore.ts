@@ -4,7 +4,7 @@ import { firstLine, messageOf, placeOf } from '../../../model/errors.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Location } from '../../../model/location.js';
 import type { Cause, Unreached } from '../../../model/reasons.js';
-import type { Way } from '../../../model/slices.js';
+import type { CallEdge } from '../../../model/slices.js';
 import { refuse, reportProgress } from './io.js';
 import {
   type Answer,
@@ -14,14 +14,14 @@ import {
   type Trace,
   Unanswered,
   Unresolved,
-  type World,
+  type Context,
 } from './machine.js';
 import type { Candidate } from './reconcile.js';
-import type { Scope } from './scope.js';
+import type { Environment } from './environment.js';
 import { type Found, SiteRun } from './slice-site.js';
 
 interface Attempt {
-  world: World;
+  context: Context;
   location: Location;
   /** Those of the calls that lead here. */
   guards: number[];
@@ -30,7 +30,7 @@ interface Attempt {
   /** How many of the functions on its way out have several callers. */
   forks?: number;
   /** Set where a condition on a setting was given its other value. */
-  isFlipped?: boolean;
+  isNegated?: boolean;
   /** Called if that value turns out to need the setting itself. */
   giveUp?: () => void;
   isByShape?: boolean;
@@ -43,13 +43,13 @@ interface Attempt {
 export class Explorer {
   private readonly found: Candidate[] = [];
   private readonly machine: Machine;
-  private readonly scope: Scope;
+  private readonly environment: Environment;
   private readonly site: number;
   private readonly siteIds: Set<string>;
 
-  constructor(machine: Machine, scope: Scope, site: number, siteIds: Set<string>) {
+  constructor(machine: Machine, environment: Environment, site: number, siteIds: Set<string>) {
     this.machine = machine;
-    this.scope = scope;
+    this.environment = environment;
     this.site = site;
     this.siteIds = siteIds;
   }
@@ -58,7 +58,7 @@ export class Explorer {
     const { location } = this.machine.job.infos[this.site]!;
     const { guard } = this.machine.job.sites[this.site]!;
     const pending: Attempt[] = [
-      { world: new Map(), location, guards: guard === undefined ? [] : [guard], decisions: 0 },
+      { context: new Map(), location, guards: guard === undefined ? [] : [guard], decisions: 0 },
     ];
     for (const [step, attempt] of pending.entries()) {
       reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location), step });
@@ -71,18 +71,18 @@ export class Explorer {
 
   /** Records the site, or gives the attempts that must be made in its place. */
   private async evaluate(attempt: Attempt): Promise<Attempt[]> {
-    const { machine, scope } = this;
-    const run = new SiteRun(machine, scope, this.site, attempt.location);
-    machine.enter(attempt.world);
+    const { machine, environment } = this;
+    const run = new SiteRun(machine, environment, this.site, attempt.location);
+    machine.enter(attempt.context);
     const { value, failure, trace } = machine.attempt(() => run.evaluate());
-    if (attempt.guards.some(guard => machine.attempt(() => scope.run(guard)).value === false)) return [];
+    if (attempt.guards.some(guard => machine.attempt(() => environment.run(guard)).value === false)) return [];
     const error = failure?.error;
     if (error instanceof Unanswered) {
       const next = this.answer(error.question, { ...attempt, isUnnamed: run.isReadingName }, []);
       // A tool is located at the call that names it, however far out its schema's inputs come from.
       return run.name === undefined ? next : next.map(each => ({ ...each, location: attempt.location }));
     }
-    if (attempt.isFlipped && (failure || trace.setting)) {
+    if (attempt.isNegated && (failure || trace.setting)) {
       attempt.giveUp?.();
       return [];
     }
@@ -117,20 +117,20 @@ export class Explorer {
       usesPath: trace.usesPath || run.usesPath,
     });
     if (failure) return [];
-    return this.flips(attempt, [...trace.open]).map(next => ({
+    return this.negations(attempt, [...trace.open]).map(next => ({
       ...next,
       giveUp: attempt.giveUp ?? (() => markSetting(trace.anySetting)),
     }));
   }
 
   /** Each combination of the conditions on settings comes once. Where there are many, each is changed alone. */
-  private flips(attempt: Attempt, open: [string, { other: boolean }][]): Attempt[] {
+  private negations(attempt: Attempt, open: [string, { other: boolean }][]): Attempt[] {
     const isFew = attempt.decisions + open.length <= LIMITS.openConditions;
-    if (attempt.isFlipped && attempt.decisions > LIMITS.openConditions) return [];
+    if (attempt.isNegated && attempt.decisions > LIMITS.openConditions) return [];
     return open.map(([key, { other }], index) => {
       const kept = (isFew ? open.slice(0, index) : open).map(([earlier]): [string, Answer] => [earlier, 'as-built']);
-      const world = new Map([...attempt.world, ...kept, [key, other]]);
-      return { ...attempt, world, decisions: attempt.decisions + 1, isFlipped: true };
+      const context = new Map([...attempt.context, ...kept, [key, other]]);
+      return { ...attempt, context, decisions: attempt.decisions + 1, isNegated: true };
     });
   }
 
@@ -146,38 +146,38 @@ export class Explorer {
   }
 
   private expand(owner: number, attempt: Attempt, waiting: number[]): Attempt[] {
-    const { ways, isOpen, unknown } = this.machine.job.owners[owner]!;
+    const { edges, isOpen, unknown } = this.machine.job.owners[owner]!;
     // A linked package may offer a wrapper that this project never calls.
-    const isUnused = ways.length === 0 && !isOpen && attempt.location.file.startsWith('../');
+    const isUnused = edges.length === 0 && !isOpen && attempt.location.file.startsWith('../');
     if (isUnused && waiting.length === 0 && attempt.isUnnamed) return [];
-    const forks = (attempt.forks ?? 0) + (ways.length > 1 ? 1 : 0);
+    const forks = (attempt.forks ?? 0) + (edges.length > 1 ? 1 : 0);
     if (forks > LIMITS.nestedWrappers) return this.unknown(owner, attempt, unknown);
-    const next = ways.flatMap((way, position) => {
-      const entered = this.enter(way, { ...attempt, forks });
+    const next = edges.flatMap((edge, position) => {
+      const entered = this.enter(edge, { ...attempt, forks });
       if (!entered) return [];
-      if (way.collection !== undefined) return this.rounds(owner, way, entered, waiting);
-      return [{ ...answered(entered, owner, callOf(way, position)), location: way.location ?? attempt.location }];
+      if (edge.collection !== undefined) return this.rounds(owner, edge, entered, waiting);
+      return [{ ...answered(entered, owner, callOf(edge, position)), location: edge.location ?? attempt.location }];
     });
-    return isOpen || ways.length === 0 ? [...next, ...this.unknown(owner, attempt, unknown)] : next;
+    return isOpen || edges.length === 0 ? [...next, ...this.unknown(owner, attempt, unknown)] : next;
   }
 
-  /** Undefined where the way goes with another call than the one that was taken. */
-  private enter({ implies = [], guard, location }: Way, attempt: Attempt): Attempt | undefined {
-    const world = new Map(attempt.world);
-    for (const { owner, way: position } of implies) {
-      const taken = world.get(owner) as Binding | undefined;
-      const way = this.machine.job.owners[owner]!.ways[position]!;
-      if (taken?.way !== undefined && taken.way !== position) return undefined;
-      if (!taken && way.collection === undefined) world.set(owner, callOf(way, position));
+  /** Undefined where the edge goes with another call than the one that was taken. */
+  private enter({ implies = [], guard, location }: CallEdge, attempt: Attempt): Attempt | undefined {
+    const context = new Map(attempt.context);
+    for (const { owner, edge: position } of implies) {
+      const taken = context.get(owner) as Binding | undefined;
+      const edge = this.machine.job.owners[owner]!.edges[position]!;
+      if (taken?.edge !== undefined && taken.edge !== position) return undefined;
+      if (!taken && edge.collection === undefined) context.set(owner, callOf(edge, position));
     }
     const isSite = !!location && this.siteIds.has(`${location.file}:${location.line}:${location.column}`);
     const guards = guard === undefined ? attempt.guards : [...attempt.guards, guard];
-    return { ...attempt, world, guards, isThroughSite: attempt.isThroughSite || isSite };
+    return { ...attempt, context, guards, isThroughSite: attempt.isThroughSite || isSite };
   }
 
-  private rounds(owner: number, way: Way, attempt: Attempt, waiting: number[]): Attempt[] {
-    this.machine.enter(attempt.world);
-    const { value: rounds = [], failure, trace } = this.machine.attempt(() => this.scope.roundsOf(way));
+  private rounds(owner: number, edge: CallEdge, attempt: Attempt, waiting: number[]): Attempt[] {
+    this.machine.enter(attempt.context);
+    const { value: rounds = [], failure, trace } = this.machine.attempt(() => this.environment.roundsOf(edge));
     const error = failure?.error;
     if (error instanceof Unanswered) {
       return this.answer(error.question, attempt, [...waiting, owner]).map(next => ({
@@ -185,7 +185,7 @@ export class Explorer {
         location: attempt.location,
       }));
     }
-    if (attempt.isFlipped && (failure || trace.setting?.code === 'reads-environment')) return [];
+    if (attempt.isNegated && (failure || trace.setting?.code === 'reads-environment')) return [];
     if (failure)
       return this.unknown(
         owner,
@@ -196,24 +196,24 @@ export class Explorer {
     const mayBeEmpty = trace.dependsOnCaller || attempt.decisions > 0 || wider.length > 0;
     if (rounds.length === 0 && !mayBeEmpty) return this.unknown(owner, attempt, { kind: 'empty-loop' });
     // The rounds of another arm are tools in their own right, whose failures count.
-    const base = { ...attempt, isFlipped: attempt.isFlipped && !!attempt.giveUp };
+    const base = { ...attempt, isNegated: attempt.isNegated && !!attempt.giveUp };
     return [
       ...rounds.map(args => answered(base, owner, { argument: (_, index) => args[index] })),
-      ...this.flips(attempt, wider),
+      ...this.negations(attempt, wider),
     ];
   }
 
   /** Where the arguments cannot be had: the definitions that look like them, or else arguments with no value. */
   private unknown(owner: number, attempt: Attempt, cause: Cause): Attempt[] {
-    const { lookalikes } = this.machine.job.owners[owner]!;
-    if (!lookalikes)
-      return [{ ...answered(attempt, owner, { argument: scope => scope.fail(cause) }), isUncounted: true }];
-    return this.machine.job.lookalikes[lookalikes.list]!.map(({ name, location, fragment }) => {
-      const argument: Binding['argument'] = (scope, index) => {
-        const definition = (index === lookalikes.argument ? scope.run(fragment) : scope.fail(cause)) as {
+    const { shapeMatches } = this.machine.job.owners[owner]!;
+    if (!shapeMatches)
+      return [{ ...answered(attempt, owner, { argument: environment => environment.fail(cause) }), isUncounted: true }];
+    return this.machine.job.shapeMatches[shapeMatches.list]!.map(({ name, location, fragment }) => {
+      const argument: Binding['argument'] = (environment, index) => {
+        const definition = (index === shapeMatches.argument ? environment.run(fragment) : environment.fail(cause)) as {
           name: unknown;
         };
-        return lookalikes.isEntry ? [name ?? definition.name, definition] : definition;
+        return shapeMatches.isEntry ? [name ?? definition.name, definition] : definition;
       };
       return { ...answered(attempt, owner, { argument }), location, isByShape: true };
     });
@@ -221,11 +221,11 @@ export class Explorer {
 }
 
 function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attempt {
-  return { ...attempt, world: new Map(attempt.world).set(key, answer) };
+  return { ...attempt, context: new Map(attempt.context).set(key, answer) };
 }
 
-function callOf({ args }: Way, way: number): Binding {
-  return { way, argument: (scope, index) => scope.run(args[index]!) };
+function callOf({ args }: CallEdge, edge: number): Binding {
+  return { edge, argument: (environment, index) => environment.run(args[index]!) };
 }
 
 /** A schema that is missing only because a setting is empty at build time has not been seen. */

@@ -99,7 +99,7 @@ export function put(target: JsonObject, key: string, value: unknown): void {
 }
 
 /** The value with each lazy object in it made plain, for a library that keeps what it is given. */
-export function settle(value: unknown, above = new Set<unknown>()): unknown {
+export function force(value: unknown, above = new Set<unknown>()): unknown {
   if (typeof value !== 'object' || value === null || above.has(value)) return value;
   const isLazy = partsOf.has(value);
   if (!isLazy && !Array.isArray(value) && Object.getPrototypeOf(value) !== Object.prototype) return value;
@@ -107,9 +107,9 @@ export function settle(value: unknown, above = new Set<unknown>()): unknown {
   let hasChanged = isLazy;
   above.add(value);
   for (const descriptor of Object.values(descriptors).filter(each => each.enumerable && 'value' in each)) {
-    const settled = settle(descriptor.value, above);
-    hasChanged ||= !Object.is(settled, descriptor.value);
-    descriptor.value = settled;
+    const forced = force(descriptor.value, above);
+    hasChanged ||= !Object.is(forced, descriptor.value);
+    descriptor.value = forced;
   }
   above.delete(value);
   return hasChanged ? Object.defineProperties(Array.isArray(value) ? [] : {}, descriptors) : value;

@@ -1,8 +1,8 @@
-// The state in which slices run. A world says which caller, round and arm is meant; a trace says what a value used.
+// The state in which slices run. A context says which caller, round and arm is meant; a trace says what a value used.
 import vm from 'node:vm';
 import type { Cause, Uncompiled } from '../../../model/reasons.js';
 import type { SliceJob } from '../job.js';
-import type { Scope } from './scope.js';
+import type { Environment } from './environment.js';
 
 /** The slice cannot stand for the real code. */
 export class Unresolved extends Error {
@@ -35,15 +35,15 @@ export class Unanswered extends Error {
   }
 }
 
-/** One way in which a function or loop gets its arguments. */
+/** One edge by which a function or loop gets its arguments. */
 export interface Binding {
-  way?: number;
-  argument(scope: Scope, index: number): unknown;
+  edge?: number;
+  argument(environment: Environment, index: number): unknown;
 }
 
 /** `as-built` leaves a condition on a setting the value that it has at build time. */
 export type Answer = Binding | boolean | 'as-built' | 'absent';
-export type World = ReadonlyMap<Question['key'], Answer>;
+export type Context = ReadonlyMap<Question['key'], Answer>;
 
 export class Trace {
   /** The first setting that went into the value itself. */
@@ -70,7 +70,7 @@ export class Trace {
 
   /** How many calls were followed outwards. */
   get depth(): number {
-    return [...this.answers.values()].filter(answer => typeof answer === 'object' && answer.way !== undefined).length;
+    return [...this.answers.values()].filter(answer => typeof answer === 'object' && answer.edge !== undefined).length;
   }
 
   /** Takes over all but the settings, which a condition accounts for by itself. */
@@ -102,17 +102,17 @@ export interface ConverterCall {
 
 export class Machine {
   readonly job: SliceJob;
-  readonly fragments: ((scope: Scope) => unknown)[];
+  readonly fragments: ((environment: Environment) => unknown)[];
   readonly packages: Record<string, string> = {};
   readonly moduleCells = new Map<number, () => unknown>();
   /** The cells that the current tool's code has assigned, and its memos. */
   readonly slots = new Map<number, unknown>();
-  world: World = new Map();
+  context: Context = new Map();
   trace = new Trace();
   converterCalls: ConverterCall[] = [];
   readsOutside = false;
   /** Set while reading a description or the like, for which no code with effects may run. */
-  isCautious = false;
+  forbidsEffects = false;
   /** The last error of ours, in case the user's code caught it. */
   private raised: Error | undefined;
 
@@ -121,13 +121,13 @@ export class Machine {
     this.fragments = vm.runInThisContext(`(() => { 'use strict'; ${job.code}\nreturn fragments; })()`) as never;
   }
 
-  enter(world: World): void {
-    Object.assign(this, { world, trace: new Trace(), raised: undefined, converterCalls: [] });
+  enter(context: Context): void {
+    Object.assign(this, { context, trace: new Trace(), raised: undefined, converterCalls: [] });
     this.slots.clear();
   }
 
   ask(key: Question['key']): Answer | undefined {
-    const answer = this.world.get(key);
+    const answer = this.context.get(key);
     this.trace.answers.set(key, answer);
     return answer;
   }
@@ -137,10 +137,10 @@ export class Machine {
   }
 
   /** Runs with a trace of its own, which the caller may add to the current one. It never throws. */
-  attempt<Value>(compute: () => Value, isCautious = this.isCautious): Outcome<Value> {
-    const outer = { trace: this.trace, isCautious: this.isCautious, raised: this.raised };
+  attempt<Value>(compute: () => Value, forbidsEffects = this.forbidsEffects): Outcome<Value> {
+    const outer = { trace: this.trace, forbidsEffects: this.forbidsEffects, raised: this.raised };
     const trace = new Trace();
-    Object.assign(this, { trace, isCautious, raised: undefined });
+    Object.assign(this, { trace, forbidsEffects, raised: undefined });
     try {
       const value = compute();
       return this.raised ? { failure: { error: this.raised }, trace } : { value, trace };
@@ -176,7 +176,7 @@ export class Machine {
   }
 
   private holds({ answers }: Trace): boolean {
-    for (const [key, answer] of answers) if (this.world.get(key) !== answer) return false;
+    for (const [key, answer] of answers) if (this.context.get(key) !== answer) return false;
     return true;
   }
 }

@@ -5,7 +5,7 @@ import { finish, readJob } from './io.js';
 import { isolate } from './isolate.js';
 import { Machine } from './machine.js';
 import { type Candidate, reconcile, withoutPaths } from './reconcile.js';
-import { Scope } from './scope.js';
+import { Environment } from './environment.js';
 
 const job = readJob<SliceJob>();
 isolate(job.isSecondRun);
@@ -16,14 +16,14 @@ process.exit = () => {
 process.on('unhandledRejection', () => {});
 
 const machine = new Machine(job);
-const scope = new Scope(machine);
+const environment = new Environment(machine);
 const siteIds = new Set(job.infos.filter(({ kind }) => kind === 'tool' || kind === 'prompt').map(({ id }) => id));
 const candidates: Candidate[] = [];
 
 async function explore(isWanted: (id: string) => boolean): Promise<void> {
   for (const [site, { id }] of job.infos.entries())
     if (isWanted(id))
-      for (const found of await new Explorer(machine, scope, site, siteIds).explore()) candidates.push(found);
+      for (const found of await new Explorer(machine, environment, site, siteIds).explore()) candidates.push(found);
 }
 
 await explore(id => siteIds.has(id));

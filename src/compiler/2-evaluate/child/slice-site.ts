@@ -1,4 +1,4 @@
-// Evaluates one site in one world, and registers the result with the project's real SDK or framework.
+// Evaluates one site in one context, and registers the result with the project's real SDK or framework.
 import { SDK_PACKAGES } from '../../../adapters/index.js';
 import { describeRegistration, type ListedTool, type Registration, type SchemaRecord } from '../../../model/catalog.js';
 import { placeOf } from '../../../model/errors.js';
@@ -20,12 +20,12 @@ import {
 } from '../../../runtime/build-time.js';
 import type { Label } from '../job.js';
 import { recordFastMcpTool, type SessionClass } from './fastmcp.js';
-import { settle } from './lazy.js';
+import { force } from './lazy.js';
 import { type ConverterCall, type Machine, Unanswered, Unresolved } from './machine.js';
 import { type Found as Recorded, recordDirect, recordForm } from './record.js';
 import { privateServer, registerPrompt, registerTool } from './register.js';
 import { onceFor } from './repeats.js';
-import type { Scope } from './scope.js';
+import type { Environment } from './environment.js';
 import { isZod } from './zod-tree.js';
 
 export type Found = Recorded & Pick<Registration, 'unknownKeys' | 'unwired' | 'sdk'>;
@@ -44,14 +44,14 @@ export class SiteRun {
   readonly conversions: Registration[] = [];
   private readonly unknownKeys: string[] = [];
   private readonly machine: Machine;
-  private readonly scope: Scope;
+  private readonly environment: Environment;
   private readonly info: SiteInfo;
   private readonly site: SlicedSite;
   private readonly location: Location;
 
-  constructor(machine: Machine, scope: Scope, index: number, location: Location) {
+  constructor(machine: Machine, environment: Environment, index: number, location: Location) {
     this.machine = machine;
-    this.scope = scope;
+    this.environment = environment;
     this.info = machine.job.infos[index]!;
     this.site = machine.job.sites[index]!;
     this.location = location;
@@ -65,10 +65,10 @@ export class SiteRun {
     if (!sdk && !framework) return this.ofConverterCall(method as DirectKind);
     if (method !== 'update') this.readName(() => this.argument(0));
     if (framework) return this.ofAgentTool();
-    const Server = this.scope.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk!]) as SdkClass;
+    const Server = this.environment.load(sdkFile!, ['McpServer'], SDK_PACKAGES[sdk!]) as SdkClass;
     if (!hasExpectedMethods(Server.prototype)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
     const server = privateServer(Server);
-    if (kind === 'prompt') return registerPrompt(server, () => settle(this.promptSchema()), this.label);
+    if (kind === 'prompt') return registerPrompt(server, () => force(this.promptSchema()), this.label);
     if (method === 'tool') return this.register(server, method, this.positionalArguments());
     return this.register(server, method === 'registerAppTool' ? 'registerTool' : method, [this.toolConfig()]);
   }
@@ -79,7 +79,7 @@ export class SiteRun {
 
   private argument(index: number): unknown {
     const fragment = this.site.args[index];
-    return fragment === undefined ? undefined : this.scope.run(fragment);
+    return fragment === undefined ? undefined : this.environment.run(fragment);
   }
 
   /** A schema is compiled even if its tool's name is unknown. */
@@ -98,15 +98,15 @@ export class SiteRun {
   }
 
   /** Reads what only tools.json needs, unless that takes code with effects. */
-  private cautiously(key: string, read: () => unknown): unknown {
-    const { value, failure, trace } = this.machine.attempt(() => settle(read()), true);
+  private withoutEffects(key: string, read: () => unknown): unknown {
+    const { value, failure, trace } = this.machine.attempt(() => force(read()), true);
     if (failure || trace.setting?.code === 'reads-environment') this.unknownKeys.push(key);
     this.usesPath ||= trace.usesPath;
     return value;
   }
 
   private listedMembers(given: JsonObject, keys: string[]): JsonObject {
-    return Object.fromEntries(keys.map(key => [key, this.cautiously(key, () => given[key])]));
+    return Object.fromEntries(keys.map(key => [key, this.withoutEffects(key, () => given[key])]));
   }
 
   private withUnknownKeys(found: Found): Found {
@@ -136,7 +136,7 @@ export class SiteRun {
 
   /** A first attempt has nothing to repeat, and most sites have no other. */
   private onceFor<Result>(inputs: unknown[], record: () => Result): Result {
-    if (this.machine.world.size === 0) return record();
+    if (this.machine.context.size === 0) return record();
     return onceFor([this.info.id, this.location, this.name, ...inputs], () =>
       this.machine.accept(this.machine.attempt(record)),
     );
@@ -146,12 +146,12 @@ export class SiteRun {
     const isUpdate = this.info.method === 'update';
     const given = this.argument(isUpdate ? 0 : 1) as JsonObject;
     const config: JsonObject = {
-      inputSchema: settle(given[isUpdate ? 'paramsSchema' : 'inputSchema']),
-      outputSchema: settle(given.outputSchema),
+      inputSchema: force(given[isUpdate ? 'paramsSchema' : 'inputSchema']),
+      outputSchema: force(given.outputSchema),
       ...this.listedMembers(given, LISTED_KEYS),
     };
     if (this.site.subject === undefined || !config._meta) return config;
-    const registerAppTool = this.scope.run(this.site.subject) as Callable;
+    const registerAppTool = this.environment.run(this.site.subject) as Callable;
     return registerAppTool({ registerTool: (_: string, completed: JsonObject) => completed }, '', config) as JsonObject;
   }
 
@@ -159,13 +159,13 @@ export class SiteRun {
   private positionalArguments(): unknown[] {
     const count = this.site.args.length - 1;
     const optional = (key: string, index: number): unknown[] =>
-      [this.cautiously(key, () => this.argument(index)) ?? []].flat();
+      [this.withoutEffects(key, () => this.argument(index)) ?? []].flat();
     if (count === 0) return [];
-    if (count === 3) return [...optional('description', 1), settle(this.argument(2)), ...optional('annotations', 3)];
-    const last = settle(this.argument(count));
+    if (count === 3) return [...optional('description', 1), force(this.argument(2)), ...optional('annotations', 3)];
+    const last = force(this.argument(count));
     if (count === 1) return [last];
     const isShape = isJsonObject(last) && Object.values(last).some(isZod);
-    return isShape ? [...optional('description', 1), last] : [settle(this.argument(1)), last];
+    return isShape ? [...optional('description', 1), last] : [force(this.argument(1)), last];
   }
 
   private promptSchema(): unknown {
@@ -186,17 +186,17 @@ export class SiteRun {
       outputSchema,
       ...this.listedMembers(given, ['description', 'annotations', '_meta']),
     };
-    const Session = this.scope.load(this.info.sdkFile!, ['FastMCPSession'], 'fastmcp') as SessionClass;
+    const Session = this.environment.load(this.info.sdkFile!, ['FastMCPSession'], 'fastmcp') as SessionClass;
     return recordFastMcpTool(Session, tool, this.label).then(found => this.withUnknownKeys(found));
   }
 
   /** The Agent SDK's own McpServer converts, and no table can answer for it. */
   private ofAgentTool(): Found {
     const exported = (name: string): Callable =>
-      this.scope.load(this.info.sdkFile!, [name], '@anthropic-ai/claude-agent-sdk') as Callable;
-    const description = this.cautiously('description', () => this.argument(1));
-    const extras = this.cautiously('annotations', () => this.argument(3));
-    const config = exported('tool')(this.name ?? '', description, settle(this.argument(2)), () => {}, extras);
+      this.environment.load(this.info.sdkFile!, [name], '@anthropic-ai/claude-agent-sdk') as Callable;
+    const description = this.withoutEffects('description', () => this.argument(1));
+    const extras = this.withoutEffects('annotations', () => this.argument(3));
+    const config = exported('tool')(this.name ?? '', description, force(this.argument(2)), () => {}, extras);
     const { instance } = exported('createSdkMcpServer')({ name: 'mcp-aot' }) as { instance: object };
     if (!hasExpectedMethods(instance)) return { schemas: [], unreached: { code: 'unsupported-sdk' } };
     const found = this.register(privateServer(instance.constructor as SdkClass), 'registerTool', [config]);
@@ -206,7 +206,7 @@ export class SiteRun {
   /** A form is often made from the call's own arguments. Then there is nothing to check, and nothing is lost. */
   private ofForm(): Found | undefined {
     const { value, failure, trace } = this.machine.attempt(
-      () => settle((this.argument(0) as JsonObject).requestedSchema),
+      () => force((this.argument(0) as JsonObject).requestedSchema),
       true,
     );
     return failure || trace.dependsOnSettings || value === undefined ? undefined : recordForm(value);
@@ -214,20 +214,22 @@ export class SiteRun {
 
   private ofConverterCall(kind: DirectKind): Found | undefined {
     const { name, description, subject } = this.site;
-    if (this.info.isListed && name !== undefined) this.readName(() => this.scope.run(name));
+    if (this.info.isListed && name !== undefined) this.readName(() => this.environment.run(name));
     if (kind === 'elicit' && !isStandardSchema((this.argument(0) as JsonObject).requestedSchema)) return this.ofForm();
-    const converter = this.scope.run(subject!);
+    const converter = this.environment.run(subject!);
     const args =
       kind === 'elicit'
         ? [{ requestedSchema: (this.argument(0) as JsonObject).requestedSchema }]
-        : [0, 1].map(index => settle(this.argument(index)));
+        : [0, 1].map(index => force(this.argument(index)));
     const inputs = kind === 'schema.toJSONSchema' ? [converter, ...args] : args;
     const record = this.onceFor(inputs, () => this.convert(kind, converter, index => args[index]));
     if (record?.failure && this.info.isGuarded)
       throw new Unresolved({ kind: 'converter-throws', message: record.failure.message });
     if (!record || this.name === undefined) return record && { schemas: [record] };
     const text =
-      description === undefined ? undefined : this.cautiously('description', () => this.scope.run(description));
+      description === undefined
+        ? undefined
+        : this.withoutEffects('description', () => this.environment.run(description));
     const inputSchema = JSON.parse(record.json ?? '{"type":"object"}') as JsonObject;
     const listing = { name: this.name, description: text, inputSchema } as ListedTool;
     return this.withUnknownKeys({ kind: 'tool', schemas: [record], listing });

@@ -1,7 +1,7 @@
 // Works out everything that `init` would write, and writes nothing.
 import path from 'node:path';
 import type { Compilation } from '../../compiler/index.js';
-import { type Compiled, compileInRole, settle, withRole } from '../../compiler/workspace.js';
+import { type Compiled, compileInRole, judgeTogether, withRole } from '../../compiler/workspace.js';
 import type { StayingSchema, Throwing } from '../../model/hoisting.js';
 import { isCuredByWiring } from '../../model/reasons.js';
 import { hasFailed, type RunOptions } from '../../model/result.js';
@@ -87,8 +87,8 @@ export async function planInit(projects: Project[], options: InitOptions): Promi
     for (const { file, after } of plan.changes) if (after !== undefined) pending.set(file, after);
     plans.push(plan);
   }
-  const settled = settle(plans);
-  return settled.some(({ result }) => result.summary.errors > 0) ? settled.map(unwritten) : settled;
+  const judged = judgeTogether(plans);
+  return judged.some(({ result }) => result.summary.errors > 0) ? judged.map(unwritten) : judged;
 }
 
 function unwritten({ project, result }: Compiled): InitPlan {

@@ -1,4 +1,4 @@
-// Runs the fragments that 1-discover/slice wrote. `__s` in their code is a Scope.
+// Runs the fragments that 1-discover/slice wrote. `__s` in their code is an Environment.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,10 +7,10 @@ import type { Place } from '../../../model/errors.js';
 import type { JsonObject } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Cause } from '../../../model/reasons.js';
-import type { Way } from '../../../model/slices.js';
+import type { CallEdge } from '../../../model/slices.js';
 import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
-import { Later, lazyObject, type Part, put, settle, use } from './lazy.js';
+import { Later, lazyObject, type Part, put, force, use } from './lazy.js';
 import { type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
 import { watchValibot } from './valibot.js';
 
@@ -22,12 +22,12 @@ function cellNamed(key: PropertyKey): number | undefined {
   return typeof key === 'string' && /^c\d+$/.test(key) ? Number(key.slice(1)) : undefined;
 }
 
-export class Scope extends Decisions {
+export class Environment extends Decisions {
   readonly use = use;
   readonly put = put;
   readonly object = (parts: Part[]): JsonObject => lazyObject(parts);
-  readonly settle = (value: unknown): unknown => settle(value);
-  /** The rounds of the loops that are being replayed. All other arguments come from the machine's world. */
+  readonly force = (value: unknown): unknown => force(value);
+  /** The rounds of the loops that are being replayed. All other arguments come from the machine's context. */
   private readonly rounds: Map<number, unknown[]>;
   private readonly localCells = new Map<number, () => unknown>();
 
@@ -36,9 +36,9 @@ export class Scope extends Decisions {
     this.rounds = rounds;
     // `__s.c12` is cell 12. Unlike a call, that form can replace a name wherever it stands.
     return new Proxy(this, {
-      get(target, key, scope: Scope) {
+      get(target, key, environment: Environment) {
         const id = cellNamed(key);
-        return id === undefined ? (Reflect.get(target, key) as unknown) : scope.cell(id);
+        return id === undefined ? (Reflect.get(target, key) as unknown) : environment.cell(id);
       },
       set: (_, key, value) => !!machine.slots.set(cellNamed(key)!, value),
     });
@@ -54,15 +54,15 @@ export class Scope extends Decisions {
     if (round) return round[index];
     const binding = machine.ask(owner) as Binding | undefined;
     if (binding) return binding.argument(this, index);
-    const { ways, isOpen, unknown, lookalikes } = machine.job.owners[owner]!;
+    const { edges, isOpen, unknown, shapeMatches } = machine.job.owners[owner]!;
     // A description is worth no new variants, but where there is no choice it needs none.
-    if (machine.isCautious && !isOpen && !lookalikes && ways.length <= 1 && ways[0]?.collection === undefined)
-      return ways[0] ? this.run(ways[0].args[index]!) : this.fail(unknown);
+    if (machine.forbidsEffects && !isOpen && !shapeMatches && edges.length <= 1 && edges[0]?.collection === undefined)
+      return edges[0] ? this.run(edges[0].args[index]!) : this.fail(unknown);
     return machine.raise(new Unanswered({ kind: 'owner', key: owner }));
   }
 
   /** The arguments of each round of a loop. */
-  roundsOf({ collection, isCallback }: Way): unknown[][] {
+  roundsOf({ collection, isCallback }: CallEdge): unknown[][] {
     const rounds: unknown[][] = [];
     const add = (...args: unknown[]): void => {
       if (rounds.push(args) > LIMITS.toolsPerCall) this.fail({ kind: 'long-loop' });
@@ -74,9 +74,9 @@ export class Scope extends Decisions {
   }
 
   /** Replays a loop. The body returns false for `break`. */
-  each(owner: number, body: (scope: Scope) => boolean | undefined): void {
-    for (const round of this.roundsOf(this.machine.job.owners[owner]!.ways[0]!))
-      if (body(new Scope(this.machine, new Map(this.rounds).set(owner, round))) === false) return;
+  each(owner: number, body: (environment: Environment) => boolean | undefined): void {
+    for (const round of this.roundsOf(this.machine.job.owners[owner]!.edges[0]!))
+      if (body(new Environment(this.machine, new Map(this.rounds).set(owner, round))) === false) return;
   }
 
   later(read: () => unknown): Later {
@@ -141,7 +141,7 @@ export class Scope extends Decisions {
   }
 
   effect<Value>(value: Value): Value {
-    return this.machine.isCautious ? this.machine.raise(new Forbidden({ kind: 'effects' })) : this.unsure(value);
+    return this.machine.forbidsEffects ? this.machine.raise(new Forbidden({ kind: 'effects' })) : this.unsure(value);
   }
 
   fail(cause: Cause): never {
@@ -158,7 +158,7 @@ export class Scope extends Decisions {
     if (runsCode) this.effect(undefined);
     if (isMemo && !machine.slots.has(id)) machine.slots.set(id, this.run(fragment));
     if (machine.slots.has(id)) return this.unsure(use(machine.slots.get(id)));
-    if (machine.world.has(`c${id}`)) return void machine.ask(`c${id}`);
+    if (machine.context.has(`c${id}`)) return void machine.ask(`c${id}`);
     const cells = isLocal ? this.localCells : machine.moduleCells;
     if (!cells.has(id))
       cells.set(

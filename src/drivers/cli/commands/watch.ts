@@ -6,7 +6,7 @@ import { reportFailure } from '../exit.js';
 import { openProjects } from '../open-project.js';
 import { type GenerateFlags, generateProjects } from './generate.js';
 
-const SETTLE_MILLISECONDS = 100;
+const DEBOUNCE_MILLISECONDS = 100;
 
 /** Runs until it is interrupted. A failed round is reported, and leaves the generated folder as it was. */
 export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
@@ -47,7 +47,7 @@ export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
     const isInput = SOURCE_EXTENSION.test(file) || /\.(json|yaml|lock|gitignore)$/.test(file);
     if (!isInput || outDirs.some(outDir => isInside(outDir, file))) return;
     clearTimeout(timer);
-    timer = setTimeout(() => void round(), SETTLE_MILLISECONDS);
+    timer = setTimeout(() => void round(), DEBOUNCE_MILLISECONDS);
   });
   await new Promise<void>(resolve => watcher.once('ready', resolve));
   await round();

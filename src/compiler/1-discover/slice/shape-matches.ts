@@ -21,7 +21,7 @@ import { functionNamedBy, parametersOf, writesToThis } from '../../../program/wr
 import { isServerSite, siteOf } from '../sites.js';
 import { baseOf } from './laziness.js';
 
-export type Lookalike = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
+export type ShapeMatch = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
 
 const NAME_KEYS = ['name', 'toolName', 'method', 'id'];
 const SCHEMA_KEY = /^((input|args|params|parameters|zod)(Schema|Shape)?|schema|shape|fields|config)$/;
@@ -37,7 +37,7 @@ export interface Shape {
 }
 
 export interface Match {
-  node: Lookalike;
+  node: ShapeMatch;
   /** Its key in a table, for a definition with no name of its own. */
   key?: string;
 }
@@ -58,13 +58,13 @@ export function shapeOf(analysis: Analysis, variable: Variable): Shape | undefin
     : undefined;
 }
 
-export function lookalikesOf(analysis: Analysis, shape: Shape): Match[] {
-  const named = namedLookalikes(analysis, shape).map(node => ({ node }));
-  return shape.isEntry ? [...named, ...keyedLookalikes(analysis, shape)] : named;
+export function shapeMatchesOf(analysis: Analysis, shape: Shape): Match[] {
+  const named = namedShapeMatches(analysis, shape).map(node => ({ node }));
+  return shape.isEntry ? [...named, ...keyedShapeMatches(analysis, shape)] : named;
 }
 
 /** Each `search: { … }` or `search: define({ … })`. With no name to go by, it needs a handler as well as a schema. */
-function keyedLookalikes(analysis: Analysis, { name, schemas, handlers }: Shape): Match[] {
+function keyedShapeMatches(analysis: Analysis, { name, schemas, handlers }: Shape): Match[] {
   const { program } = analysis;
   const handlerKeys = handlers.length > 0 ? handlers : HANDLER_KEYS;
   const found: Match[] = [];
@@ -89,7 +89,7 @@ function keyInTable({ program }: Analysis, literal: ts.ObjectLiteralExpression):
   return ts.isPropertyAssignment(holder) ? keyText(holder.name) : undefined;
 }
 
-function namedLookalikes(analysis: Analysis, { name, schemas, handlers }: Shape): Lookalike[] {
+function namedShapeMatches(analysis: Analysis, { name, schemas, handlers }: Shape): ShapeMatch[] {
   const fits = (keys: (string | undefined)[]): boolean => {
     const hasHandler = handlers.some(key => keys.includes(key));
     const hasSchema = schemas.some(key => keys.includes(key));
@@ -101,7 +101,7 @@ function namedLookalikes(analysis: Analysis, { name, schemas, handlers }: Shape)
     );
   };
   const { program } = analysis;
-  const found: Lookalike[] = [];
+  const found: ShapeMatch[] = [];
   for (const file of filesMentioning(program, [...schemas, ...handlers])) {
     const source = program.source(file);
     if (fits(program.exportedNames(file))) found.push(source);
