@@ -61,6 +61,27 @@ export const configSchema = z.strictObject({
     .union([z.boolean(), portableSchema])
     .default(false)
     .describe('Rewrites listed schemas into forms that more clients accept. An object picks the rewrites.'),
+  share: z
+    .boolean()
+    .optional()
+    .describe('Whether requests share schemas. By default they do, unless the only transport is stdio.'),
+  arguments: z
+    .strictObject({
+      repair: z.boolean().default(false).describe('Mends arguments that arrive in the wrong JSON form.'),
+      unknown: z
+        .enum(['allow', 'refuse'])
+        .default('allow')
+        .describe('What happens to a call with a top-level name that the schema would drop.'),
+    })
+    .prefault({}),
+  clients: z
+    .array(z.enum(['claude', 'openai', 'gemini', 'vscode']))
+    .default([])
+    .describe('The clients whose known limits the list is checked against.'),
+  docs: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('The files that "mcp-aot docs" keeps current. The default is README.md and a bundle\'s manifest.json.'),
   toolsJson: z.boolean().default(true).describe('Whether the generated folder holds tools.json.'),
   onMiss: z.enum(['silent', 'warn', 'throw']).default('silent').describe('What a conversion at run time does.'),
   evaluationSeconds: z
@@ -101,6 +122,7 @@ function explain(issue: z.core.$ZodIssue): string {
     entries: entrySchema,
     batch: batch.unwrap(),
     budget: budget.unwrap(),
+    arguments: configSchema.shape.arguments.unwrap(),
     portable: portableSchema,
   };
   const known = Object.keys((owners[String(issue.path[0])] ?? configSchema).shape).filter(key => key !== '$schema');
