@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 // Each command is imported when it runs, so that `--help` loads none of the compiler.
 import fs from 'node:fs';
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { ownFile } from '../../project/paths.js';
-import type { CheckFlags } from './commands/check.js';
 import type { GenerateFlags } from './commands/generate.js';
 import type { InitFlags } from './commands/init.js';
 import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
+import { defineCheck } from './usage/check.js';
 import { defineDiff } from './usage/diff.js';
 import { withEntryOptions } from './usage/entries.js';
 import { defineList } from './usage/list.js';
@@ -21,11 +21,6 @@ const program = new Command('mcp-aot')
 
 function command(name: string, description: string): Command {
   return program.command(name).description(description).argument('[dir]', "the project's folder", '.');
-}
-
-function count(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(value);
 }
 
 withEntryOptions(command('init', 'hoist schemas, rewrite imports, add the generate step, and generate'))
@@ -49,18 +44,7 @@ withEntryOptions(command('generate', 'write the generated folder'))
     process.exitCode = await run(dir, flags);
   });
 
-withEntryOptions(command('check', 'report bad tool definitions; needs no init and writes nothing'))
-  .addOption(
-    new Option('--format <format>', 'how to print findings')
-      .choices(['pretty', 'json', 'github', 'sarif'])
-      .default('pretty'),
-  )
-  .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
-  .option('--strict', 'fail if any schema cannot be compiled')
-  .action(async (dir: string, flags: CheckFlags) => {
-    process.exitCode = await (await import('./commands/check.js')).check(dir, flags);
-  });
-
+defineCheck(program);
 defineDiff(program);
 defineList(program);
 

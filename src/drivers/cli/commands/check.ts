@@ -7,14 +7,9 @@ import { printResult } from '../../../report/formats/pretty.js';
 import { sarif } from '../../../report/formats/sarif.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
 import { EXIT, exitCodeOf } from '../exit.js';
-import { baseOf, type EntryFlags, commandFor, openProjects } from '../open-project.js';
+import { baseOf, commandFor, openProjects } from '../open-project.js';
 import { printEmptyPackages } from '../print-packages.js';
-
-export interface CheckFlags extends EntryFlags {
-  format: 'pretty' | 'json' | 'github' | 'sarif';
-  maxWarnings?: number;
-  strict?: boolean;
-}
+import type { CheckFlags } from '../usage/check.js';
 
 export async function check(
   dir: string,
