@@ -1,4 +1,5 @@
 // What `evaluate` found: every registration, with its JSON or the reason why it has none.
+import type { Condition } from './contract.js';
 import type { SiteId } from './facts.js';
 import type { Inspection, SchemaFacts } from './inspection.js';
 import type { JsonObject } from './json.js';
@@ -48,6 +49,13 @@ export interface Registration {
   framework?: Framework;
   /** Set where it is only one possible form: under a condition that the build cannot decide, or found by its shape. */
   isAlternative?: true;
+  /**
+   * Left out where every client gets it. `absent` is for what no server reaches, or what is removed or disabled at
+   * start: its schemas are still compiled, but it is no part of the contract.
+   */
+  presence?: 'conditional' | 'absent';
+  /** What a conditional one depends on. */
+  conditions?: Condition[];
   /** Set where it gives an existing tool another schema. */
   isUpdate?: true;
   /** Set for a converter call that a tool's own schema makes, and that counts with that tool. */
@@ -61,6 +69,8 @@ export interface Registration {
   schemas: SchemaRecord[];
   /** The entry in `tools/list`, before batch caps. */
   listing?: ListedTool;
+  /** The entry of a prompt, a resource or a template in its list, or `{ instructions }`. */
+  offered?: JsonObject;
   inspection?: Inspection;
   /** Set where the schemas could not be evaluated, and so were not checked either. */
   unreached?: Unreached;

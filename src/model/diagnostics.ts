@@ -1,4 +1,4 @@
-import type { Location } from './location.js';
+import type { Location, Range, Span } from './location.js';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -13,7 +13,17 @@ export interface RuleInfo<Name extends string = string> {
   help: string;
 }
 
-export interface Diagnostic<Name extends string = string> extends Location {
+/** Edits that cure a finding. They are applied together or not at all. */
+export interface Fix {
+  /** What it does, in a few words. */
+  title: string;
+  /** Whether the server then accepts the same calls and gives its handler the same values, or could not start before. */
+  isSafe: boolean;
+  /** `file` is relative to the project, like the finding's own. */
+  edits: (Span & { file: string; text: string })[];
+}
+
+export interface Diagnostic<Name extends string = string> extends Location, Partial<Omit<Range, keyof Location>> {
   rule: Name;
   severity: Severity;
   message: string;
@@ -22,4 +32,5 @@ export interface Diagnostic<Name extends string = string> extends Location {
   pointer: string | null;
   /** The message without the tool and the field in front. Findings with one cause have the same. */
   cause?: string;
+  fix?: Fix;
 }

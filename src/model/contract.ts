@@ -1,0 +1,61 @@
+// What a client gets from a server. Every source makes one, and `check`, `list`, `diff` and `docs` read nothing else.
+import type { ListedTool, Registration } from './catalog.js';
+import type { PromptArgument } from './inspection.js';
+import type { JsonObject } from './json.js';
+import type { Location } from './location.js';
+import type { Gap } from './reasons.js';
+
+export type Presence = 'always' | 'conditional';
+
+/** Something that must hold for a server to offer an item. */
+export interface Condition {
+  /** A short excerpt of the test, such as `process.env.ADMIN === '1'`, or a few words where the code has none. */
+  text: string;
+  /** The environment variables that it reads. */
+  settings?: string[];
+}
+
+export interface ListedPrompt extends JsonObject {
+  name: string;
+  description?: string;
+  arguments?: PromptArgument[];
+}
+
+export interface ListedResource extends JsonObject {
+  name: string;
+  uri: string;
+}
+
+export interface ListedTemplate extends JsonObject {
+  name: string;
+  uriTemplate: string;
+}
+
+/** One thing that a server offers. What differs between configurations has one item for each form. */
+export interface ContractItem<Definition> {
+  /** What clients ask for it by: a name, a URI or a URI template. Absent if only the running server knows it. */
+  key?: string;
+  /** As on the wire, with batch caps and `portable` applied. Absent if it could not be evaluated. */
+  definition?: Definition;
+  /** The members of `definition` that the server sets, but that could not be evaluated. */
+  unknownKeys?: string[];
+  /** Where it is defined. Absent for a server that was only asked. */
+  location?: Location;
+  presence: Presence;
+  conditions?: Condition[];
+  /** What the code says of it, where the code was read. */
+  registration?: Registration;
+}
+
+/** A list is absent where the source says nothing of it, as a saved `tools/list` result says nothing of prompts. */
+export interface Contract {
+  source: 'code' | 'server' | 'file';
+  tools: ContractItem<ListedTool>[];
+  prompts?: ContractItem<ListedPrompt>[];
+  resources?: ContractItem<ListedResource>[];
+  resourceTemplates?: ContractItem<ListedTemplate>[];
+  /** Empty where the server has none. */
+  instructions?: ContractItem<string>[];
+  /** Why the server may offer more, or otherwise. */
+  gaps: Gap[];
+}
