@@ -1,6 +1,6 @@
 // One result for a whole workspace, in which a tool or a finding that several packages see appears once.
 import path from 'node:path';
-import { canNameEntry, type Registration } from '../model/catalog.js';
+import { canNameEntry, type Catalog, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Location } from '../model/location.js';
 import type { CompileResult } from '../model/result.js';
@@ -26,8 +26,14 @@ export function totalOf(root: string, all: Compiled[]): CompileResult {
   return { diagnostics, summary, whyEmpty: isEmpty ? whyAllEmpty(all) : undefined, outDir: root, files: {} };
 }
 
+/** A package's catalog, less what another package of `all` accounts for. */
+export function ownCatalog(item: Compiled, all: Compiled[]): Catalog {
+  const lent = lentToGuests(item, guestsOf(item, all));
+  return { ...item.result.catalog, registrations: ownRegistrations(item, all).filter(one => !lent.includes(one)) };
+}
+
 /** A package that can name a file to run has better advice than the library that it imports. */
-function whyAllEmpty(all: Compiled[]): string {
+export function whyAllEmpty(all: Compiled[]): string {
   const empty = all.map(({ result }) => result).filter(({ whyEmpty }) => whyEmpty);
   const runnable = empty.find(({ catalog }) => canNameEntry(catalog));
   return (runnable ?? empty[0])?.whyEmpty ?? 'No tool was found.';
@@ -44,9 +50,10 @@ function partOf(
   const isAt = ({ file, line, column }: Location, other: Location): boolean =>
     file === other.file && line === other.line && column === other.column;
   return {
-    registrations: ownRegistrations(item, all)
-      .filter(one => !lent.includes(one))
-      .map(one => ({ ...one, location: { ...one.location, file: rebase(one.location.file) } })),
+    registrations: ownCatalog(item, all).registrations.map(one => ({
+      ...one,
+      location: { ...one.location, file: rebase(one.location.file) },
+    })),
     gaps: (result.catalog.gaps ?? []).map(gap => ({ ...gap, at: rebase(gap.at) })),
     diagnostics: result.diagnostics
       .filter(one => one.rule !== 'not-compiled' || !lent.some(({ location }) => isAt(location, one)))

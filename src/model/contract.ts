@@ -58,4 +58,41 @@ export interface Contract {
   instructions?: ContractItem<string>[];
   /** Why the server may offer more, or otherwise. */
   gaps: Gap[];
+  /** What the code defines, and no server offers. */
+  unregistered?: Registration[];
+}
+
+/** The lists of a contract, by their names on the wire. */
+export const LISTS = ['tools', 'prompts', 'resources', 'resourceTemplates'] as const;
+export type ListName = (typeof LISTS)[number];
+
+/** The member of an entry by which clients ask for it. */
+export const KEY_MEMBERS = {
+  tools: 'name',
+  prompts: 'name',
+  resources: 'uri',
+  resourceTemplates: 'uriTemplate',
+} as const satisfies Record<ListName, string>;
+
+export function itemsOf(contract: Contract): ContractItem<unknown>[] {
+  return [...LISTS, 'instructions' as const].flatMap((list): ContractItem<unknown>[] => contract[list] ?? []);
+}
+
+export function isKnown({ key, definition, unknownKeys = [] }: ContractItem<unknown>): boolean {
+  return key !== undefined && definition !== undefined && unknownKeys.length === 0;
+}
+
+export function isComplete(contract: Contract): boolean {
+  return contract.gaps.length === 0 && itemsOf(contract).every(isKnown);
+}
+
+/** The forms of each thing that is offered, so that a tool with several counts once. */
+export function formsOfEach<Item extends ContractItem<unknown>>(items: Item[]): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const { key, location, registration } = item;
+    const identity = key === undefined ? (registration?.isAlternative ? JSON.stringify(location) : item) : `:${key}`;
+    groups.set(identity, [...(groups.get(identity) ?? []), item]);
+  }
+  return [...groups.values()];
 }

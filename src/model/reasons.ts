@@ -42,7 +42,9 @@ export type Reason = Unreached | Uncompiled | Unwired;
 /** Why the server may list more, or otherwise, than was found. `at` is `file:line`. */
 export type Gap =
   | { code: 'server-escapes'; callee: string; at: string }
-  | { code: 'list-replaced' | 'found-by-shape' | 'uncounted'; at: string };
+  | { code: 'list-replaced' | 'found-by-shape' | 'uncounted'; at: string }
+  /** In these, `at` names a saved list. */
+  | { code: 'more-pages' | 'saved-in-part' | 'saved-before-handler'; at: string };
 
 /** What to try where reading the code was not enough. */
 export type EntryAdvice =
@@ -66,4 +68,9 @@ export function isCuredByWiring({ code }: Reason): boolean {
 /** Whether the server is out of our sight, so that the user must hand it to `precompile`. */
 export function needsPrecompile({ code }: Reason): boolean {
   return code === 'no-server' || code === 'server-of-dependency';
+}
+
+/** Whether the server may have tools that were not even counted. */
+export function hidesTools({ code }: Gap): boolean {
+  return code !== 'list-replaced' && code !== 'saved-before-handler';
 }

@@ -161,6 +161,12 @@ export function explainGap(gap: Gap): string {
       return `The tools registered at ${gap.at} were found by their shape, so the server may list only some of them.`;
     case 'uncounted':
       return `The call at ${gap.at} may register any number of tools.`;
+    case 'more-pages':
+      return `${gap.at} is one page of a longer list. "mcp-aot list --format mcp" saves every page.`;
+    case 'saved-in-part':
+      return `${gap.at} says that not everything was known when it was saved.`;
+    case 'saved-before-handler':
+      return `${gap.at} holds the tools as they were before the server's own list handler edited them.`;
   }
 }
 

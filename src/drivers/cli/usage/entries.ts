@@ -8,6 +8,9 @@ export interface EntryFlags {
   arg?: string[];
 }
 
+/** The flags that say where a contract comes from. */
+export type SourceFlags = EntryFlags;
+
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

@@ -1,0 +1,54 @@
+// The contract of a saved list, with places in that file.
+import path from 'node:path';
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { type JsonPath, savedContract } from '../../contract/saved-contract.js';
+import { UserError } from '../../model/errors.js';
+import type { Location, Range } from '../../model/location.js';
+import { readJsonFile } from '../../project/json-file.js';
+import { relativePath } from '../../project/paths.js';
+import { readTextFile } from '../../project/text-file.js';
+import type { Part, Reading } from './reading.js';
+
+/** `file` is as the user named it. Places are given from `root`. */
+export function readSavedList(file: string, root = process.cwd()): Reading {
+  const stored = readTextFile(file);
+  if (!stored) throw new UserError(`${file}: no such file.`);
+  if (stored.encoding === 'latin1') throw new UserError(`${file}: is not valid UTF-8. Save it as UTF-8.`);
+  const text = stored.text.replace(/^\uFEFF/, '');
+  const { contract, paths } = savedContract(parse(text, file), file);
+  const rangeAt = rangesIn(text, relativePath(root, path.resolve(file)));
+  const locate: Part['locate'] = (item, pointer) => rangeAt(paths.get(item) ?? [], pointer);
+  // Places need a second, slower parse, which a comparison without changes does without.
+  for (const item of paths.keys())
+    Object.defineProperty(item, 'location', { enumerable: true, get: (): Location | undefined => locate(item, []) });
+  return { root, parts: [{ contract, root, locate }] };
+}
+
+function parse(text: string, file: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // This reader is far slower, but says where the fault is.
+    return readJsonFile(file, file);
+  }
+}
+
+/** A member is shown by its key, and an entry as a whole by its name. */
+function rangesIn(text: string, file: string): (entry: JsonPath, pointer: string[]) => Range {
+  let tree: Node | undefined;
+  let lineStarts: number[] | undefined;
+  return (entry, pointer) => {
+    tree ??= parseTree(text, [], { allowTrailingComma: true })!;
+    lineStarts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), match => match.index + match[0].length)];
+    let node = findNodeAtLocation(tree, [...entry]) ?? tree;
+    for (const step of pointer.length > 0 ? pointer : ['name']) {
+      const next = findNodeAtLocation(node, [node.type === 'array' ? Number(step) : step]);
+      if (!next) break;
+      node = next;
+    }
+    const { offset, length } = node.parent?.type === 'property' ? node.parent.children![0]! : { ...node, length: 1 };
+    const line = lineStarts.findLastIndex(start => start <= offset) + 1;
+    const column = offset - lineStarts[line - 1]! + 1;
+    return { file, line, column, endLine: line, endColumn: column + length };
+  };
+}
