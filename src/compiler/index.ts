@@ -1,10 +1,11 @@
-// The pipeline. Each phase takes plain data and returns more; none writes into the project.
+// The pipeline. Each phase returns plain data, and none writes into the project.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Catalog } from '../model/catalog.js';
 import type { Facts } from '../model/facts.js';
 import type { FilePlan, Plan } from '../model/plan.js';
-import type { CompileResult, RunOptions } from '../model/result.js';
+import type { CompileResult, Findings, RunOptions } from '../model/result.js';
+import type { Analysis } from '../program/analysis.js';
 import { dialectFor } from '../project/generated/dialect.js';
 import type { Project } from '../project/project.js';
 import { explainEmpty } from '../report/reasons.js';
@@ -18,33 +19,55 @@ import { withConverterDefaults } from './converter-defaults.js';
 import { evaluateUnlessKnown } from './evaluation-memo.js';
 import { tokensSavedByCompact, withPortableLists } from './portable.js';
 
-export interface Compilation extends CompileResult {
+/** What the code declares, and what the rules make of it. */
+export interface Analyzed extends Findings {
   facts: Facts;
   catalog: Catalog;
+}
+
+export interface Compilation extends Analyzed, CompileResult {
   plan: Plan;
   modules: Modules;
 }
 
+/** Discovers, evaluates and checks. It plans no edit, and generates nothing. */
+export function analyzeProject(project: Project, options: RunOptions = {}): Promise<Analyzed> {
+  return analyze(openProgram(project), options);
+}
+
+/** Analyzes, and then plans the edits and generates the modules. */
 export async function compileProject(project: Project, options: RunOptions = {}): Promise<Compilation> {
+  const analysis = openProgram(project);
+  const analyzed = await analyze(analysis, options);
+  const { facts, catalog } = analyzed;
+  const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
+  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project));
+  const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
+  return { ...analyzed, plan, modules, files, outDir: project.outDir };
+}
+
+/** The edits that a build of an analyzed project would make. */
+export function planOf(project: Project, { facts, catalog }: Analyzed, options: RunOptions): Plan {
+  return planEdits(openProgram(project), facts, catalog, options);
+}
+
+async function analyze(analysis: Analysis, options: RunOptions): Promise<Analyzed> {
+  const { project } = analysis.program;
   const { config } = project;
   refuseUnknownRules(config);
   options.onProgress?.('Reading the sources');
-  const program = openProgram(project);
-  const facts = dumped('1-facts', discover(program));
+  const facts = dumped('1-facts', discover(analysis));
   const evaluated = await evaluateUnlessKnown(facts, options.evaluations, config, () =>
     evaluate(facts, project, options),
   );
-  const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, program), config));
-  const plan = dumped('3-plan', planEdits(program, facts, catalog, options));
-  const diagnostics = dumped('4-diagnostics', check(program, facts, catalog, options));
-  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project));
+  const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
+  const diagnostics = dumped('4-diagnostics', check(analysis, facts, catalog, options));
 
-  const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
   const tokensSaved = tokensSavedByCompact(evaluated, config);
   const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };
   const isEmpty = isNothingChecked(catalog) && !facts.needs.hasGuests;
   const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
-  return { facts, catalog, plan, diagnostics, modules, files, summary, whyEmpty, outDir: project.outDir };
+  return { facts, catalog, diagnostics, summary, whyEmpty };
 }
 
 /** Plans one file again, for a text other than the one that was compiled. Undefined if it needs no edit. */

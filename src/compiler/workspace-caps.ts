@@ -5,23 +5,23 @@ import type { Diagnostic } from '../model/diagnostics.js';
 import { cappedFields, type Config, CONFIG_FILE, loadConfig } from '../project/config.js';
 import { placeInConfig } from '../project/config-file.js';
 import type { Project } from '../project/project.js';
-import type { Compilation } from './index.js';
+import type { Analyzed } from './index.js';
 
 interface Package {
   project: Project;
-  result: Compilation;
+  result: Analyzed;
 }
 
 function hasTool({ registrations }: Catalog, tool: string | null): boolean {
   return registrations.some(({ kind, name }) => kind === 'tool' && name === tool);
 }
 
-function isMissingTool({ rule, file, tool }: Diagnostic, { catalog }: Compilation): boolean {
+function isMissingTool({ rule, file, tool }: Diagnostic, { catalog }: Analyzed): boolean {
   return rule === 'batch-config' && file === CONFIG_FILE && !hasTool(catalog, tool);
 }
 
 /** A package's findings, given that a host's caps may name tools that only some of its guests have. */
-export function capsOfPackage(project: Project, result: Compilation): Diagnostic[] {
+export function capsOfPackage(project: Project, result: Analyzed): Diagnostic[] {
   const { diagnostics, facts } = result;
   if (project.hosts) return [...diagnostics.filter(one => !isMissingTool(one, result)), ...unenforced(project)];
   if (!facts.needs.hasGuests) return diagnostics;

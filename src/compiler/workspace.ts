@@ -9,12 +9,16 @@ import type { Host, Project } from '../project/project.js';
 import { hasDependents, inPackage } from '../project/workspace.js';
 import { openProgram, outline } from './1-discover/index.js';
 import { isNothingChecked } from './4-check/summary.js';
-import { type Compilation, compileProject } from './index.js';
+import { type Analyzed, analyzeProject, type Compilation, compileProject } from './index.js';
 import { capsOfPackage, capsOfWorkspace } from './workspace-caps.js';
 
-export interface Compiled {
+export interface AnalyzedPackage {
   /** With its role: a guest has the caps, `portable` and `onMiss` of its host. */
   project: Project;
+  result: Analyzed;
+}
+
+export interface Compiled extends AnalyzedPackage {
   result: Compilation;
 }
 
@@ -54,20 +58,22 @@ export async function compileInRole(project: Project, options: RunOptions): Prom
   return withDiagnostics(result, capsOfPackage(project, result));
 }
 
-/** Compiles each package, and keeps those that have a server or tools of their own. */
-export async function compileProjects(projects: Project[], options: RunOptions = {}): Promise<Compiled[]> {
-  const all: Compiled[] = [];
-  for (const opened of projects) {
-    await inPackage(opened, async () => {
-      const project = withRole(opened);
-      all.push({ project, result: await compileInRole(project, options) });
-    });
-  }
+/** `analyzeProject` for a package that may be a host or a guest. */
+export async function analyzePackage(opened: Project, options: RunOptions = {}): Promise<AnalyzedPackage> {
+  const project = withRole(opened);
+  const result = await analyzeProject(project, options);
+  return { project, result: withDiagnostics(result, capsOfPackage(project, result)) };
+}
+
+/** Analyzes each package, and keeps those that have a server or tools of their own. */
+export async function analyzeProjects(projects: Project[], options: RunOptions = {}): Promise<AnalyzedPackage[]> {
+  const all: AnalyzedPackage[] = [];
+  for (const project of projects) all.push(await inPackage(project, () => analyzePackage(project, options)));
   return judgeTogether(all);
 }
 
 /** What can be decided only with every package of a workspace in sight. */
-export function judgeTogether<Item extends Compiled>(all: Item[]): Item[] {
+export function judgeTogether<Item extends AnalyzedPackage>(all: Item[]): Item[] {
   if (!all.some(({ project }) => project.workspace)) return all;
   // Where nothing was found, the advice of an app that can be run is all that there is to give.
   const isAllEmpty = all.every(({ result }) => isNothingChecked(result.catalog));
@@ -78,7 +84,7 @@ export function judgeTogether<Item extends Compiled>(all: Item[]): Item[] {
   }));
 }
 
-export function guestsOf({ project: host }: Compiled, all: Compiled[]): Compiled[] {
+export function guestsOf({ project: host }: AnalyzedPackage, all: AnalyzedPackage[]): AnalyzedPackage[] {
   return all.filter(({ project }) => project.hosts?.some(({ root }) => root === host.root));
 }
 
@@ -89,7 +95,7 @@ function identityOf({ root }: Project, { site, kind, name, schemas, unreached }:
 }
 
 /** The registrations of a guest that its hosts do not have by themselves. */
-export function ownRegistrations(item: Compiled, all: Compiled[]): Registration[] {
+export function ownRegistrations(item: AnalyzedPackage, all: AnalyzedPackage[]): Registration[] {
   const hosts = all.filter(other => guestsOf(other, [item]).length > 0);
   const known = new Set(
     hosts.flatMap(({ project, result }) => result.catalog.registrations.map(one => identityOf(project, one))),
@@ -99,7 +105,7 @@ export function ownRegistrations(item: Compiled, all: Compiled[]): Registration[
   return item.result.catalog.registrations.filter(one => isLocal(one) || !known.has(identityOf(item.project, one)));
 }
 
-function isNeeded(item: Compiled, all: Compiled[]): boolean {
+function isNeeded(item: AnalyzedPackage, all: AnalyzedPackage[]): boolean {
   const { project, result } = item;
   if (project.isConfigured) return true;
   if (project.hosts) return ownRegistrations(item, all).length > 0;
@@ -115,7 +121,7 @@ function isNeeded(item: Compiled, all: Compiled[]): boolean {
   return wiring.files.length > 0 || readers.length === 0 || !sites.every(({ file }) => isReadElsewhere(file));
 }
 
-function withDiagnostics(result: Compilation, diagnostics: Diagnostic[]): Compilation {
+function withDiagnostics<Result extends Analyzed>(result: Result, diagnostics: Diagnostic[]): Result {
   const count = (level: string): number => diagnostics.filter(({ severity }) => severity === level).length;
   return { ...result, diagnostics, summary: { ...result.summary, errors: count('error'), warnings: count('warning') } };
 }

@@ -22,18 +22,21 @@ export interface RunOptions {
   onProgress?: (step: string) => void;
 }
 
-export interface CompileResult {
+export interface Findings {
   diagnostics: Diagnostic[];
   summary: Summary;
-  /** The absolute path of the generated folder. */
-  outDir: string;
-  /** The text of each generated file, by its name in `outDir`. */
-  files: Record<string, string>;
   /** Set when not one tool could be checked, so that having no diagnostics proves nothing. */
   whyEmpty?: string;
 }
 
-export function hasFailed({ summary, whyEmpty }: CompileResult): boolean {
+export interface CompileResult extends Findings {
+  /** The absolute path of the generated folder. */
+  outDir: string;
+  /** The text of each generated file, by its name in `outDir`. */
+  files: Record<string, string>;
+}
+
+export function hasFailed({ summary, whyEmpty }: Findings): boolean {
   return summary.errors > 0 || whyEmpty !== undefined;
 }
 

@@ -160,6 +160,14 @@ export class Project {
     return Object.assign(copy, this, { edited: new Map(this.edited) }, changes);
   }
 
+  /** The project as it would be with these texts on disk. Their paths are absolute, and they may import other files. */
+  withTexts(texts: ReadonlyMap<string, string>): Project {
+    const copy = this.draft();
+    for (const [file, text] of texts) copy.edited.set(file, text);
+    copy.sets = undefined;
+    return copy;
+  }
+
   has(file: string): boolean {
     return this.stored.has(file) || this.pending.has(file) || isFile(file);
   }

@@ -1,5 +1,5 @@
 // What the parent and the child process tell each other, through files in a folder of their own.
-import type { Registration, SdkLine } from '../../model/catalog.js';
+import type { Registration, SchemaRecord, SdkLine } from '../../model/catalog.js';
 import type { Place } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
@@ -30,6 +30,8 @@ export interface SliceJob extends BaseJob, Omit<SliceSource, 'fragments'> {
   /** JavaScript that declares `fragments`, an array of functions. */
   code: string;
   infos: SiteInfo[];
+  /** The URL of a module whose default export is a `SchemaHook`, and what to ask it. */
+  hook?: { url: string; question: unknown };
 }
 
 /** How the application is loaded: as it would run after `init`, but with the recorder behind the generated modules. */
@@ -69,7 +71,19 @@ export interface SliceResult {
   /** The packages that were loaded, each with one of its files. */
   packages: Record<string, string>;
   readsOutside: boolean;
+  /** What the job's hook returned. */
+  answer?: unknown;
 }
+
+/** In the child, a record keeps the schema that it was made from under this key, which JSON leaves out. */
+export const LIVE_SCHEMA: unique symbol = Symbol.for('mcp-aot.schema');
+
+/** Runs in the child once every site is evaluated. The question and the answer travel as JSON. */
+export type SchemaHook<Question, Answer> = (
+  question: Question,
+  registrations: Registration[],
+  schemaOf: (record: SchemaRecord) => object | undefined,
+) => Answer | Promise<Answer>;
 
 export interface EntryResult {
   recorded: Recorded[];

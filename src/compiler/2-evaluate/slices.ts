@@ -1,5 +1,6 @@
+import { pathToFileURL } from 'node:url';
 import { transform } from 'esbuild';
-import type { SiteInfo } from '../../model/facts.js';
+import type { Facts, SiteInfo } from '../../model/facts.js';
 import type { SliceSource } from '../../model/slices.js';
 import type { Project } from '../../project/project.js';
 import { childScript, runChild } from './child-process.js';
@@ -21,6 +22,30 @@ export async function evaluateSlices(project: Project, infos: SiteInfo[], slices
   if (first.status === 'rejected') throw first.reason;
   const again = second.status === 'rejected' ? [] : (second.value ?? first.value).registrations;
   return { ...first.value, registrations: compareRuns(first.value.registrations, again, project.root) };
+}
+
+/** Evaluates the sites again, and has the `SchemaHook` that is `child/<script>` answer a question about their schemas. */
+export async function askSchemas<Answer>(
+  project: Project,
+  { sites, slices: { fragments, ...tables } }: Pick<Facts, 'sites' | 'slices'>,
+  script: string,
+  question: unknown,
+): Promise<Answer> {
+  const hook = { url: pathToFileURL(childScript(script)).href, question };
+  const { answer } = await runChild<SliceResult>({
+    job: {
+      ...tables,
+      code: await compileFragments(fragments),
+      infos: sites,
+      root: project.root,
+      isSecondRun: false,
+      hook,
+    },
+    label: 'Trying values on the schemas',
+    args: [childScript('run-slices')],
+    seconds: project.config.evaluationSeconds,
+  });
+  return answer as Answer;
 }
 
 async function compileFragments(fragments: string[]): Promise<string> {

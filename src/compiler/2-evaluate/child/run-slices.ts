@@ -1,5 +1,5 @@
 // The program that evaluates the slices.
-import type { SliceJob, SliceResult } from '../job.js';
+import { LIVE_SCHEMA, type SchemaHook, type SliceJob, type SliceResult } from '../job.js';
 import { Explorer } from './explore.js';
 import { finish, readJob } from './io.js';
 import { isolate } from './isolate.js';
@@ -32,10 +32,13 @@ const covered = new Set(candidates.flatMap(({ conversions }) => conversions.map(
 await explore(id => !siteIds.has(id) && !covered.has(id));
 
 const kept = reconcile(candidates);
+const registrations = kept.flatMap(({ registration, conversions, usesPath }) =>
+  [registration, ...conversions].map(found => (usesPath ? withoutPaths(found, job.root) : found)),
+);
+const hook = job.hook && ((await import(job.hook.url)) as { default: SchemaHook<unknown, unknown> }).default;
 finish<SliceResult>({
-  registrations: kept.flatMap(({ registration, conversions, usesPath }) =>
-    [registration, ...conversions].map(found => (usesPath ? withoutPaths(found, job.root) : found)),
-  ),
+  registrations,
+  answer: await hook?.(job.hook!.question, registrations, record => Reflect.get(record, LIVE_SCHEMA) as object),
   sitesByShape: [...new Set(kept.flatMap(({ registration, isByShape }) => (isByShape ? [registration.site!] : [])))],
   packages: machine.packages,
   readsOutside: machine.readsOutside,

@@ -41,8 +41,8 @@ async function toGenerate(projects: Project[], options: RunOptions): Promise<Pro
       !project.workspace || project.isConfigured || project.editable.some(file => project.importsOwnFolder(file)),
   );
   if (setUp.length > 0) return setUp;
-  const { compileProjects } = await import('../../../compiler/workspace.js');
-  const needed = await withProgress(onProgress => compileProjects(projects, { ...options, onProgress }));
+  const { analyzeProjects } = await import('../../../compiler/workspace.js');
+  const needed = await withProgress(onProgress => analyzeProjects(projects, { ...options, onProgress }));
   return projects.filter(({ root }) => needed.some(({ project }) => project.root === root));
 }
 
