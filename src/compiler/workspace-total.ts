@@ -3,13 +3,13 @@ import path from 'node:path';
 import { canNameEntry, type Catalog, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Location } from '../model/location.js';
-import type { CompileResult } from '../model/result.js';
+import type { Findings } from '../model/result.js';
 import { relativePath } from '../project/paths.js';
 import { summarize } from './4-check/summary.js';
-import { type Compiled, guestsOf, ownRegistrations } from './workspace.js';
+import { type AnalyzedPackage, guestsOf, ownRegistrations } from './workspace.js';
 
 /** Paths become relative to `root`. It is empty only if no package has a tool that could be checked. */
-export function totalOf(root: string, all: Compiled[]): CompileResult {
+export function totalOf(root: string, all: AnalyzedPackage[]): Findings {
   const parts = all.map(item => partOf(root, item, all));
   const diagnostics = unique(
     parts.flatMap(part => part.diagnostics),
@@ -23,17 +23,17 @@ export function totalOf(root: string, all: Compiled[]): CompileResult {
   const saved = all.flatMap(({ result }) => result.summary.tokensSaved ?? []);
   if (saved.length > 0) summary.tokensSaved = saved.reduce((sum, tokens) => sum + tokens);
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
-  return { diagnostics, summary, whyEmpty: isEmpty ? whyAllEmpty(all) : undefined, outDir: root, files: {} };
+  return { diagnostics, summary, whyEmpty: isEmpty ? whyAllEmpty(all) : undefined };
 }
 
 /** A package's catalog, less what another package of `all` accounts for. */
-export function ownCatalog(item: Compiled, all: Compiled[]): Catalog {
+export function ownCatalog(item: AnalyzedPackage, all: AnalyzedPackage[]): Catalog {
   const lent = lentToGuests(item, guestsOf(item, all));
   return { ...item.result.catalog, registrations: ownRegistrations(item, all).filter(one => !lent.includes(one)) };
 }
 
 /** A package that can name a file to run has better advice than the library that it imports. */
-export function whyAllEmpty(all: Compiled[]): string {
+export function whyAllEmpty(all: AnalyzedPackage[]): string {
   const empty = all.map(({ result }) => result).filter(({ whyEmpty }) => whyEmpty);
   const runnable = empty.find(({ catalog }) => canNameEntry(catalog));
   return (runnable ?? empty[0])?.whyEmpty ?? 'No tool was found.';
@@ -41,9 +41,9 @@ export function whyAllEmpty(all: Compiled[]): string {
 
 function partOf(
   root: string,
-  item: Compiled,
-  all: Compiled[],
-): Required<Pick<Compiled['result']['catalog'], 'registrations' | 'gaps'>> & { diagnostics: Diagnostic[] } {
+  item: AnalyzedPackage,
+  all: AnalyzedPackage[],
+): Required<Pick<AnalyzedPackage['result']['catalog'], 'registrations' | 'gaps'>> & { diagnostics: Diagnostic[] } {
   const { project, result } = item;
   const rebase = (file: string): string => relativePath(root, path.resolve(project.root, file));
   const lent = lentToGuests(item, guestsOf(item, all));
@@ -62,7 +62,7 @@ function partOf(
 }
 
 /** A host's wrappers that look unresolved from the host alone, since their arguments come from its guests. */
-function lentToGuests({ project, result }: Compiled, guests: Compiled[]): Registration[] {
+function lentToGuests({ project, result }: AnalyzedPackage, guests: AnalyzedPackage[]): Registration[] {
   const siteIn = (root: string, { site = '' }: Registration): string => path.resolve(root, site);
   const used = new Set(
     guests.flatMap(guest => guest.result.catalog.registrations.map(one => siteIn(guest.project.root, one))),

@@ -3,11 +3,13 @@ import path from 'node:path';
 import { bytesOf, tokensOf } from '../../contract/sizes.js';
 import { type Registration, whyNotCompiled } from '../../model/catalog.js';
 import type { Inventory, InventoryTool } from '../../model/inventory.js';
+import type { Plan } from '../../model/plan.js';
 import type { Summary } from '../../model/summary.js';
 import { relativePath } from '../../project/paths.js';
 import { explain, explainGap } from '../../report/reasons.js';
 import { servedTool } from '../4-check/served.js';
-import { type Compiled, ownRegistrations } from '../workspace.js';
+import { planOf } from '../index.js';
+import { type AnalyzedPackage, ownRegistrations } from '../workspace.js';
 import { argumentsOf } from './arguments.js';
 
 const HEAVIEST_FIELDS = 5;
@@ -15,14 +17,15 @@ const HEAVIEST_FIELDS = 5;
 /** Paths become relative to `root`. `summary` is that of all the packages together. */
 export function inventoryOf(
   root: string,
-  packages: Compiled[],
+  packages: AnalyzedPackage[],
   { isTotalKnown = true, gaps = [] }: Summary,
 ): Inventory {
-  const described = packages.flatMap(item =>
-    ownRegistrations(item, packages)
+  const described = packages.flatMap(item => {
+    const { sharing } = planOf(item.project, item.result, { defers: true });
+    return ownRegistrations(item, packages)
       .filter(({ kind, isUpdate }) => kind === 'tool' && !isUpdate)
-      .map(registration => describe(root, item, registration)),
-  );
+      .map(registration => describe(root, item, registration, sharing));
+  });
   const tools = [...new Map(described.map(tool => [JSON.stringify(tool), tool])).values()];
   const counted = largestVariants(tools);
   const sum = (key: 'tokens' | 'bytes'): number => counted.reduce((total, tool) => total + (tool[key] ?? 0), 0);
@@ -36,7 +39,12 @@ export function inventoryOf(
   };
 }
 
-function describe(root: string, { project, result }: Compiled, registration: Registration): InventoryTool {
+function describe(
+  root: string,
+  { project, result }: AnalyzedPackage,
+  registration: Registration,
+  sharing: Plan['sharing'],
+): InventoryTool {
   const { name, site, location, schemas, unknownKeys } = registration;
   const failure = schemas.find(schema => schema.failure)?.failure;
   const tool = failure ? undefined : servedTool(registration, project.config);
@@ -51,7 +59,7 @@ function describe(root: string, { project, result }: Compiled, registration: Reg
     file: relativePath(root, path.resolve(project.root, location.file)),
     tokens: tool ? tokensOf(tool) : null,
     bytes: tool ? bytesOf(tool) : null,
-    status: reason ? 'not-compiled' : (result.plan.sharing[site ?? ''] ?? 'compiled'),
+    status: reason ? 'not-compiled' : (sharing[site ?? ''] ?? 'compiled'),
     reason,
     unknownKeys: unknownKeys?.length ? unknownKeys : undefined,
     arguments: argumentsOf(tool?.inputSchema),

@@ -1,10 +1,10 @@
 import { messageOf, UserError } from '../../model/errors.js';
-import type { CompileResult } from '../../model/result.js';
+import type { Findings } from '../../model/result.js';
 import { colors, plain } from '../../report/terminal.js';
 
 export const EXIT = { done: 0, findings: 1, couldNotRun: 2 } as const;
 
-export function exitCodeOf({ summary, whyEmpty }: CompileResult): number {
+export function exitCodeOf({ summary, whyEmpty }: Findings): number {
   if (whyEmpty) return EXIT.couldNotRun;
   return summary.errors > 0 ? EXIT.findings : EXIT.done;
 }

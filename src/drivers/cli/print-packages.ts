@@ -1,6 +1,6 @@
 // How the commands name the packages of a workspace.
 import path from 'node:path';
-import type { CompileResult } from '../../model/result.js';
+import type { Findings } from '../../model/result.js';
 import { relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { printResult } from '../../report/formats/pretty.js';
@@ -8,7 +8,7 @@ import { colors, plain } from '../../report/terminal.js';
 
 interface Outcome {
   project: Project;
-  result: CompileResult;
+  result: Findings;
 }
 
 function nameOf({ workspace, root }: Project): string {

@@ -4,8 +4,8 @@ import { openProgram } from '../../compiler/1-discover/index.js';
 import { locateField } from '../../compiler/4-check/locate-field.js';
 import { Sites } from '../../compiler/4-check/evidence/sites.js';
 import { toolsJson } from '../../compiler/5-emit/tools-json.js';
-import type { Compilation } from '../../compiler/index.js';
-import { compileProjects } from '../../compiler/workspace.js';
+import type { Analyzed } from '../../compiler/index.js';
+import { analyzeProjects } from '../../compiler/workspace.js';
 import type { Change, ListedPrompt, Side, Subject } from '../../contract/changes.js';
 import type { Place } from '../../contract/report.js';
 import { lacksSchema } from '../../contract/saved-list.js';
@@ -27,7 +27,7 @@ const NO_LIST = 'No tool list was found. If the server lists its tools itself, n
 /** `root` is a real path. Throws if not one tool or prompt is known, since having no changes would prove nothing. */
 export async function evaluatedSnapshot(root: string, side: Side, options: EvaluationOptions): Promise<Snapshot> {
   const onProgress = options.onProgress && ((step: string) => options.onProgress!(`${step} of the ${side}`));
-  const compiled = await compileProjects(openProjects(root, options), {
+  const compiled = await analyzeProjects(openProjects(root, options), {
     onProgress,
     assumeWired: true,
     command: 'diff',
@@ -44,7 +44,7 @@ function isKnown({ kind, name, unreached, schemas, listing, inspection, unknownK
   return name !== undefined && !unreached && !isUnread && !!(kind === 'tool' ? listing : inspection?.promptArguments);
 }
 
-function offerOf(project: Project, result: Compilation, root: string, side: Side): Offer {
+function offerOf(project: Project, result: Analyzed, root: string, side: Side): Offer {
   const { registrations, gaps = [] } = result.catalog;
   const ofKind = (subject: Subject): Registration[] =>
     registrations.filter(({ kind, name, isUpdate }) => kind === subject && (name !== undefined || !isUpdate));
@@ -85,7 +85,7 @@ function offerOf(project: Project, result: Compilation, root: string, side: Side
 /** Finds the field that a change is about, or failing that the nearest thing around it. */
 function locator(
   project: Project,
-  { catalog, facts }: Compilation,
+  { catalog, facts }: Analyzed,
 ): (change: Change, name: string) => Location | undefined {
   const byName = new Map(catalog.registrations.toReversed().map(found => [`${found.kind} ${found.name}`, found]));
   const keyOf = ({ file, line, column }: Location): string => `${file}:${line}:${column}`;

@@ -1,6 +1,6 @@
 // The contracts of a folder, from its code and its entries.
 import { contractOf } from '../../compiler/contract.js';
-import { compileProjects } from '../../compiler/workspace.js';
+import { analyzeProjects } from '../../compiler/workspace.js';
 import { ownCatalog, whyAllEmpty } from '../../compiler/workspace-total.js';
 import type { RunOptions } from '../../model/result.js';
 import { baseOf, openProjects } from '../cli/open-project.js';
@@ -9,7 +9,7 @@ import type { Reading } from './reading.js';
 
 export async function readCode(dir: string, flags: SourceFlags, options: RunOptions): Promise<Reading> {
   const projects = openProjects(dir, flags);
-  const packages = await compileProjects(projects, { assumeWired: true, ...options });
+  const packages = await analyzeProjects(projects, { assumeWired: true, ...options });
   const parts = packages.map(code => ({
     contract: contractOf(ownCatalog(code, packages), code.project.config),
     root: code.project.root,

@@ -1,5 +1,5 @@
 // What a source gives the commands.
-import type { Compiled } from '../../compiler/workspace.js';
+import type { AnalyzedPackage } from '../../compiler/workspace.js';
 import type { Contract, ContractItem } from '../../model/contract.js';
 import type { Location } from '../../model/location.js';
 
@@ -9,7 +9,7 @@ export interface Part {
   /** The absolute folder that its locations are relative to. */
   root: string;
   /** Set where the code was read. */
-  code?: Compiled;
+  code?: AnalyzedPackage;
   /**
    * Set where the code was not read. Gives the place of a member of an item's definition, such as
    * `['inputSchema', 'properties', 'limit']`, or of the nearest thing around it.

@@ -1,4 +1,4 @@
-import type { CompileResult } from '../../model/result.js';
+import type { Findings } from '../../model/result.js';
 
 /** JSON leaves some control characters as they are, which a terminal would still obey. */
 export function toJson(value: unknown): string {
@@ -8,6 +8,6 @@ export function toJson(value: unknown): string {
   );
 }
 
-export function json({ diagnostics, summary }: CompileResult): string {
+export function json({ diagnostics, summary }: Findings): string {
   return toJson({ diagnostics: diagnostics.map(({ cause: _cause, ...diagnostic }) => diagnostic), summary });
 }

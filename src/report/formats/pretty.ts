@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Diagnostic } from '../../model/diagnostics.js';
-import type { CompileResult } from '../../model/result.js';
+import type { Findings } from '../../model/result.js';
 import { isFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { codeFrame } from '../code-frame.js';
@@ -11,7 +11,7 @@ const SHOWN_APART = 2;
 const NAMED = 5;
 const PAINT = { error: colors.red, warning: colors.yellow, info: colors.cyan };
 
-function pretty(project: Project, { diagnostics }: CompileResult): string {
+function pretty(project: Project, { diagnostics }: Findings): string {
   return byCause(diagnostics)
     .map(([diagnostic, ...others]) => {
       const { file, line, column, severity, rule, message } = diagnostic!;
@@ -50,7 +50,7 @@ function frameOf(project: Project, diagnostic: Diagnostic): string {
 }
 
 /** The findings and the summary, as each command prints them. */
-export function printResult(project: Project, result: CompileResult, verb: 'compiled' | 'checked'): void {
+export function printResult(project: Project, result: Findings, verb: 'compiled' | 'checked'): void {
   process.stdout.write(pretty(project, result));
   if (result.whyEmpty) console.error(`${colors.red('error')} ${plain(result.whyEmpty)}`);
   else console.log(summaryLine(result.summary, result.summary.errors > 0 ? 'checked' : verb));

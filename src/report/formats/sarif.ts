@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RuleInfo } from '../../model/diagnostics.js';
-import type { CompileResult } from '../../model/result.js';
+import type { Findings } from '../../model/result.js';
 import { ancestors, relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { toJson } from './json.js';
@@ -15,7 +15,7 @@ function literal(text: string): { text: string } {
 }
 
 /** Code scanning matches paths from the repository's root, which may be above the project. */
-export function sarif({ root }: Project, { diagnostics, summary, whyEmpty }: CompileResult, rules: RuleInfo[]): string {
+export function sarif({ root }: Project, { diagnostics, summary, whyEmpty }: Findings, rules: RuleInfo[]): string {
   const base = ancestors(root).find(folder => fs.existsSync(path.join(folder, '.git'))) ?? root;
   const uriOf = (file: string): string =>
     relativePath(base, path.resolve(root, file)).split('/').map(encodeURIComponent).join('/');

@@ -21,7 +21,7 @@ import {
   withoutSchemas,
   wrappingHandler,
 } from '../../../runtime/build-time.js';
-import type { Label } from '../job.js';
+import { type Label, LIVE_SCHEMA } from '../job.js';
 import { factsOf, factsOfMistake } from './facts.js';
 import { refuse } from './io.js';
 import { mistakeIn } from './mistakes.js';
@@ -130,7 +130,7 @@ function recordSchema(
   if (json.length > LIMITS.jsonMegabytes * MEGABYTE) refuseOver(`of ${LIMITS.jsonMegabytes} MB of JSON for one schema`);
   if (isDeeperThan(result, LIMITS.schemaDepth)) refuseOver(tooDeep);
 
-  const record = { role, converter: converter.id, json, facts: factsOf(schema, result) };
+  const record = { role, converter: converter.id, json, facts: factsOf(schema, result), [LIVE_SCHEMA]: schema };
   const isSteady =
     print === undefined
       ? JSON.stringify(converter.convert(schema)) === json

@@ -1,5 +1,5 @@
 import { RULES } from '../../../compiler/4-check/rules/index.js';
-import { compileProjects } from '../../../compiler/workspace.js';
+import { analyzeProjects } from '../../../compiler/workspace.js';
 import { totalOf } from '../../../compiler/workspace-total.js';
 import { github } from '../../../report/formats/github.js';
 import { json } from '../../../report/formats/json.js';
@@ -18,7 +18,7 @@ export async function check(
   const projects = openProjects(dir, flags);
   const project = baseOf(projects);
   const packages = await withProgress(onProgress =>
-    compileProjects(projects, { onProgress, strict, assumeWired: true, command: commandFor('check', dir) }),
+    analyzeProjects(projects, { onProgress, strict, assumeWired: true, command: commandFor('check', dir) }),
   );
   const result = projects[0]!.workspace ? totalOf(project.root, packages) : packages[0]!.result;
   if (format === 'pretty') printResult(project, result, 'checked');

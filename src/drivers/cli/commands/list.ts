@@ -1,5 +1,5 @@
 import { inventoryOf } from '../../../compiler/inventory/index.js';
-import { compileProjects } from '../../../compiler/workspace.js';
+import { analyzeProjects } from '../../../compiler/workspace.js';
 import { totalOf } from '../../../compiler/workspace-total.js';
 import { UserError } from '../../../model/errors.js';
 import { toJson } from '../../../report/formats/json.js';
@@ -18,7 +18,7 @@ export async function list(dir: string, { format, ...flags }: ListFlags): Promis
   const projects = openProjects(dir, flags);
   const { root } = baseOf(projects);
   const packages = await withProgress(onProgress =>
-    compileProjects(projects, { onProgress, assumeWired: true, defers: true, command: commandFor('list', dir) }),
+    analyzeProjects(projects, { onProgress, assumeWired: true, command: commandFor('list', dir) }),
   );
   const { summary, whyEmpty } = totalOf(root, packages);
   if (whyEmpty) throw new UserError(whyEmpty);
