@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { SourceMap } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { call, LIST, serve } from './support/client.js';
-import { installed, TestProject, V1 } from './support/project.js';
+import { call, converseInMemory, LIST, serve } from './support/client.js';
+import { installed, serverSource, TestProject, V1 } from './support/project.js';
 
 const MAIN = `#!/usr/bin/env node
 import { McpServer } from '${V1}';
@@ -151,4 +152,21 @@ await server.connect(new StdioServerTransport());`,
   await project.succeeds('apply', 'dist');
   expect(project.read('dist/mcp-aot/schemas.js').match(/What to find/g)).toHaveLength(1);
   expect(await run()).toMatchObject({ answers: plain.answers, conversions: 0 });
+});
+
+test('a stray Latin-1 byte is kept, and changes no other character of its file', async () => {
+  const source = serverSource(
+    `server.registerTool('a', { inputSchema: z.object({ city: z.string().describe('Zürich, 東京 💀') }) }, reply);`,
+  );
+  const comment = Buffer.from('// caf\xe9\n', 'latin1');
+  const project = new TestProject({
+    'mcp-aot.config.json': { onMiss: 'throw' },
+    'dist/server.js': Buffer.concat([comment, Buffer.from(source)]),
+  });
+  await project.succeeds('apply', 'dist');
+  const written = fs.readFileSync(project.path('dist/server.js'));
+  expect([written.includes(comment), written.includes('Zürich, 東京 💀')]).toEqual([true, true]);
+  const { createServer } = await import(pathToFileURL(project.path('dist/server.js')).href);
+  expect((await converseInMemory(createServer(), [LIST]))[0]).toContain('Zürich, 東京 💀');
+  expect((await project.succeeds('apply', 'dist')).stdout).toContain('is up to date');
 });

@@ -35,7 +35,7 @@ export interface BuildOutput {
   /** Takes the place of the config's. */
   outDir: string;
   /** Texts to read in place of what is on disk. */
-  texts?: ReadonlyMap<string, string>;
+  texts?: ReadonlyMap<string, TextFile>;
 }
 
 /** A linked package that builds the servers of another. */
@@ -83,7 +83,7 @@ export class Project {
     this.git = new GitIgnore(this.root);
     this.tsconfigs = new Tsconfigs(this.root);
     this.modules = new ModuleGraph(new Resolver(this.tsconfigs, !output));
-    for (const [file, text] of output?.texts ?? []) this.stored.set(file, { text, encoding: 'utf8' });
+    for (const [file, text] of output?.texts ?? []) this.stored.set(file, text);
 
     // A batch cap may name a tool that is in another bundle.
     const needsListing = !entryPoints || this.config.include || Object.keys(this.config.batch.tools).length > 0;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { messageOf, UserError } from '../model/errors.js';
 
-/** `latin1` stands for any encoding that is not valid Unicode: it gives every byte back unchanged. */
+/** `latin1` stands for UTF-8 with stray bytes of any other encoding. Each is held as a lone surrogate, and written back. */
 export type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
 
 export interface TextFile {
@@ -24,11 +24,21 @@ export function readTextFile(file: string, label = file): TextFile | undefined {
   const mark = bytes.length >= 2 && bytes.length % 2 === 0 ? bytes.readUInt16BE(0) : 0;
   if (mark === 0xfffe) return { text: bytes.toString('utf16le'), encoding: 'utf16le' };
   if (mark === 0xfeff) return { text: bytes.swap16().toString('utf16le'), encoding: 'utf16be' };
-  const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
-  return { text: bytes.toString(encoding), encoding };
+  if (isUtf8(bytes)) return { text: bytes.toString(), encoding: 'utf8' };
+  return { text: bytes.toString('latin1').replace(/[\x80-\xff]+/g, decodeRun), encoding: 'latin1' };
+}
+
+/** Node reads the rest of such a file as UTF-8, so one stray byte must not change what the other characters mean. */
+function decodeRun(run: string): string {
+  const bytes = Buffer.from(run, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : Array.from(bytes, byte => String.fromCharCode(0xdc00 + byte)).join('');
 }
 
 export function encode({ text, encoding }: TextFile): Buffer {
+  if (encoding === 'latin1')
+    return Buffer.concat(
+      text.split(/([\udc80-\udcff]+)/u).map((part, index) => Buffer.from(part, index % 2 ? 'latin1' : 'utf8')),
+    );
   return encoding === 'utf16be' ? Buffer.from(text, 'utf16le').swap16() : Buffer.from(text, encoding);
 }
 

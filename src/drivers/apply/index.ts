@@ -51,7 +51,7 @@ export async function planApply(
   const project = new Project(settings, {
     files: files.map(({ file }) => file),
     outDir,
-    texts: new Map(files.map(({ file, code }) => [file, code])),
+    texts: new Map(files.map(({ file, code, stored }) => [file, { ...stored, text: code }])),
   });
   // An entry runs the files on disk, unless they are among these.
   for (const { file, code } of files.filter(({ wasEdited }) => wasEdited)) project.edited.set(file, code);

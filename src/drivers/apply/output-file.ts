@@ -17,8 +17,8 @@ export class OutputFile {
   readonly file: string;
   /** The code as the build wrote it, without the comment that names its map. */
   readonly code: string;
+  readonly stored: TextFile;
   private readonly label: string;
-  private readonly stored: TextFile;
   private readonly comment: MapComment | undefined;
   private readonly undone: Undone | undefined;
   private traced: TraceMap | undefined;
