@@ -131,3 +131,48 @@ describe.each(Object.keys(BUNDLERS))('%s', bundler => {
     );
   });
 });
+
+test.each(['the same plugin object', 'a new plugin object'])(
+  'a cached rebuild by %s keeps no old edit',
+  async which => {
+    const project = new TestProject({
+      'src/fields.js': "import * as z from 'zod';\nexport const base = () => z.object({ word: z.string() });",
+      'src/server.js': serverSource(
+        `const inputSchema = base();
+  server.registerTool('find', { inputSchema }, reply);`,
+        { before: "import { base } from './fields.js';" },
+      ),
+    });
+    const settings = { root: project.root, share: true };
+    const options = { input: project.path('src/server.js'), external, plugins: [rollupPlugin(settings)] };
+    const { cache } = await rollup.rollup(options);
+    expect(cache.modules.find(({ id }) => id.endsWith('fields.js')).code).not.toBe(project.read('src/fields.js'));
+
+    project.replace(
+      'src/server.js',
+      'base();',
+      'base();\n  if (options.isAdmin) inputSchema.shape.force = z.boolean();',
+    );
+    const plugins = which === 'a new plugin object' ? [rollupPlugin(settings)] : options.plugins;
+    await (await rollup.rollup({ ...options, plugins, cache })).write({ file: project.path('out.js') });
+    const { createServer } = await import(pathToFileURL(project.path('out.js')).href);
+    expect((await converseInMemory(createServer({ isAdmin: true }), [LIST]))[0]).toContain('force');
+    expect((await converseInMemory(createServer(), [LIST]))[0]).not.toContain('force');
+  },
+);
+
+test('one plugin object compiles each of several builds that run at once', async () => {
+  const names = ['first', 'second'];
+  const source = name =>
+    serverSource(`server.registerTool('a', { inputSchema: z.object({ ${name}: z.int() }) }, reply);`);
+  const project = new TestProject(Object.fromEntries(names.map(name => [`src/${name}.js`, source(name)])));
+  const plugins = [[Promise.resolve(rollupPlugin({ root: project.root, strict: true }))]];
+  const bundles = await Promise.all(
+    names.map(name => rolldown.rolldown({ input: project.path(`src/${name}.js`), external, plugins })),
+  );
+  const outputs = await Promise.all(
+    bundles.flatMap(bundle => ['es', 'cjs'].map(format => bundle.generate({ format }))),
+  );
+  const compiled = outputs.map(({ output }) => /properties: \{ (\w+): \{\s+type: "integer"/.exec(output[0].code)?.[1]);
+  expect(compiled).toEqual(['first', 'first', 'second', 'second']);
+});

@@ -25,6 +25,13 @@ interface Context {
 interface InputOptions {
   input?: string | string[] | Record<string, string>;
   cwd?: string;
+  plugins?: unknown;
+}
+
+interface CachedModule {
+  id: string;
+  meta: Record<string, unknown>;
+  resolvedSources: Record<string, unknown>;
 }
 
 /** Its hooks are left out of the type, since each bundler declares them in its own way. */
@@ -33,12 +40,35 @@ export interface RollupPlugin {
 }
 
 export default function mcpAot(options: Options = {}): RollupPlugin {
-  const session = new Session(options);
+  const sessions = new Map<string, Session>();
+  function sessionFor({ input, cwd }: InputOptions): Session {
+    const key = JSON.stringify([input, cwd]);
+    if (!sessions.has(key)) sessions.set(key, new Session(options));
+    return sessions.get(key)!;
+  }
+  const shared = {
+    ...pluginForOneBuild(sessionFor),
+    // Several builds may run through one plugin object at once, and no later hook says which of them is calling.
+    options: async (given: InputOptions): Promise<InputOptions> => ({
+      ...given,
+      plugins: await replacing(given.plugins, shared, () => pluginForOneBuild(sessionFor)),
+    }),
+  };
+  return shared;
+}
+
+/** A list of plugins may hold further lists, and promises of either. */
+async function replacing(plugins: unknown, plugin: object, replacement: () => object): Promise<unknown> {
+  const given: unknown = await plugins;
+  if (given === plugin) return replacement();
+  return Array.isArray(given) ? Promise.all(given.map(item => replacing(item, plugin, replacement))) : given;
+}
+
+function pluginForOneBuild(sessionFor: (options: InputOptions) => Session): RollupPlugin {
   const virtual = new Map<string, VirtualModule>();
   let build: PluginBuild | undefined;
 
   async function buildStart(this: Context, { input = [], cwd = process.cwd() }: InputOptions): Promise<void> {
-    build = undefined;
     const ask = async (specifier: string, importer?: string): Promise<BundlerAnswer> => {
       const answer = await this.resolve(specifier, importer, { isEntry: !importer }).catch(() => null);
       // Rollup leaves a package that no plugin resolves to be loaded at run time.
@@ -51,7 +81,7 @@ export default function mcpAot(options: Options = {}): RollupPlugin {
     const entries = answers.flatMap(answer =>
       typeof answer === 'object' && isSourceFile(answer.file) ? [answer.file] : [],
     );
-    const run = await session.run({
+    const run = await sessionFor({ input, cwd }).run({
       working: cwd,
       entries: entries.length > 0 && entries.length === answers.length ? entries : undefined,
       resolve: ask,
@@ -62,6 +92,7 @@ export default function mcpAot(options: Options = {}): RollupPlugin {
       place ? `${plain(relativePath(cwd, place.file))}:${place.line}:${place.column}: ${text}` : text;
     for (const warning of run.warnings) this.warn(describe(warning));
     if (run.errors.length > 0) this.error(run.errors.map(describe).join('\n'));
+    // Rolldown builds once for each output, so another of these may be under way. It has the same inputs.
     ({ build } = run);
   }
 
@@ -78,11 +109,17 @@ export default function mcpAot(options: Options = {}): RollupPlugin {
     return module && build ? { code: build.moduleText(module), map: { mappings: '' } } : null;
   }
 
-  function transform(code: string, id: string): { code: string; map: string } | null {
+  function transform(code: string, id: string): { code: string; map: string; meta: object } | null {
     const edited = build?.edit(path.normalize(id), code);
-    return edited
-      ? { code: edited.toString(), map: edited.generateMap({ source: id, hires: 'boundary' }).toString() }
-      : null;
+    if (!edited) return null;
+    const map = edited.generateMap({ source: id, hires: 'boundary' }).toString();
+    return { code: edited.toString(), map, meta: { [PLUGIN_NAME]: { isEdited: true } } };
+  }
+
+  /** A file's edits, and where its imports lead, depend on other files. So what was ours then or is ours now is redone. */
+  function shouldTransformCachedModule({ id, meta, resolvedSources }: CachedModule): true | null {
+    const mayBeRedirected = Object.keys(resolvedSources).some(specifier => MAY_BE_OURS.test(specifier));
+    return PLUGIN_NAME in meta || mayBeRedirected || build?.needsEdits(path.normalize(id)) || null;
   }
 
   const plugin = {
@@ -92,8 +129,8 @@ export default function mcpAot(options: Options = {}): RollupPlugin {
     resolveId: { order: 'pre', handler: resolveId },
     load: { order: 'pre', handler: load },
     transform: { order: 'pre', handler: transform },
-    // The edits of one file depend on others, so a watcher must not reuse them.
-    shouldTransformCachedModule: ({ id }: { id: string }) => build?.needsEdits(path.normalize(id)) || null,
+    // Another plugin's answer would end the round of questions.
+    shouldTransformCachedModule: { order: 'pre', handler: shouldTransformCachedModule },
   };
   return plugin;
 }
