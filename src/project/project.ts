@@ -104,6 +104,7 @@ export class Project {
           listed.length > 0 && !entryPoints ? listed : this.startingFiles,
           server,
           this.tsconfig,
+          server ? this.tsconfigs.emitting(server) : [],
         ),
     );
     if (isInside(this.outDir, this.root)) throw new UserError(`${CONFIG_FILE}: "outDir" must be a folder of its own.`);

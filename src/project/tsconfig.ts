@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { createFilesMatcher, createPathsMatcher, parseTsconfig, type TsConfigJsonResolved } from 'get-tsconfig';
+import { globSync } from 'tinyglobby';
 import { messageOf, UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 import { scriptsIn } from './manifests.js';
@@ -45,6 +46,13 @@ export class Tsconfigs {
     const named = Array.from(script.matchAll(/(?:\s(?:-p|-b|--project|--build|--tsconfig)[\s=]+)(\S+\.json)\b/g));
     const configs = named.flatMap(([, name]) => loadIfValid(path.resolve(this.root, name!)).flatMap(withReferences));
     return configs.findLast(config => config.includes(file)) ?? this.of(file);
+  }
+
+  /** Every config at the root that writes output for a file. Any script, or a person, may build with one of them. */
+  emitting(file: string): Tsconfig[] {
+    return globSync('tsconfig*.json', { cwd: this.root })
+      .flatMap(name => loadIfValid(path.join(this.root, name)))
+      .filter(config => !config.options.noEmit && config.includes(file));
   }
 
   near(folder: string): Tsconfig[] {

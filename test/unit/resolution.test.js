@@ -219,6 +219,13 @@ test.each([
       'build.json': { compilerOptions: { rootDir: 'src/api' }, include: ['src/api'] },
     },
   ],
+  [
+    'a config that no script names',
+    {
+      'tsconfig.json': { compilerOptions: { noEmit: true } },
+      'tsconfig.build.json': { compilerOptions: { rootDir: 'src/api' }, include: ['src/api'] },
+    },
+  ],
 ])('the default outDir is compiled by %s', (_, configs) => {
   const { project } = open({ 'src/api/main.ts': SERVER, 'src/ui/page.ts': '', ...configs });
   expect(project.relative(project.outDir)).toBe('src/api/mcp-aot');

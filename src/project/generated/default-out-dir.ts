@@ -1,11 +1,18 @@
 // Where the generated folder goes when the config does not say.
+import fs from 'node:fs';
 import path from 'node:path';
 import { ancestors, isInside } from '../paths.js';
 import { folderOption, type Tsconfig } from '../tsconfig.js';
 import { FOLDER_NAME } from './names.js';
 
-/** `tsconfig` is the config that compiles `server`, a file that will import the folder. */
-export function defaultOutDir(root: string, sources: string[], server?: string, tsconfig?: Tsconfig): string {
+/** `server` is a file that will import the folder. `tsconfig` is its main config, and `others` compile it too. */
+export function defaultOutDir(
+  root: string,
+  sources: string[],
+  server?: string,
+  tsconfig?: Tsconfig,
+  others: Tsconfig[] = [],
+): string {
   const rootDir = tsconfig && folderOption(tsconfig, 'rootDir');
   const files = sources.filter(file => path.basename(path.dirname(file)) !== FOLDER_NAME);
   const common = ancestors(path.dirname(files[0] ?? path.join(root, 'none'))).find(folder =>
@@ -23,5 +30,10 @@ export function defaultOutDir(root: string, sources: string[], server?: string, 
   // A composite project must list every file that it imports, and one with no rootDir has its own folder for that.
   const isBuilt = (parent: string): boolean =>
     !tsconfig?.options.composite || tsconfig.includes(path.join(parent, FOLDER_NAME, 'server.ts'));
-  return path.join(parents.find(isBuilt) ?? parents[0]!, FOLDER_NAME);
+  const isUnderEveryRoot = (parent: string): boolean =>
+    others.every(config => isInside(folderOption(config, 'rootDir') ?? parent, parent));
+  const built = parents.filter(isBuilt);
+  // A folder that the sources may already import stays where it is.
+  const isInUse = built[0] && fs.existsSync(path.join(built[0], FOLDER_NAME));
+  return path.join((!isInUse && built.find(isUnderEveryRoot)) || (built[0] ?? parents[0]!), FOLDER_NAME);
 }
