@@ -187,7 +187,7 @@ describe('what may be edited', () => {
     const from = root => ({
       files: [path.join(root, 'dist/main.js')],
       outDir: path.join(root, 'dist/aot'),
-      texts: new Map([[path.join(root, 'dist/main.js'), "import '../made/a.js';"]]),
+      texts: new Map([[path.join(root, 'dist/main.js'), { text: "import '../made/a.js';", encoding: 'utf8' }]]),
     });
     const { project, names } = open(
       { ...ignored, 'mcp-aot.config.json': { include: ['src'], outDir: 'src/x' } },
