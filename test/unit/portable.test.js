@@ -1,3 +1,7 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { GoogleGenAI } from '@google/genai';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
@@ -79,6 +83,36 @@ describe('dialect', () => {
       expect(validator(result, 'draft7')({ a: right })).toBe(true);
       expect([right, wrong].map(a => validator(result)({ a }))).toEqual([true, false]);
     }
+  });
+});
+
+test('a mixed tuple keeps the types of its members in `items`', () => {
+  const schema = z.toJSONSchema(z.object({ a: z.tuple([z.string(), z.number(), z.string()]) }));
+  expect(portable(schema, 'input', DEFAULT).properties.a.items).toEqual({
+    anyOf: [{ type: 'string' }, { type: 'number' }],
+  });
+});
+
+test("a nullable field's description reaches Gemini through its real client", async ({ onTestFinished }) => {
+  const bodies = [];
+  const server = createServer(async (request, response) => {
+    bodies.push(await json(request));
+    response.setHeader('content-type', 'application/json').end('{}');
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => server.close());
+  await once(server, 'listening');
+  const { $schema: _, ...schema } = z.toJSONSchema(
+    z.object({ note: z.string().nullable().describe('A note'), tags: z.array(z.string()).nullable().describe('Tags') }),
+  );
+  const client = new GoogleGenAI({
+    apiKey: 'fake',
+    httpOptions: { baseUrl: `http://127.0.0.1:${server.address().port}` },
+  });
+  const tools = [{ functionDeclarations: [{ name: 'add', parameters: portable(schema, 'input', DEFAULT) }] }];
+  await client.models.generateContent({ model: 'any', contents: 'Hello', config: { tools } });
+  expect(bodies[0].tools[0].functionDeclarations[0].parameters.properties).toMatchObject({
+    note: { nullable: true, description: 'A note' },
+    tags: { nullable: true, description: 'Tags' },
   });
 });
 

@@ -33,6 +33,7 @@ export function upgradeDialect(root: JsonObject): void {
 
 export function plainKeywords(node: JsonObject): void {
   if (Array.isArray(node.type)) splitTypes(node, node.type);
+  describeNullable(node);
   if ('const' in node) {
     const value = node.const;
     delete node.const;
@@ -58,6 +59,13 @@ function splitTypes(node: JsonObject, types: unknown[]): void {
   conjoin(node, { anyOf });
 }
 
+/** Gemini's client replaces a nullable field by its other branch, and so loses a description that is only beside it. */
+function describeNullable({ anyOf, description }: JsonObject): void {
+  const others = listOf(anyOf).filter(branch => !isJsonObject(branch) || branch.type !== 'null');
+  if (listOf(anyOf).length === 2 && others.length === 1 && isJsonObject(others[0]) && description !== undefined)
+    others[0].description ??= description;
+}
+
 /** `sign` is 1 for a lower bound, and -1 for an upper one. */
 function includeBound(node: JsonObject, exclusive: string, inclusive: string, sign: number): void {
   const { [exclusive]: bound, [inclusive]: other } = node;
@@ -80,9 +88,15 @@ export function plainTuple(node: JsonObject, isOutput: boolean): void {
   const maxItems = typeof node.maxItems === 'number' ? node.maxItems : Infinity;
   if (rest === false || maxItems <= prefix.length) {
     node.maxItems = Math.min(maxItems, prefix.length);
-    node.items = isJsonObject(prefix[0]) && fitsAll(prefix[0]) ? copyOf(prefix[0]) : {};
+    node.items = anyOfThese(prefix);
   } else if (isOutput && isJsonObject(rest) && textOf(rest) !== '{}' && !fitsAll(rest)) {
     node.items = {};
     node.allOf = [...listOf(node.allOf), { prefixItems: prefix.map(() => ({})), unevaluatedItems: rest }];
   }
+}
+
+function anyOfThese(schemas: unknown[]): JsonObject {
+  if (!schemas.every(isJsonObject) || schemas.some(schema => textOf(schema) === '{}')) return {};
+  const distinct = [...new Map(schemas.map(schema => [textOf(schema) ?? schema, copyOf(schema)])).values()];
+  return distinct.length === 1 ? distinct[0]! : { anyOf: distinct };
 }
