@@ -16,7 +16,11 @@ const FOR_WORKERD = {
   external: ['cloudflare:workers'],
 };
 
-async function answers(project, bundle) {
+async function answers(
+  project,
+  bundle,
+  requests = [LIST, call('greet', { name: 'Ada', times: 2 }), call('greet', {})],
+) {
   project.write({
     'config.capnp': `using Workerd = import "/workerd/workerd.capnp";
 const config :Workerd.Config = (
@@ -38,7 +42,7 @@ const config :Workerd.Config = (
   try {
     const [ready] = await once(child.stdio[3], 'data');
     const transport = new StreamableHTTPClientTransport(new URL(`http://127.0.0.1:${JSON.parse(ready).port}/mcp`));
-    return await converse(transport, [LIST, call('greet', { name: 'Ada', times: 2 }), call('greet', {})]);
+    return await converse(transport, requests);
   } finally {
     child.kill('SIGKILL');
   }
@@ -56,4 +60,13 @@ test('the Worker answers the same plain, from the plugin and from generate, with
 
   await project.succeeds('init');
   expect(await answers(project, await project.bundle('src/worker.ts', { ...FOR_WORKERD, plugins: [] }))).toEqual(plain);
+});
+
+test('the Worker repairs arguments, and refuses unknown ones', async () => {
+  const project = TestProject.from('examples/worker');
+  project.write({ 'mcp-aot.config.json': { arguments: { repair: true, unknown: 'refuse' } } });
+  const calls = [call('greet', { name: 'Ada', times: '2' }), call('greet', { name: 'Ada', time: 2 })];
+  const [repaired, refused] = await answers(project, await project.bundle('src/worker.ts', FOR_WORKERD), calls);
+  expect(repaired).toContain('Hello, Ada! Hello, Ada!');
+  expect(refused).toContain('Did you mean \\"times\\"?');
 });

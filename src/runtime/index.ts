@@ -44,7 +44,7 @@ export function createRuntime(settings: Settings, { lines, libraries, features }
     },
   };
   const added = features.map(feature => feature(core));
-  const isIdle = core.store.mode === 'off' && !core.rewrite && !core.advertise;
+  const isIdle = core.store.mode === 'off' && !core.rewrite && core.overrides.length === 0;
 
   /** Undefined for what must be left as it is, such as a test's stub. */
   function lineOf(methods: unknown): Line | undefined {

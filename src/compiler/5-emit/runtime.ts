@@ -16,7 +16,10 @@ const PARTS = {
   zod4: { list: 'libraries', file: 'fingerprint/zod4', name: 'zod4' },
   zod3: { list: 'libraries', file: 'fingerprint/zod3', name: 'zod3' },
   otherLibraries: { list: 'features', file: 'other-libraries/index', name: 'otherLibraries', takes: ['steady'] },
+  // Each of these three wraps the validation of the one before it, so a repaired call meets the other two again.
+  unknownArguments: { list: 'features', file: 'arguments/unknown', name: 'unknownArguments' },
   batchCaps: { list: 'features', file: 'batch/index', name: 'batchCaps', takes: ['batchLimit', 'batchTools'] },
+  argumentRepair: { list: 'features', file: 'arguments/repair', name: 'argumentRepair' },
   portable: { list: 'features', file: 'portable-feature', name: 'portableLists', takes: ['portable'] },
   dropIns: { list: 'features', file: 'drop-in-feature', name: 'dropIns' },
   caches: { list: 'features', file: 'caches/index', name: 'siteCaches' },
@@ -53,7 +56,9 @@ export function partsFor({ registrations }: Catalog, plan: Plan, needs: Needs, c
     // SDK v2 refuses zod 3.
     zod3: !changesDefaults && (libraries.has('zod3') || (mayUseAny && (lines.has('v1') || dropIns))),
     otherLibraries: libraries.has('other'),
+    unknownArguments: config.arguments.unknown === 'refuse',
     batchCaps: cappedFields(config).length > 0,
+    argumentRepair: config.arguments.repair,
     portable: rewritesOf(config) !== undefined,
     dropIns,
     // A bundler may hand over another text, in which more can be cached.

@@ -1,4 +1,5 @@
 // Refuses an oversized batch. The SDK turns an error from `validateToolInput` into a result with `createToolError`.
+import { Refusal } from '../arguments/refusal.js';
 import { isZod3, zod3BeforeTransform } from '../fingerprint/zod3.js';
 import { isZod4, zod4BeforeTransform } from '../fingerprint/zod4.js';
 import { isJsonObject, type JsonObject } from '../json.js';
@@ -64,7 +65,7 @@ function refusing(
       const text = JSON.stringify({ code: 'INVALID_INPUT', message, retryable: false, limit, received });
       // v1 clients check structured content against the output schema, even on an error.
       if (!declaredSchema(tool, 'outputSchema')) structured.push(text);
-      throw new Error(text);
+      throw new Refusal(text);
     }
   }
 
