@@ -488,6 +488,45 @@ test('a hand-written Standard Schema, and a zod schema with a wrapped converter,
       expect((await listTools(serverWith(Server, { inputSchema })))[0].inputSchema.title).toBe(title);
 });
 
+describe.each([
+  ['v1', V1],
+  ['v1, oldest', V1Oldest],
+])("%s: the SDK's Ajv", (_, Plain) => {
+  const Server = runtime().serverClass(Plain);
+  const validatorOf = server => server.server._jsonSchemaValidator;
+
+  /** The test's client answers every form with `{ confirm: true }`. */
+  async function elicit(server, type) {
+    const requestedSchema = { $id: 'form', type: 'object', properties: { confirm: { type } } };
+    server.registerTool('ask', {}, async () => ({
+      content: [
+        { type: 'text', text: JSON.stringify(await server.server.elicitInput({ message: '', requestedSchema })) },
+      ],
+    }));
+    return (await callTool(server, 'ask', {})).content[0].text;
+  }
+
+  test('is built at the first elicitation, once for each server, and judges as before', async () => {
+    const plain = [await elicit(new Plain(INFO), 'boolean'), await elicit(new Plain(INFO), 'string')];
+    expect(plain).toEqual([expect.stringContaining('accept'), expect.stringContaining('must be string')]);
+    const builds = vi.spyOn(Object.getPrototypeOf(validatorOf(new Plain(INFO))._ajv), '_addVocabularies');
+    const [first, second] = [serverWith(Server, {}), serverWith(Server, {}, { instructions: 'Ask.' })];
+    await listTools(first);
+    expect(builds).not.toHaveBeenCalled();
+    expect([await elicit(first, 'boolean'), await elicit(second, 'string')]).toEqual(plain);
+    expect(validatorOf(first)._ajv).not.toBe(validatorOf(second)._ajv);
+    expect(builds).toHaveBeenCalledTimes(2);
+  });
+
+  test("yields to the user's validator, and leaves the options as they are", () => {
+    const jsonSchemaValidator = { getValidator: () => {} };
+    expect(validatorOf(new Server(INFO, { jsonSchemaValidator }))).toBe(jsonSchemaValidator);
+    expect(validatorOf(new Server(INFO, Object.create({ jsonSchemaValidator })))).toBe(jsonSchemaValidator);
+    const options = Object.freeze({ enforceStrictCapabilities: true });
+    expect(new Server(INFO, options).server._options).toBe(options);
+  });
+});
+
 describe('other libraries', () => {
   const word = toStandardJsonSchema(v.object({ word: v.string() }));
   const listedBy = async (Server, inputSchema) => (await listTools(serverWith(Server, { inputSchema })))[0].inputSchema;

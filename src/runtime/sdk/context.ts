@@ -8,6 +8,7 @@ import type {
   ListedTool,
   ListMethod,
   RegisteredTool,
+  SdkClass,
   SdkLine,
   SdkMethods,
   SdkServer,
@@ -21,6 +22,8 @@ export type Overrides = (context: Context, base: SdkMethods) => Partial<SdkMetho
 export interface Line {
   name: SdkLine;
   overrides?: Overrides;
+  /** A subclass that is cheaper to construct. */
+  extend?(Base: SdkClass): SdkClass;
   /** May make the schemas among a registration's arguments pending. Says whether the SDK is sure to take them. */
   prepareTool(context: Context, args: unknown[]): boolean;
   /** Calls `create` so that it neither converts nor sees a pending schema, and leaves those on the tool. */

@@ -10,7 +10,7 @@ import { layoutOf } from './tool-layout.js';
 import { watch } from './watch.js';
 
 export function subclass(core: Core, line: Line, Base: SdkClass): SdkClass {
-  const McpServer = class extends Base {};
+  const McpServer = (core.store.mode !== 'off' && line.extend?.(Base)) || class extends Base {};
   install(core, line, McpServer.prototype, Base.prototype);
   Object.defineProperty(McpServer, 'name', { value: 'McpServer' });
   // A server that a framework built from the SDK's class is still an instance of the imported McpServer.

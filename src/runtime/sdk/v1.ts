@@ -2,12 +2,14 @@
 import { isZod4, markWithoutMetadata } from '../fingerprint/zod4.js';
 import type { JsonObject } from '../json.js';
 import type { Line } from './context.js';
+import { withLazyAjv } from './lazy-ajv.js';
 import { INPUT_ARGUMENT, OUTPUT_ARGUMENT } from './members.js';
 import { Pending } from './pending.js';
 import { pendingShape } from './raw-shape.js';
 
 export const v1: Line = {
   name: 'v1',
+  extend: withLazyAjv,
   takesField: (field, first) =>
     typeof (field as JsonObject).safeParse === 'function' && isZod4(field) === isZod4(first),
 
