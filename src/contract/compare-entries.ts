@@ -1,9 +1,10 @@
 // Compares two definitions of one tool or prompt.
 import type { ListedTool } from '../model/catalog.js';
 import { isJsonObject, type JsonObject } from '../model/json.js';
+import { toPointer } from '../model/pointer.js';
 import type { Difference, ListedPrompt } from './changes.js';
 import { type CompareOptions, compareSchemas } from './compare-schemas.js';
-import { canonical, pointerStep } from './schema/parse.js';
+import { canonical } from './schema/parse.js';
 
 /** What a client assumes where a hint is absent. */
 const HINTS = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true };
@@ -60,7 +61,7 @@ function otherKeys(
 ): Difference[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])]
     .filter(key => !isJudged(key) && differ(before[key], after[key]))
-    .map(key => ({ kind: 'metadata-changed', level: 'risky', key, pointer: at + pointerStep(key) }));
+    .map(key => ({ kind: 'metadata-changed', level: 'risky', key, pointer: at + toPointer([key]) }));
 }
 
 function compareWording(before: JsonObject, after: JsonObject): Difference[] {

@@ -3,10 +3,10 @@ import type { SchemaRole } from '../model/catalog.js';
 import type { JsonObject } from '../model/json.js';
 import type { Difference, Step } from './changes.js';
 import { compareFields } from './compare-fields.js';
-import { attempt } from './schema/attempt.js';
+import { attempt, Undecidable } from './schema/attempt.js';
 import type { Gap, Leniency } from './schema/gap.js';
 import { findGaps, startSearch } from './schema/inclusion.js';
-import { parseDocument, type SchemaDocument, Undecidable } from './schema/parse.js';
+import { parseDocument, type SchemaDocument } from './schema/parse.js';
 import { Sampler } from './schema/samples.js';
 import { accepts } from './schema/validate.js';
 

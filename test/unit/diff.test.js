@@ -127,6 +127,19 @@ test('an example has valid values for the other required fields, and no optional
   expect(change.pointer).toBe('/inputSchema/properties/n');
 });
 
+test.each([/^[\w-.]+$/, /^(['"])\w+\1$/, /^[а-я]{2}$/])('an example is found beside %s', pattern => {
+  const a = z.string().regex(pattern);
+  const [{ level, example }] = compare('input', z.object({ a }), z.object({ a, b: z.string() }));
+  expect(level).toBe('breaking');
+  expect(example.a).toMatch(pattern);
+});
+
+test('a null in place of the required fields, as Go writes it, is none', () => {
+  expect(verdicts('input', object({ a: {} }, { required: null }), object({ a: {} }, { required: ['a'] }))).toEqual([
+    'breaking required-changed a {}',
+  ]);
+});
+
 test('a part that is invalid does not hide a break beside it', () => {
   const invalid = { type: 'string', required: true };
   expect(verdicts('input', object({ invalid, team: { type: 'string' } }), object({ invalid }))).toEqual([

@@ -1,5 +1,7 @@
 import vm from 'node:vm';
-import { Undecidable } from './parse.js';
+
+/** Thrown where a schema cannot be read, or would take too long to judge. */
+export class Undecidable extends Error {}
 
 /** Steps are counted, but not those inside a regular expression or Ajv. This stops one that backtracks for ever. */
 const TIME_LIMIT_MS = 4000;

@@ -2,7 +2,7 @@
 import { isJsonObject, type JsonObject } from '../../model/json.js';
 import { canonical, type JsonType, type Limit, madeUp, type Schema, TYPES } from './parse.js';
 import type { Case, Search } from './search.js';
-import { matches } from './strings.js';
+import { matches } from './patterns.js';
 
 /** A case whose type is still open. */
 type Draft = Omit<Case, 'type'> & { types: readonly JsonType[] };

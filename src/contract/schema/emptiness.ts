@@ -15,7 +15,7 @@ import {
 } from './cases.js';
 import { madeUp, type Schema } from './parse.js';
 import { type Case, keyOf, type Search } from './search.js';
-import { matches } from './strings.js';
+import { matches } from './patterns.js';
 
 /** The cases of the schemas that may hold a value. */
 export function liveCases(search: Search, schemas: Schema[], within?: Case): Case[] {

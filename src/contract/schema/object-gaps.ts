@@ -1,11 +1,12 @@
+import { toPointer } from '../../model/pointer.js';
 import { declaredNames, fieldSchemas, requiredOf, valueCase } from './cases.js';
 import { cannotHave, nameSchemas, narrowed, possibleNames } from './emptiness.js';
 import { type Comparison, type Gap, gapIn, lifted } from './gap.js';
-import { ANYTHING, madeUp, pointerStep, type Schema } from './parse.js';
+import { ANYTHING, madeUp, type Schema } from './parse.js';
+import { matches } from './patterns.js';
 import { A_STRING, type Sampler, take } from './samples.js';
 import { isSame } from './same.js';
 import type { Case } from './search.js';
-import { matches } from './strings.js';
 
 export function objectGaps(comparison: Comparison, one: Case, wide: Schema): Gap[] {
   const possible = possibleNames(comparison.search, one);
@@ -24,7 +25,7 @@ function requiredGaps({ search }: Comparison, one: Case, wide: Schema): Gap[] {
     if (required.has(name)) return [];
     const lacking = narrowed(search, one, { properties: { [name]: false } });
     const pointerIn = (parent?: Schema): string | undefined =>
-      parent?.properties.has(name) ? `${parent.pointer}/properties${pointerStep(name)}` : parent?.pointer;
+      parent?.properties.has(name) ? `${parent.pointer}${toPointer(['properties', name])}` : parent?.pointer;
     const pointers = { narrow: pointerIn(one.parts[0]), wide: pointerIn(wide) };
     return gapIn(lacking, wide, { kind: 'required-changed' }).map(gap => ({ ...gap, path: [name], pointers }));
   });

@@ -1,6 +1,10 @@
 // Reads a JSON Schema of any dialect into one form, with its references followed.
 import { unescape } from 'node:querystring';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
+import { fromPointer, toPointer } from '../../model/pointer.js';
+import type { Dialect } from '../ajv.js';
+import { Undecidable } from './attempt.js';
+import { isEngineSpecific } from './patterns.js';
 
 export const TYPES = ['string', 'number', 'boolean', 'null', 'array', 'object'] as const;
 export type JsonType = (typeof TYPES)[number];
@@ -10,9 +14,6 @@ const LIMITS = [
   ...(['minItems', 'maxItems', 'minProperties', 'maxProperties', 'minContains', 'maxContains'] as const),
 ];
 export type Limit = (typeof LIMITS)[number];
-
-/** Thrown where a schema cannot be read, or would take too long to judge. */
-export class Undecidable extends Error {}
 
 export interface Schema {
   id: number;
@@ -52,8 +53,6 @@ export interface Schema {
   children: [keyword: string, child: Schema][];
 }
 
-export type Dialect = 'draft-07' | '2019-09' | '2020-12';
-
 export interface SchemaDocument {
   json: JsonObject;
   root: Schema;
@@ -62,9 +61,6 @@ export interface SchemaDocument {
   /** How many schemas and listed values it holds. */
   size: number;
 }
-
-/** Lookarounds, back references and control escapes. With one, which fields a schema covers depends on the validator. */
-const ENGINE_SPECIFIC = /\(\?<?[=!]|\\[ck1-9]/;
 
 const HOLDS_SCHEMAS = /^(\$ref|not|if|contains|dependen.*)$|(Of|[pP]roperties|Names|[iI]tems)$/;
 
@@ -87,10 +83,6 @@ export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   const entries = Object.entries(value).map(([key, child]) => `${JSON.stringify(key)}:${canonical(child)}`);
   return `{${entries.sort().join()}}`;
-}
-
-export function pointerStep(key: string): string {
-  return `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
 function expect<Value>(value: unknown, holds: (value: unknown) => value is Value): Value | undefined {
@@ -166,7 +158,8 @@ class Parser {
       limits,
       pattern: expect(json.pattern, isString),
       format: expect(json.format, isString),
-      required: expect(json.required, isNames) ?? [],
+      // Go writes null for an empty list.
+      required: expect(json.required ?? undefined, isNames) ?? [],
       properties: NONE,
       patternProperties: NONE,
       dependents: NONE,
@@ -192,7 +185,8 @@ class Parser {
   private readObject(schema: Schema): void {
     schema.properties = this.named(schema, 'properties');
     schema.patternProperties = this.named(schema, 'patternProperties');
-    if ([...schema.patternProperties.keys()].some(pattern => ENGINE_SPECIFIC.test(pattern))) throw new Undecidable();
+    // Which fields such a pattern covers depends on the validator.
+    if ([...schema.patternProperties.keys()].some(isEngineSpecific)) throw new Undecidable();
     schema.additionalProperties = this.one(schema, 'additionalProperties');
     schema.propertyNames = this.one(schema, 'propertyNames');
     const newer = this.dialect === 'draft-07' ? [] : ['dependentRequired', 'dependentSchemas'];
@@ -238,7 +232,7 @@ class Parser {
     const given = expect(parent.json[keyword], isJsonObject);
     if (!given) return NONE;
     return new Map(
-      Object.keys(given).map(key => [key, this.child(parent, `/${keyword}${pointerStep(key)}`, asSchema(given[key]))]),
+      Object.keys(given).map(key => [key, this.child(parent, toPointer([keyword, key]), asSchema(given[key]))]),
     );
   }
 
@@ -248,8 +242,7 @@ class Parser {
     if (!/^#(\/|$)/.test(ref)) throw new Undecidable();
     const pointer = unescape(ref.slice(1));
     let json: unknown = this.root;
-    for (const step of pointer.split('/').slice(1)) {
-      const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    for (const key of fromPointer(pointer)) {
       if (typeof json !== 'object' || json === null || !Object.hasOwn(json, key)) throw new Undecidable();
       json = (json as JsonObject)[key];
     }

@@ -14,7 +14,8 @@ import {
 import { isEmpty, liveCases, nameSchemas } from './emptiness.js';
 import { canonical, madeUp, type Schema } from './parse.js';
 import { type Case, keyOf, type Search } from './search.js';
-import { FORMAT_SAMPLES, guessMatch, passesFormat } from './strings.js';
+import { FORMAT_SAMPLES, passesFormat } from './formats.js';
+import { guessMatch } from './patterns.js';
 
 const MAX_ITEMS = 20_000;
 const MAX_CHARACTERS = 2 ** 20;

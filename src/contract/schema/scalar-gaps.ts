@@ -5,7 +5,8 @@ import { narrowed } from './emptiness.js';
 import { type Comparison, type Gap, gapIn, type Leniency } from './gap.js';
 import { canonical, type JsonType, type Limit, type Schema } from './parse.js';
 import type { Case } from './search.js';
-import { FORMAT_SAMPLES, matches, passesFormat } from './strings.js';
+import { FORMAT_SAMPLES, passesFormat } from './formats.js';
+import { matches } from './patterns.js';
 
 /** For each limit, the type that it applies to, and the schema of the values that break it. */
 const BREACHES: Partial<Record<Limit, [JsonType, (limit: number) => JsonObject]>> = {

@@ -1,6 +1,7 @@
 // What one comparison of two schemas remembers, and the limit on its work.
 import { isDeepStrictEqual } from 'node:util';
-import { type JsonType, type Schema, Undecidable } from './parse.js';
+import { Undecidable } from './attempt.js';
+import type { JsonType, Schema } from './parse.js';
 
 /** The values of one type that pass the own keywords of every part, and pass none of `excluded`. */
 export interface Case {

@@ -1,22 +1,16 @@
 // Ajv has the last word on each example.
-import { Ajv } from 'ajv';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import { fullFormats } from 'ajv-formats/dist/formats.js';
+import type { Ajv } from 'ajv';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
-import type { Dialect, SchemaDocument } from './parse.js';
+import { createAjv, type Dialect } from '../ajv.js';
+import type { SchemaDocument } from './parse.js';
+import { regExpOf } from './patterns.js';
 
-const VALIDATORS = { 'draft-07': Ajv, '2019-09': Ajv2019, '2020-12': Ajv2020 };
 const OPTIONS = {
-  strict: false,
-  logger: false,
   meta: false,
-  validateSchema: false,
   messages: false,
   inlineRefs: false,
   ownProperties: true,
-  code: { optimize: false },
-  formats: fullFormats,
+  code: { regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: 'regExpOf' }) },
 } as const;
 /** Ajv would refuse the `id` that zod 4.2 leaves in definitions. The others only keep equal schemas apart. */
 const LEFT_OUT = new Set(['id', '$async', 'title', 'description', 'default', 'examples']);
@@ -37,7 +31,7 @@ export function accepts(document: SchemaDocument, value: unknown): boolean | und
 function compile(dialect: Dialect, text: string): (value: unknown) => unknown {
   const key = `${dialect} ${text}`;
   if (!compiled.has(key)) {
-    const ajv = idle.get(dialect) ?? new VALIDATORS[dialect](OPTIONS);
+    const ajv = idle.get(dialect) ?? createAjv(dialect, OPTIONS);
     idle.delete(dialect);
     compiled.set(key, ajv.compile(JSON.parse(text) as JsonObject));
     idle.set(dialect, ajv.removeSchema());
@@ -52,7 +46,7 @@ function textFor({ json, nodes }: SchemaDocument, value: unknown): string {
   const refersToField = [...nodes.keys()].some(({ $ref }) => typeof $ref === 'string' && $ref.includes('/properties/'));
   return JSON.stringify(json, function (this: JsonObject, key, part: unknown) {
     if (!nodes.has(this)) return part;
-    if (LEFT_OUT.has(key)) return undefined;
+    if (LEFT_OUT.has(key) || (key === 'required' && part === null)) return undefined;
     if (key !== 'properties' || refersToField || !isJsonObject(part)) return part;
     return Object.fromEntries(Object.entries(part).filter(([name]) => names.has(name)));
   });
