@@ -62,7 +62,9 @@ describe('at the root', () => {
   });
 
   test('init gives each app its own table and the cap of the host, and remove undoes it', async () => {
-    const project = workspace({ 'libs/base/mcp-aot.config.json': capped({ send: 'recipients' }) });
+    const project = workspace({
+      'libs/base/mcp-aot.config.json': { ...capped({ send: 'recipients' }), arguments: { repair: true } },
+    });
     const before = project.snapshot();
     const plain = await serve(project, 'apps/maps/src/main.js', [LIST]);
     await project.succeeds('init');
@@ -89,10 +91,11 @@ describe('at the root', () => {
     const oversized = await serve(
       project,
       'apps/mail/src/main.js',
-      [call('send', { recipients: ['a', 'b', 'c'] })],
+      [call('send', { recipients: ['a', 'b', 'c'] }), call('send', { recipients: '["a"]' })],
       strictly,
     );
     expect(JSON.stringify(oversized)).toContain('INVALID_INPUT');
+    expect(JSON.parse(oversized.answers[1]).result).toEqual({ content: [] });
 
     await project.succeeds('generate', '--check', '--strict');
     await project.succeeds('generate', 'apps/mail', '--check', '--strict');
@@ -103,9 +106,12 @@ describe('at the root', () => {
   test('check counts each tool once, and refuses caps that nothing would enforce', async () => {
     const project = workspace({
       'libs/base/mcp-aot.config.json': capped({ absent: 'items' }),
-      'apps/mail/mcp-aot.config.json': capped({ send: 'recipients' }),
+      'apps/mail/mcp-aot.config.json': { ...capped({ send: 'recipients' }), arguments: { repair: true } },
     });
     const { summary, diagnostics } = await project.report();
+    expect(diagnostics).toContainEqual(
+      expect.objectContaining({ rule: 'arguments-config', file: 'apps/mail/mcp-aot.config.json' }),
+    );
     expect(summary.tools).toEqual({ total: 3, checked: 3, compiled: 3 });
     expect(
       diagnostics.filter(({ severity }) => severity === 'error').map(({ rule, file, tool }) => [rule, file, tool]),

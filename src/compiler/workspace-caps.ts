@@ -23,7 +23,12 @@ function isMissingTool({ rule, file, tool }: Diagnostic, { catalog }: Analyzed):
 /** A package's findings, given that a host's caps may name tools that only some of its guests have. */
 export function capsOfPackage(project: Project, result: Analyzed): Diagnostic[] {
   const { diagnostics, facts } = result;
-  if (project.hosts) return [...diagnostics.filter(one => !isMissingTool(one, result)), ...unenforced(project)];
+  if (project.hosts)
+    return [
+      ...diagnostics.filter(one => !isMissingTool(one, result)),
+      ...unenforced(project),
+      ...unappliedArguments(project),
+    ];
   if (!facts.needs.hasGuests) return diagnostics;
   const message = (tool: string | null): string =>
     `"batch.tools" names ${JSON.stringify(tool)}, which is no tool of this package. "mcp-aot check" at the workspace's root looks for it in the others.`;
@@ -65,6 +70,24 @@ function unenforced(project: Project): Diagnostic[] {
         );
       }),
   );
+}
+
+/** Like caps, `arguments` takes effect only where the server is built. */
+function unappliedArguments(project: Project): Diagnostic[] {
+  const { repair, unknown } = loadConfig(project.root).arguments;
+  return project
+    .hosts!.filter(
+      ({ config: { arguments: theirs } }) =>
+        (repair && !theirs.repair) || (unknown === 'refuse' && theirs.unknown !== unknown),
+    )
+    .map(({ root }) => ({
+      rule: 'arguments-config',
+      severity: 'warning',
+      message: `"arguments" has no effect here, since another package builds the server. Move it to ${project.relative(path.join(root, CONFIG_FILE))}.`,
+      ...placeInConfig(project.root, '"arguments"'),
+      tool: null,
+      pointer: null,
+    }));
 }
 
 function finding({ root }: Project, tool: string, problem: string): Diagnostic {

@@ -27,8 +27,8 @@ export function withRole(project: Project): Project {
   const hosts = hostsOf(project);
   const [host] = hosts;
   if (!host) return project.draft({ takesGuests: hasDependents(project.root) });
-  const { batch, portable, onMiss } = host.config;
-  return project.draft({ hosts, config: { ...project.config, batch, portable, onMiss } });
+  const { batch, portable, onMiss, arguments: args } = host.config;
+  return project.draft({ hosts, config: { ...project.config, batch, portable, onMiss, arguments: args } });
 }
 
 /** Empty unless every server that the project reaches is built in another package. */

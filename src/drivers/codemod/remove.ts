@@ -45,6 +45,8 @@ export async function planRemove(project: Project, readElsewhere: string[] = [])
   const nextSteps = [
     Object.keys(project.config.batch.tools).length > 0 &&
       'The batch caps are no longer enforced. Add .max() to those arrays.',
+    (project.config.arguments.repair || project.config.arguments.unknown === 'refuse') &&
+      'Arguments are no longer repaired, nor unknown ones refused.',
     limitReaders.length > 0 && `The limits module was kept, since ${limitReaders.join(', ')} imports it.`,
     config && !isAsInitWroteIt && `${CONFIG_FILE} was kept, since it holds your settings.`,
     /\bmcp-aot (generate|check)\b/.test(manifestText) && 'A script in package.json still runs mcp-aot.',
