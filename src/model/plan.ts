@@ -1,7 +1,8 @@
 // What `planEdits` decided: the edits of each file, for a driver to apply in memory or on disk.
 import type { SchemaRole } from './catalog.js';
 import type { SiteId } from './facts.js';
-import type { Span } from './location.js';
+import type { Location, Span } from './location.js';
+import type { Refusal } from './refusals.js';
 import type { FileWiring } from './wiring.js';
 
 /** A value that a schema's zod calls take from outside. */
@@ -91,4 +92,19 @@ export interface Plan {
   deferred: DeferredJson[];
   /** The sites whose input schema is deferred, or is built in a function and cached. */
   sharing: Record<SiteId, 'cached' | 'deferred'>;
+  /** For each site, the input schemas that a function builds anew each time, whole or in part. */
+  unshared: Record<SiteId, UnsharedSchema[]>;
+}
+
+export interface UnsharedSchema {
+  /** Of the expression that is refused. */
+  location: Location;
+  /** The tool, if its name is written beside the schema. One site in a wrapper registers many. */
+  name?: string;
+  refusal: Refusal;
+}
+
+/** Why a tool's input schema, or a part of it, is neither cached nor deferred. Undefined if nothing was refused. */
+export function whyUnshared({ unshared }: Plan, site: SiteId, tool: string | undefined): UnsharedSchema | undefined {
+  return unshared[site]?.find(({ name }) => name === tool) ?? unshared[site]?.find(({ name }) => name === undefined);
 }

@@ -2,6 +2,8 @@
 
 /** `text` and `name` are short excerpts of the source, and `at` is a `file:line`. */
 export type Refusal =
+  // The project shares nothing.
+  | { code: 'share-off' | 'stdio-only' }
   // The expression is outside the grammar.
   | { code: 'unsupported'; text: string }
   | { code: 'too-complex' }

@@ -3,15 +3,23 @@ import type { RefusedSchema } from '../model/hoisting.js';
 import type { Refusal } from '../model/refusals.js';
 
 export function explainStaying({ refusal, fields }: RefusedSchema): string {
-  const cause = `it ${predicateOf(refusal)}`;
+  const cause = explainRefusal(refusal);
   if (!fields) return cause;
   const { total, refused } = fields;
   return `${cause}. Of its ${total} fields, only ${refused.join(', ')} ${refused.length === 1 ? 'is' : 'are'} in the way`;
 }
 
+export function explainRefusal(refusal: Refusal): string {
+  return `it ${predicateOf(refusal)}`;
+}
+
 /** Completes "it …" or "which …". */
 function predicateOf(refusal: Refusal): string {
   switch (refusal.code) {
+    case 'share-off':
+      return 'is in a project that sets "share": false';
+    case 'stdio-only':
+      return 'is in a project whose only transport is stdio, which builds its server once';
     case 'unsupported':
       return `uses ${refusal.text}, which may not give the same value each time`;
     case 'too-complex':

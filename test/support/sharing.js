@@ -11,8 +11,8 @@ import { runtime } from './runtime.js';
 import { pathOf, projectOf } from './sources.js';
 
 /** Plans as if the build had found one JSON for every schema. */
-export function shareSources(files) {
-  const project = projectOf(files);
+export function shareSources(files, config) {
+  const project = projectOf(files, config);
   const program = openProgram(project);
   const facts = discover(program);
   const version = Object.values(files).some(text => text.includes('zod/v3')) ? '3' : zodVersion(z.string());

@@ -15,12 +15,12 @@ fs.symlinkSync(
 
 export const pathOf = name => path.join(root, 'src', name);
 
-export function projectOf(files) {
+export function projectOf(files, config) {
   fs.rmSync(pathOf(''), { recursive: true, force: true });
   fs.mkdirSync(pathOf(''));
   for (const [name, text] of Object.entries(files)) fs.writeFileSync(pathOf(name), text);
   const sources = Object.keys(files).filter(name => !name.endsWith('.json'));
-  return new Project({ root }, sources.map(pathOf));
+  return new Project({ root, ...config }, sources.map(pathOf));
 }
 
 /** Hoists in such a project. `staying` says why the other schemas stay. */

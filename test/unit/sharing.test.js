@@ -96,6 +96,25 @@ describe('what two requests share', () => {
   });
 });
 
+describe('whether a project shares at all', () => {
+  const STDIO = "import { StdioServerTransport as Stdio } from '@modelcontextprotocol/server/stdio';";
+  const HTTP = "const http = require('@modelcontextprotocol/server'); http.createMcpHandler(createServer);";
+  test.each([
+    ['no transport', '', undefined, true],
+    ['stdio', STDIO, undefined, false],
+    ['stdio, and HTTP in a comment or a look-alike', `${STDIO} own.createMcpHandler(); // McpAgent`, undefined, false],
+    ['stdio and HTTP', STDIO + HTTP, undefined, true],
+    ['stdio and a package for HTTP', `${STDIO} import '@modelcontextprotocol/node';`, undefined, true],
+    ['stdio as an option', "start({ transportType: 'stdio' });", undefined, false],
+    ['any transport as an option', `${STDIO} start({ transportType });`, undefined, true],
+    ['stdio and "share": true', STDIO, true, true],
+    ['HTTP and "share": false', HTTP, false, false],
+  ])('with %s', (_, before, share, expected) => {
+    const { plan } = shareSources(source('add(z.object({ a: z.string() }))', { before }), { share });
+    expect(plan.files.some(({ sharing }) => sharing)).toBe(expected);
+  });
+});
+
 test('holes are evaluated on each request, once each and in order', async () => {
   const before = 'export const log = []; const note = value => (log.push(value), value);';
   const { files } = shareSources(

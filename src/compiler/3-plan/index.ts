@@ -9,6 +9,7 @@ import { cached } from '../../program/cached.js';
 import { originsOf } from '../../program/origins.js';
 import { withinStack } from '../../program/parse.js';
 import { startOfCode } from '../../program/syntax.js';
+import { isStdioOnly } from '../../program/transports.js';
 import { ts } from '../../program/typescript.js';
 import { hashOfText } from '../../project/text-file.js';
 import { CachePlanner } from './sharing/caches.js';
@@ -35,7 +36,8 @@ export function planEdits(analysis: Analysis, facts: Facts, catalog: Catalog, op
     // An entry records what reached the SDK, which a wrapper may have made of the argument.
     return isKnown && project.config.entries.length === 0 ? first.facts?.zodVersion : undefined;
   };
-  const shares = options.defers && facts.sites.length > 0 && !facts.needs.isGuest;
+  const isWanted = options.defers && facts.sites.length > 0 && !facts.needs.isGuest;
+  const shares = isWanted && (project.config.share ?? !isStdioOnly(analysis.program));
   return plan(analysis, facts.wiring, shares ? facts.sites : [], shares ? project.editable : [], zodOfJson, options);
 }
 
@@ -92,7 +94,12 @@ function plan(
     wiring: wirings.get(file),
     sharing: sharings.get(file),
   }));
-  return { files, deferred: deferral.json, sharing: sharingBySite(analysis, sites, sharings, deferral.json) };
+  return {
+    files,
+    deferred: deferral.json,
+    sharing: sharingBySite(analysis, sites, sharings, deferral.json),
+    unshared: {},
+  };
 }
 
 /** Text that a file must have to be worth parsing for caches. */

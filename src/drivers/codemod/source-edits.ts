@@ -8,6 +8,7 @@ import type { Refusal } from '../../model/refusals.js';
 import { explainStaying } from '../../report/refusals.js';
 import { type Edit, rejectedHoists } from '../../compiler/3-plan/hoist/verify.js';
 import { parseSource } from '../../program/parse.js';
+import { transportsOf } from '../../program/transports.js';
 import { canImport, dialectFor } from '../../project/generated/dialect.js';
 import type { Project } from '../../project/project.js';
 import { hoist } from '../../rewrite/hoist.js';
@@ -17,12 +18,9 @@ import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
 /** A file that the type checker still rejects after this many rounds is left as it is. */
 const MOST_ROUNDS = 3;
 
-const SERVES_HTTP =
-  /(StreamableHTTP|SSE)\w*Transport|createMcpHandler|McpAgent|mcp-handler|@hono\/mcp|@modelcontextprotocol\/(node|express|hono|fastify)/;
-
 /** Only a server that is rebuilt for each request gains from hoisting, and that takes HTTP. */
 export function servesHttp(project: Project): boolean {
-  return project.sources.some(file => SERVES_HTTP.test(project.read(file).replace(/\w*ClientTransport/g, '')));
+  return transportsOf(openProgram(project).program).has('http');
 }
 
 /** Returns the files that cannot import the generated folder, being in another module format or language. */
