@@ -24,7 +24,12 @@ export function addTools(server: McpServer): void {
   server.registerTool('find', { inputSchema: { 'a b': z.int() } }, () => ({ content: [], _meta: { after: 1 } }));
 }
 `;
-const FILES = { 'src/main.ts': MAIN, 'src/tools.ts': TOOLS, 'src/limits.ts': 'export const limits = { text: 280 };\n' };
+const FILES = {
+  'mcp-aot.config.json': { share: true },
+  'src/main.ts': MAIN,
+  'src/tools.ts': TOOLS,
+  'src/limits.ts': 'export const limits = { text: 280 };\n',
+};
 const REQUESTS = [LIST, call('note.add', { text: 1 }), call('find', { 'a b': 1 })];
 
 async function tsc(project, ...flags) {

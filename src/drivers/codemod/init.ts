@@ -80,7 +80,7 @@ export async function planInit(projects: Project[], options: InitOptions): Promi
   for (const project of projects) {
     // A package's schemas are rebuilt for each request if any package that imports them serves HTTP.
     const users = projects.filter(other => other === project || other.sources.some(file => project.isEditable(file)));
-    const hoist = options.hoist ?? users.some(servesHttp);
+    const hoist = options.hoist ?? project.config.share ?? users.some(servesHttp);
     const plan = await inPackage(project, () =>
       planPackage(withRole(project.draft({ pending: new Map(pending) })), { ...options, hoist }),
     );
