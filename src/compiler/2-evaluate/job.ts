@@ -6,6 +6,7 @@ import type { Location } from '../../model/location.js';
 import type { SliceSource } from '../../model/slices.js';
 import type { Entry } from '../../project/config.js';
 import type { ModuleFormat } from '../../project/packages.js';
+import type { Context, Machine } from './child/machine.js';
 import type { Listing } from './conversation.js';
 
 /** The variable that names that folder. */
@@ -83,6 +84,8 @@ export type SchemaHook<Question, Answer> = (
   question: Question,
   registrations: Registration[],
   schemaOf: (record: SchemaRecord) => object | undefined,
+  /** A schema's own code may read its caller's arguments, so it must run in the context that built it. */
+  slices: { machine: Machine; contextOf: (registration: Registration) => Context },
 ) => Answer | Promise<Answer>;
 
 export interface EntryResult {

@@ -112,6 +112,7 @@ export class Explorer {
     this.found.push({
       registration,
       conversions: run.conversions,
+      context: attempt.context,
       isByShape,
       isThroughSite,
       usesPath: trace.usesPath || run.usesPath,

@@ -3,11 +3,13 @@ import path from 'node:path';
 import { hasNothingToCompile, type ListedTool, type Registration } from '../../../model/catalog.js';
 import { VARIES } from '../../../model/inspection.js';
 import { isJsonObject } from '../../../model/json.js';
+import type { Context } from './machine.js';
 
 export interface Candidate {
   registration: Registration;
   /** What the schema's own `~standard.jsonSchema` had a converter do. */
   conversions: Registration[];
+  context?: Context;
   isByShape?: boolean;
   /** Set where it was reached through a call that is a site itself, such as that of a wrapper named `registerTool`. */
   isThroughSite?: boolean;

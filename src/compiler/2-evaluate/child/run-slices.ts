@@ -35,10 +35,14 @@ const kept = reconcile(candidates);
 const registrations = kept.flatMap(({ registration, conversions, usesPath }) =>
   [registration, ...conversions].map(found => (usesPath ? withoutPaths(found, job.root) : found)),
 );
+const contexts = new Map(kept.map(({ registration, context }) => [registration.schemas[0] ?? registration, context]));
 const hook = job.hook && ((await import(job.hook.url)) as { default: SchemaHook<unknown, unknown> }).default;
 finish<SliceResult>({
   registrations,
-  answer: await hook?.(job.hook!.question, registrations, record => Reflect.get(record, LIVE_SCHEMA) as object),
+  answer: await hook?.(job.hook!.question, registrations, record => Reflect.get(record, LIVE_SCHEMA) as object, {
+    machine,
+    contextOf: found => contexts.get(found.schemas[0] ?? found) ?? new Map(),
+  }),
   sitesByShape: [...new Set(kept.flatMap(({ registration, isByShape }) => (isByShape ? [registration.site!] : [])))],
   packages: machine.packages,
   readsOutside: machine.readsOutside,

@@ -15,7 +15,7 @@ export function isZod(value: unknown): value is object {
   return typeof value === 'object' && value !== null && (isZod4(value) || isZod3(value));
 }
 
-function definitionOf(schema: object): JsonObject {
+export function definitionOf(schema: object): JsonObject {
   return isZod4(schema) ? schema._zod.def : isZod3(schema) ? schema._def : {};
 }
 
