@@ -12,6 +12,8 @@ export type Row = readonly [build: (() => JsonObject | null) | null, ...keys: st
 export interface Settings {
   schemas: readonly Row[];
   onMiss: OnMiss;
+  /** What to do about a miss, which depends on how the server was compiled. */
+  remedy: string;
   /** The SDK's classes from which a framework will build servers that are then passed to `precompile`. */
   expected?: unknown[];
   /** Whether other packages of a workspace hand their tables to this runtime. */

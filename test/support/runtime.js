@@ -32,5 +32,8 @@ export function runtime({
     ...(batchTools ? [batchCaps(batchLimit, batchTools)] : []),
     ...(repair ? [argumentRepair] : []),
   ];
-  return createRuntime({ schemas: [], onMiss: 'silent', ...settings }, { lines: [v1, v2], libraries, features });
+  return createRuntime(
+    { schemas: [], onMiss: 'silent', remedy: '', ...settings },
+    { lines: [v1, v2], libraries, features },
+  );
 }

@@ -14,7 +14,8 @@ import { toolsJson } from './tools-json.js';
 
 export type Modules = Record<string, ModuleSpec>;
 
-export async function emit(catalog: Catalog, plan: Plan, needs: Needs, { config, kind }: Project): Promise<Modules> {
+export async function emit(catalog: Catalog, plan: Plan, needs: Needs, project: Project): Promise<Modules> {
+  const { config, kind } = project;
   const entries = tableEntries(catalog, plan, config);
   if (needs.isGuest) {
     const { limits } = importableModules(config.batch.limit, needs);
@@ -25,7 +26,7 @@ export async function emit(catalog: Catalog, plan: Plan, needs: Needs, { config,
   const parts = partsFor(catalog, plan, needs, config);
   return {
     [MODULES.runtime]: await runtimeModule(parts),
-    [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, config),
+    [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, project),
     ...importableModules(config.batch.limit, needs),
   };
 }

@@ -7,6 +7,7 @@ import type { Needs } from '../../model/wiring.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import { literal, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
+import type { Project } from '../../project/project.js';
 import { digest, GUEST_TABLES, portable, portableId, rowKey } from '../../runtime/build-time.js';
 import { rewritesOf } from '../portable.js';
 import type { PartName } from './runtime.js';
@@ -86,15 +87,22 @@ function steadyDigests({ registrations }: Catalog, config: Config): string[] {
   return [...isSteady].flatMap(([json, holds]) => (holds ? [digest(json)] : [])).sort();
 }
 
+const REMEDIES: Record<Project['kind'], string> = {
+  repository: 'Run "mcp-aot generate", which says why.',
+  output: 'Run "mcp-aot apply" after each build. It says why.',
+  bundle: 'Run "mcp-aot check", which says why.',
+};
+
 export function schemasModule(
   entries: Entries,
   catalog: Catalog,
   needs: Needs,
   parts: PartName[],
-  config: Config,
+  { config, kind }: Project,
 ): ModuleSpec {
   const settings = [
     `onMiss: ${literal(config.onMiss)}`,
+    `remedy: ${literal(REMEDIES[kind])}`,
     'batchLimit: MAX_BATCH_OPERATIONS',
     parts.includes('batchCaps') && `batchTools: ${objectLiteral(cappedFields(config))}`,
     parts.includes('portable') && `portable: ${objectLiteral(rewritesOf(config))}`,

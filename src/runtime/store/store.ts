@@ -32,6 +32,7 @@ export class Store {
   /** Vouches for the JSON text of a schema that has no fingerprint. */
   isSteady?: (schema: object, text: string) => boolean;
   private readonly libraries: Library[];
+  private readonly remedy: string;
   private readonly bySchema = new WeakMap<object, BoundedMap<Memo>>();
   private readonly byShape = new WeakMap<object, { converter: string; memo: Memo }>();
   private readonly byFields = new RootMemo<Memo>();
@@ -43,6 +44,7 @@ export class Store {
     this.mode = currentMode(settings.onMiss);
     this.table = new Table(settings);
     this.libraries = libraries;
+    this.remedy = settings.remedy;
   }
 
   /** `name` says whose schema it is, should a miss be reported. Without it, none is. */
@@ -69,7 +71,7 @@ export class Store {
 
   reportMiss(name: string): void {
     if (this.mode !== 'warn' && this.mode !== 'throw') return;
-    const message = `[mcp-aot] The schema of ${name} is converted at run time. Run "mcp-aot generate", which says why.`;
+    const message = `[mcp-aot] The schema of ${name} is converted at run time. ${this.remedy}`;
     if (this.mode === 'throw') throw new Error(message);
     if (this.warned.get(name)) return;
     this.warned.set(name, true);
