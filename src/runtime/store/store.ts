@@ -15,6 +15,11 @@ interface Memo {
   probes: Probe[];
   /** Kept where a probe may fail, to tell whether the schema really changed. */
   fingerprint?: string;
+}
+
+/** A memo as it is kept with one schema. Each list reads one for every tool, so it is a single object. */
+interface Known extends Memo {
+  converter: string;
   /** The fields of an object root, which some servers add to after registering it. */
   fields?: Fields;
 }
@@ -33,8 +38,8 @@ export class Store {
   isSteady?: (schema: object, text: string) => boolean;
   private readonly libraries: Library[];
   private readonly remedy: string;
-  private readonly bySchema = new WeakMap<object, BoundedMap<Memo>>();
-  private readonly byShape = new WeakMap<object, { converter: string; memo: Memo }>();
+  private readonly bySchema = new WeakMap<object, Known[]>();
+  private readonly byShape = new WeakMap<object, Known>();
   private readonly byFields = new RootMemo<Memo>();
   /** Request data reaches these keys, so they are whole fingerprints and not hashes. */
   private readonly recentMisses = new BoundedMap<Converted>(RECENT_CHARACTERS);
@@ -58,14 +63,13 @@ export class Store {
   /** For a raw shape that never changes. Its root is built only if these fields have not been met together before. */
   lookUpShape(shape: Shape, converter: Converter, build: () => object, name?: string): Converted {
     const known = this.byShape.get(shape);
-    if (known?.converter === converter.id && probesHold(known.memo.probes))
-      return this.reported(known.memo.converted, name);
+    if (known?.converter === converter.id && probesHold(known.probes)) return this.reported(known.converted, name);
     const fields = Object.values(shape);
     // An entry lives as long as its fields do, so that of an empty shape hangs on the store.
     const root = { text: converter.id, keys: Object.keys(shape), children: fields.length > 0 ? fields : [this] };
     let memo = this.byFields.get(root);
     if (!memo || !probesHold(memo.probes)) this.byFields.set(root, (memo = this.find(build(), converter)));
-    this.byShape.set(shape, { converter: converter.id, memo });
+    this.byShape.set(shape, { ...memo, converter: converter.id });
     return this.reported(memo.converted, name);
   }
 
@@ -84,7 +88,7 @@ export class Store {
   }
 
   private find(schema: object, converter: Converter): Memo {
-    let known = this.bySchema.get(schema)?.get(converter.id);
+    let known = this.bySchema.get(schema)?.find(memo => memo.converter === converter.id);
     if (known?.fields && !hasFields(shapeOf(schema)!, known.fields)) known = undefined;
     if (known && probesHold(known.probes)) return known;
     if (converter.readsStandard && hasOwnConverter(schema))
@@ -116,7 +120,7 @@ export class Store {
     // A recursive root and a copy of it have the same fields, but refer to themselves differently.
     if (root && !print.cyclic) this.byFields.set(root, memo);
     const shape = shapeOf(schema);
-    this.remember(schema, converter, shape ? { ...memo, fields: fieldsOf(shape) } : memo);
+    this.remember(schema, { ...memo, converter: converter.id, fields: shape && fieldsOf(shape) });
     return memo;
   }
 
@@ -124,13 +128,12 @@ export class Store {
     const json = converter.convert(schema);
     const text = this.isSteady && storableText(json, converter);
     if (text === undefined || !this.isSteady?.(schema, text)) return forgotten(once(json, isOwnWork ? 'own' : 'miss'));
-    return this.remember(schema, converter, { converted: remembered(text), probes: [] });
+    return this.remember(schema, { converted: remembered(text), probes: [], converter: converter.id });
   }
 
-  private remember(schema: object, converter: Converter, memo: Memo): Memo {
-    const memos = this.bySchema.get(schema) ?? new BoundedMap<Memo>(CONVERTERS_PER_SCHEMA);
-    memos.set(converter.id, memo);
-    this.bySchema.set(schema, memos);
+  private remember(schema: object, memo: Known): Memo {
+    const others = this.bySchema.get(schema)?.filter(({ converter }) => converter !== memo.converter) ?? [];
+    this.bySchema.set(schema, [memo, ...others].slice(0, CONVERTERS_PER_SCHEMA));
     return memo;
   }
 }
