@@ -574,6 +574,30 @@ describe('other libraries', () => {
 });
 
 describe('direct converters', () => {
+  test('parse a zod 3 field again only where a callback may change whether it is required', () => {
+    const convert = runtime().converter('zodToJsonSchema', zodToJsonSchema);
+    let [fallback, isAccepted] = ['long', true];
+    const plain = z3
+      .string()
+      .min(2)
+      .default(() => fallback);
+    const schema = z3.object({
+      plain,
+      refined: z3
+        .string()
+        .default('a')
+        .refine(() => isAccepted),
+    });
+    convert(schema);
+    const parses = vi.spyOn(plain, 'isOptional');
+    expect(convert(schema).required).toBeUndefined();
+    expect(parses).not.toHaveBeenCalled();
+    fallback = '';
+    expect(convert(schema)).toEqual(zodToJsonSchema(schema));
+    isAccepted = false;
+    expect(convert(schema).required).toEqual(['plain', 'refined']);
+  });
+
   test('give a fresh copy, per set of options', () => {
     const original = vi.fn(zodToJsonSchema);
     const convert = runtime().converter('zodToJsonSchema', original);

@@ -22,6 +22,8 @@ export class Walk {
   cyclic = false;
   /** Counts the user callbacks, and the repeated nodes that may hide some, passed so far. */
   callbacks = 0;
+  /** How many of those only give a default. */
+  defaults = 0;
   /** The zod version last written; it is written again only where it changes. */
   version: object | undefined;
   /** Whether that version keeps its metadata to itself. */

@@ -83,10 +83,13 @@ function writeCallbacks(walk: Walk, def: Zod3Def): void {
 // The closures are in functions of their own, which spares the common path from allocating a context for them.
 function writeDefault(walk: Walk, def: Zod3Def): void {
   walk.volatile(() => call(def, 'defaultValue'));
+  walk.defaults++;
 }
 
-function writeOptionality(walk: Walk, field: Zod3Schema): void {
-  walk.volatile(() => isOptional(field));
+/** Each default has a probe of its own, so where there is no other callback, the answer cannot change unseen. */
+function writeOptionality(walk: Walk, field: Zod3Schema, hasOnlyDefaults: boolean): void {
+  if (hasOnlyDefaults) walk.text += '~' + dataText(isOptional(field));
+  else walk.volatile(() => isOptional(field));
 }
 
 function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
@@ -94,12 +97,12 @@ function writeShape(walk: Walk, shape: Record<string, Zod3Schema>): void {
     if (getterOf(shape, key)) walkAgainEachTime(walk);
     const field = shape[key];
     if (walk.collects(key, field)) continue;
-    const callbacksBefore = walk.callbacks;
+    const { callbacks, defaults } = walk;
     walk.text += ',' + key.length + ':' + key;
     if (!field || !writeNested(walk, field)) throw UNKNOWN;
     // `required` comes from really parsing `undefined`, so the user's callbacks have a say.
-    if (walk.callbacks > callbacksBefore && !KINDS_OF_KNOWN_OPTIONALITY.has(field._def.typeName))
-      writeOptionality(walk, field);
+    if (walk.callbacks > callbacks && !KINDS_OF_KNOWN_OPTIONALITY.has(field._def.typeName))
+      writeOptionality(walk, field, walk.callbacks - callbacks === walk.defaults - defaults);
   }
 }
 
