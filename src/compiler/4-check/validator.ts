@@ -1,18 +1,11 @@
 // Asks Ajv, the validator of the SDK's clients, about listed JSON.
-import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { Ajv2019 } from 'ajv/dist/2019.js';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import formats from 'ajv-formats';
+import type { Ajv, ErrorObject, ValidateFunction } from 'ajv';
+import { createAjv, type Dialect, DIALECTS } from '../../contract/ajv.js';
 import { firstLine, messageOf } from '../../model/errors.js';
 import type { JsonObject } from '../../model/json.js';
-
-const DIALECTS = {
-  'draft-07': { Engine: Ajv, id: 'http://json-schema.org/draft-07/schema' },
-  '2019-09': { Engine: Ajv2019, id: 'https://json-schema.org/draft/2019-09/schema' },
-  '2020-12': { Engine: Ajv2020, id: 'https://json-schema.org/draft/2020-12/schema' },
-};
-
-export type Dialect = keyof typeof DIALECTS;
+import { fromPointer } from '../../model/pointer.js';
+import { cached } from '../../program/cached.js';
+import { isPlainSchema, plainlyAccepts } from './plainly-valid.js';
 
 export interface Fault {
   pointer: string[];
@@ -20,30 +13,19 @@ export interface Fault {
 }
 
 const engines = new Map<Dialect, Ajv>();
+/** Compiling is slow, many tools share a field such as `limit`, and an editor asks again after each edit. */
+const refusals = new Map<string, Fault | undefined>();
+const MOST_REMEMBERED = 10_000;
 
-/** Set up as the clients do it, apart from options that make it quiet and quick, and forgive rounding. */
 function engineFor(dialect: Dialect): Ajv {
-  if (!engines.has(dialect)) {
-    const own = {
-      logger: false,
-      addUsedSchema: false,
-      verbose: true,
-      multipleOfPrecision: 9,
-      code: { optimize: false },
-    } as const;
-    const engine = new DIALECTS[dialect].Engine({ strict: false, validateSchema: false, allErrors: true, ...own });
-    engines.set(dialect, formats.default(engine));
-  }
-  return engines.get(dialect)!;
-}
-
-/** Undefined for a schema with no label, or with that of a dialect that Ajv does not know. */
-export function declaredDialect({ $schema }: JsonObject): Dialect | undefined {
-  return (Object.keys(DIALECTS) as Dialect[]).find(name => String($schema).includes(name));
+  // `multipleOfPrecision` forgives rounding.
+  const options = { allErrors: true, addUsedSchema: false, verbose: true, multipleOfPrecision: 9 };
+  return cached(engines, dialect, () => createAjv(dialect, options));
 }
 
 /** For each keyword that the dialect's meta-schema refuses, the first reason. */
 export function metaSchemaFaults(json: JsonObject, dialect: Dialect): (Fault & { value: unknown })[] {
+  if (isPlainSchema(json)) return [];
   const validate = engineFor(dialect).getSchema(DIALECTS[dialect].id) as ValidateFunction;
   if (validate(json)) return [];
   const errors = validate.errors!;
@@ -65,12 +47,16 @@ export function compileError(json: JsonObject, dialect: Dialect): string | undef
 
 /** Why a schema refuses a value. Undefined if it accepts it, or cannot be compiled. */
 export function refusal(json: JsonObject, value: unknown, dialect: Dialect): Fault | undefined {
-  try {
-    const validate = compile(json, dialect);
-    return validate(value) ? undefined : toFault(validate.errors!.at(-1)!);
-  } catch {
-    return undefined;
-  }
+  if (plainlyAccepts(json, value)) return undefined;
+  if (refusals.size > MOST_REMEMBERED) refusals.clear();
+  return cached(refusals, JSON.stringify([dialect, json, value]), () => {
+    try {
+      const validate = compile(json, dialect);
+      return validate(value) ? undefined : toFault(validate.errors!.at(-1)!);
+    } catch {
+      return undefined;
+    }
+  });
 }
 
 function compile(json: JsonObject, dialect: Dialect): ValidateFunction {
@@ -84,6 +70,5 @@ function compile(json: JsonObject, dialect: Dialect): ValidateFunction {
 }
 
 function toFault({ instancePath, message = 'is invalid' }: ErrorObject): Fault {
-  const segments = instancePath.split('/').slice(1);
-  return { pointer: segments.map(segment => segment.replaceAll('~1', '/').replaceAll('~0', '~')), message };
+  return { pointer: fromPointer(instancePath), message };
 }

@@ -1,8 +1,9 @@
 // Asks the project's own SDK whether a tool's entry or an elicitation form is valid. Its clients parse with the same schemas.
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { Registration, SdkLine } from '../../../model/catalog.js';
+import type { ListedTool, Registration, SdkLine } from '../../../model/catalog.js';
 import { cached } from '../../../program/cached.js';
+import { isPlainTool } from '../plainly-valid.js';
 import type { Refusal } from './types.js';
 
 interface Issue {
@@ -24,6 +25,13 @@ const LOADERS: Record<SdkLine, (load: NodeJS.Require) => Schemas> = {
   v2: load => (load('@modelcontextprotocol/server') as { specTypeSchemas: Schemas }).specTypeSchemas,
 };
 
+/** For a list with no code behind it. The client is one of our own dependencies. */
+export function clientRefusals(listing: ListedTool): Refusal[] {
+  if (isPlainTool(listing)) return [];
+  const client = createRequire(import.meta.url)('@modelcontextprotocol/client') as { specTypeSchemas: Schemas };
+  return validate(client.specTypeSchemas.Tool, listing);
+}
+
 export class SdkSchemas {
   private readonly root: string;
   private readonly loaded = new Map<string, Schemas | undefined>();
@@ -34,7 +42,7 @@ export class SdkSchemas {
 
   /** `from` is a file that can load the SDK. */
   refusals({ listing, inspection }: Registration, line: SdkLine, from = path.join(this.root, 'index.js')): Refusal[] {
-    if (listing) return validate(this.schemas(line, from)?.Tool, listing);
+    if (listing) return isPlainTool(listing) ? [] : validate(this.schemas(line, from)?.Tool, listing);
     if (inspection?.form === undefined) return [];
     const request = { message: '', requestedSchema: inspection.form };
     const refusals = validate(this.schemas(line, from)?.ElicitRequestFormParams, request);

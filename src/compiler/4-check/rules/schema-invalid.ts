@@ -1,3 +1,4 @@
+import { declaredDialect } from '../../../contract/ajv.js';
 import type { SchemaRole } from '../../../model/catalog.js';
 import { VARIES } from '../../../model/inspection.js';
 import type { JsonObject } from '../../../model/json.js';
@@ -7,7 +8,7 @@ import { isValidUnicodePattern, patternsOf } from '../patterns.js';
 import { defineRule, type Finding, quote, ROLES } from '../rule.js';
 import { isSerializedZod, placeIn, type SchemaNode } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
-import { compileError, declaredDialect, metaSchemaFaults } from '../validator.js';
+import { compileError, metaSchemaFaults } from '../validator.js';
 
 const REFUSED = "the SDK's client refuses the whole list";
 const THROWS = "the SDK's client throws when it compiles the output schema";
