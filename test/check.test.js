@@ -65,9 +65,9 @@ import * as v from 'valibot';`;
 test('levels, --max-warnings and disable-next-line decide the exit code', async () => {
   const body = `server.registerTool('tool', { inputSchema: {
     // mcp-aot-disable-next-line header-name, header-type -- known
-    a: ${BAD},
+    a: ${BAD.replace("'N'", "'N N'")},
     // mcp-aot-disable-next-line header-name
-    b: ${BAD.replace("'N'", "'M'")},
+    b: ${BAD.replace("'N'", "'M M'")},
   } }, reply);`;
   const project = new TestProject({ 'src/server.ts': serverSource(body) });
   expect(places(await project.report())).toEqual(['header-type src/server.ts:12 tool']);

@@ -32,5 +32,7 @@ export interface Diagnostic<Name extends string = string> extends Location, Part
   pointer: string | null;
   /** The message without the tool and the field in front. Findings with one cause have the same. */
   cause?: string;
+  /** The other tools and fields that have this finding, since they are built by the same code. */
+  alsoIn?: { tool: string | null; pointer: string | null }[];
   fix?: Fix;
 }

@@ -4,15 +4,21 @@ import type { Diagnostic } from '../../model/diagnostics.js';
 import type { Facts } from '../../model/facts.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Analysis } from '../../program/analysis.js';
+import { inOrder } from './diagnostics.js';
 import { gatherEvidence } from './evidence/index.js';
 import { Sites } from './evidence/sites.js';
 import { locate } from './locate.js';
+import { checkDirectives } from './directives.js';
 import { runRules } from './run-rules.js';
+import { Directives } from './suppression.js';
 
 export { refuseUnknownRules } from './settings.js';
 
 export function check(analysis: Analysis, facts: Facts, catalog: Catalog, options: RunOptions): Diagnostic[] {
+  const { project } = analysis.program;
   const sites = new Sites(analysis, facts, catalog);
   const evidence = gatherEvidence(sites, catalog, facts.names.mainLine);
-  return locate(sites, runRules(catalog, evidence, analysis.program.project.config, options));
+  const directives = new Directives(project);
+  const found = locate(sites, runRules(catalog, evidence, project.config, options), directives);
+  return inOrder([...found, ...checkDirectives(project, catalog, directives)]);
 }

@@ -1,56 +1,72 @@
-// Gives each report its place in the sources, and drops those that a comment there turns off.
-import { describeRegistration, type Registration } from '../../model/catalog.js';
+// Gives each report its range and its fix, drops those that a comment turns off, and joins those with one cause.
+import type { Registration } from '../../model/catalog.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import type { Location } from '../../model/location.js';
+import { cached } from '../../program/cached.js';
+import { accessedName, isAccess, unwrap } from '../../program/syntax.js';
+import { ts } from '../../program/typescript.js';
 import { placeInConfig } from '../../project/config-file.js';
-import { findInText } from '../../project/text-search.js';
+import { plural } from '../../report/terminal.js';
+import { toDiagnostic } from './diagnostics.js';
 import type { Sites } from './evidence/sites.js';
-import { locateField } from './locate-field.js';
 import { quote } from './rule.js';
 import type { Report } from './run-rules.js';
-import { suppression } from './suppression.js';
+import { Code } from './source/code.js';
+import type { Directives } from './suppression.js';
+import { rangeOf } from './source/ranges.js';
 
-type Definer = Pick<Registration, 'kind' | 'name' | 'location' | 'site'>;
+interface Placed {
+  diagnostic: Diagnostic;
+  /** Where the code to change is, if that is known. */
+  cause?: Location;
+}
 
-export function locate(sites: Sites, reports: Report[]): Diagnostic[] {
-  const { project } = sites.analysis.program;
-  const isSuppressed = suppression(project);
-  // Several configurations of one tool often share a fault.
-  const distinct = new Map<string, Diagnostic>();
+export function locate(sites: Sites, reports: Report[], directives: Directives): Diagnostic[] {
+  const { root } = sites.analysis.program.project;
+  const groups = new Map<string | Placed, Placed[]>();
   for (const report of reports) {
-    const { about, rule } = report;
-    const owner: Definer =
+    const { about, rule, severity, message } = report;
+    const placed =
       typeof about === 'string'
-        ? { kind: 'tool', name: about, location: placeInConfig(project.root, quote(about)) }
-        : about;
-    const location =
-      report.location ?? placeOfField(sites, owner, report) ?? sites.placeOfName(owner) ?? owner.location;
-    if (isSuppressed(rule, owner.location) || isSuppressed(rule, location)) continue;
-    const diagnostic = toDiagnostic(report, owner, location);
-    distinct.set(JSON.stringify(diagnostic), diagnostic);
+        ? { diagnostic: toDiagnostic(report, placeInConfig(root, quote(about))) }
+        : place(sites, about, report);
+    const places = [placed.diagnostic, placed.cause, typeof about === 'string' ? undefined : about.location];
+    // Every comment that covers the finding counts as used.
+    if (places.filter(one => one && directives.silences(rule, one)).length > 0) continue;
+    const key = placed.cause ? JSON.stringify([rule, severity, message, placed.cause]) : placed;
+    cached(groups, key, () => []).push(placed);
   }
-  return [...distinct.values()].sort((a, b) =>
-    a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1,
-  );
+  return [...groups.values()].map(joined);
 }
 
-function placeOfField(sites: Sites, owner: Definer, { role, at }: Report): Location | undefined {
-  if (!role || !at?.fields.length) return undefined;
-  const site = sites.of(owner);
-  if (site) return locateField(sites, site, role, owner.name, at.fields);
-  return findInText(sites.analysis.program.project, [owner.name ?? '', ...at.fields]);
+function place(sites: Sites, registration: Registration, report: Report): Placed {
+  const { program } = sites.analysis;
+  const code = new Code(sites, registration, report);
+  const traced = report.trace?.(code);
+  const { member, isExact } = code.found;
+  const causeNode = traced?.cause ?? (isExact && member ? (constantOf(sites, code.value) ?? member) : undefined);
+  const cause = report.location ?? (causeNode && rangeOf(program, causeNode));
+  const node = (traced?.isPlace ? traced.cause : undefined) ?? member ?? sites.markOf(registration);
+  const range = report.location ?? (node ? rangeOf(program, node) : registration.location);
+  return { diagnostic: toDiagnostic(report, range, traced?.fix), cause };
 }
 
-function toDiagnostic({ rule, severity, message, role, at }: Report, owner: Definer, location: Location): Diagnostic {
-  const field = at?.fields.length ? `, field ${quote(at.fields.join('.'))}` : '';
-  const segments = [...(role ? [`${role}Schema`] : []), ...(at?.pointer ?? [])];
-  return {
-    rule,
-    severity,
-    message: `${describeRegistration(owner)}${field}: ${message}`,
-    ...location,
-    tool: owner.name ?? null,
-    pointer: segments.map(segment => `/${segment.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('') || null,
-    cause: message,
-  };
+/** What builds a field that only names a constant, with a description of its own at most. */
+function constantOf(sites: Sites, value: ts.Expression | undefined): ts.Node | undefined {
+  const node = value && unwrap(value);
+  if (node && ts.isCallExpression(node)) {
+    const callee = unwrap(node.expression);
+    return isAccess(callee) && accessedName(callee) === 'describe' ? constantOf(sites, callee.expression) : undefined;
+  }
+  const origins = node ? sites.origins(node) : [];
+  return origins.length === 1 && origins[0] !== node ? origins[0] : undefined;
+}
+
+function joined(group: Placed[]): Diagnostic {
+  const uses = new Map(group.map(({ diagnostic }) => [`${diagnostic.tool} ${diagnostic.pointer}`, diagnostic]));
+  const [first, ...others] = [...uses.values()] as [Diagnostic, ...Diagnostic[]];
+  if (others.length === 0) return first;
+  const alsoIn = others.map(({ tool, pointer }) => ({ tool, pointer }));
+  const message = `${first.message} This code has ${plural(others.length, 'more use')} with the same fault.`;
+  return { ...first, ...group[0]!.cause, message, alsoIn };
 }

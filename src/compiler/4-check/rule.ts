@@ -1,9 +1,10 @@
 import type * as z from 'zod';
 import type { SchemaRole } from '../../model/catalog.js';
 import type { RuleInfo } from '../../model/diagnostics.js';
-import type { Location } from '../../model/location.js';
+import type { Range } from '../../model/location.js';
 import type { Config } from '../../project/config.js';
 import type { SchemaNode } from './schema-nodes.js';
+import type { Code, Traced } from './source/code.js';
 import type { Subject } from './subject.js';
 
 export interface Finding {
@@ -14,7 +15,9 @@ export interface Finding {
   /** Within the schema of `role`, or else within the tool's entry. */
   at?: Pick<SchemaNode, 'pointer' | 'fields'>;
   /** Set where the fault is neither at the field nor at the registration, as in a handler. */
-  location?: Location;
+  location?: Range;
+  /** Finds the cause in the code behind the finding, and the edits that cure it. */
+  trace?: (code: Code) => Traced | undefined;
   /** Set where the rule cannot be sure, so that the finding is a warning at most. */
   isDoubtful?: boolean;
 }

@@ -22,9 +22,11 @@ export interface Report extends Omit<FindingAmongMany, 'about' | 'isDoubtful'> {
 
 /** `evidence` is in the order of the catalog's registrations. */
 export function runRules(catalog: Catalog, evidence: Evidence[], config: Config, { strict }: RunOptions): Report[] {
-  const subjects = catalog.registrations.map(
+  const compiled = catalog.registrations.map(
     (found, index) => new Subject(found, evidence[index] ?? {}, servedTool(found, config), catalog.entryAdvice),
   );
+  // What no server offers cannot hurt a client, but its schemas are still compiled.
+  const subjects = compiled.filter(({ registration }) => registration.presence !== 'absent');
   const servers = toolsOfEachServer(subjects);
   const variants = variantsOfEachTool(subjects);
   return RULES.flatMap((rule: Rule) => {
@@ -33,7 +35,9 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
     if (level === 'off') return [];
     const context = { config, options };
     const findings = [
-      ...subjects.flatMap(about => rule.each?.(about, context).map(finding => ({ ...finding, about })) ?? []),
+      ...(rule === notCompiled ? compiled : subjects).flatMap(
+        about => rule.each?.(about, context).map(finding => ({ ...finding, about })) ?? [],
+      ),
       ...servers.flatMap(tools => rule.server?.(tools, context) ?? []),
       ...(rule.project?.(subjects, context) ?? []),
     ];

@@ -14,6 +14,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { rangeOf } from '../source/ranges.js';
 import type { Sites } from './sites.js';
 import { isResultKept } from './trails.js';
 import type { HandlerUse, LiteralResult } from './types.js';
@@ -38,7 +39,7 @@ export function handlerUse(sites: Sites, site: SiteCall, tool: string | undefine
   // A handler that serves several tools may choose its result by the tool.
   const choosesByTool = sites.isShared(site) && (common.length > 0 || handler === declared) && returned.length > 1;
   return {
-    location: sites.analysis.program.locate(handler),
+    location: rangeOf(sites.analysis.program, handler),
     // An update may bring the schema later.
     expectsArguments: !(sites.hasUpdates && isResultKept(call)) && expectsArguments(sites, handler),
     results: choosesByTool ? [] : returned.flatMap(node => literalResult(sites, node) ?? []),
@@ -64,7 +65,7 @@ function literalResult(sites: Sites, returned: ts.Expression): LiteralResult | u
   );
   if (!isPlain || resultType || (isError && isError.kind !== ts.SyntaxKind.FalseKeyword)) return undefined;
   return {
-    location: sites.analysis.program.locate(returned),
+    location: rangeOf(sites.analysis.program, returned),
     hasContent: !!content && !(ts.isArrayLiteralExpression(content) && content.elements.length === 0),
     structuredKeys: structured && writtenKeys(valueOfConstant(sites, structured) ?? structured),
   };

@@ -3,6 +3,7 @@ import type { SchemaRole } from '../../../model/catalog.js';
 import type { SiteCall } from '../../../model/facts.js';
 import { accessedName, excerpt, isAccess, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { rangeOf } from '../source/ranges.js';
 import { isShapeAccess, type Sites } from './sites.js';
 import type { ShapeUse } from './types.js';
 
@@ -50,7 +51,7 @@ function describeUse(
   const parsesInCall = /\.(safeP|p)arse(Async)?\(/.test(sites.call(site)?.getText() ?? '');
   return {
     role,
-    location: program.locate(sites.commonAt(site, [use]).length > 0 ? owner : use),
+    location: rangeOf(program, sites.commonAt(site, [use]).length > 0 ? owner : use),
     code: excerpt(use),
     steps: stepsOf(sites, owner),
     isUsedWhole: parsesInCall || mentions.some(mention => !isShapeAccess(rewrap(mention).parent)),

@@ -2,13 +2,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Registration, SchemaRole } from '../../../model/catalog.js';
 import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js';
-import type { Location, Span } from '../../../model/location.js';
+import type { Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { accessedName, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
+import { nodeAt } from '../source/ranges.js';
 
 export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
   return accessedName(node) === 'shape';
@@ -21,6 +22,8 @@ export class Sites {
   private readonly byId: Map<SiteId, SiteInfo>;
   private readonly namesAt = new Map<SiteId | undefined, Set<string | Registration>>();
   private readonly traced = new Map<ts.Node, Map<string, ts.Expression[]>>();
+  private graph: Set<string> | undefined;
+  private readonly roots = new Map<string, ts.Expression[]>();
   private readonly names = new Map<ts.Node, string[]>();
   private readonly literals = new Map<ts.Node, Map<string | undefined, ts.Expression>>();
   private readonly indexes = new Map<ts.Expression[], Map<string | undefined, ts.Expression[]>>();
@@ -63,14 +66,20 @@ export class Sites {
 
   /** The expressions that build the site's schemas, for all of its tools. */
   schemas(site: SiteCall, role: SchemaRole): ts.Expression[] {
-    return site.schemas
-      .filter(argument => argument.role === role || site.kind === 'conversion')
-      .flatMap(({ argument, key }) => this.origins(this.at(site, argument), key));
+    return cached(this.roots, `${role} ${site.id}`, () =>
+      site.schemas
+        .filter(argument => argument.role === role || site.kind === 'conversion')
+        .flatMap(({ argument, key }) => this.origins(this.at(site, argument), key)),
+    );
   }
 
   /** Of the origins of something at a site, those that are known to be this tool's. */
   ownedBy(tool: string | undefined, site: SiteCall, origins: ts.Expression[]): ts.Expression[] {
-    if (!this.isShared(site)) return origins;
+    return this.isShared(site) ? this.writtenFor(tool, origins) : origins;
+  }
+
+  /** Of many origins, those that have the tool's name beside them. */
+  writtenFor(tool: string | undefined, origins: ts.Expression[]): ts.Expression[] {
     return tool === undefined ? [] : (this.index(origins).get(tool) ?? []);
   }
 
@@ -81,8 +90,26 @@ export class Sites {
     return this.isShared(site) ? (this.index(origins).get(undefined) ?? []).filter(isInCall) : [];
   }
 
+  /** The call or the object literal that defines a registration. */
+  definitionOf(registration: Registration): ts.Node | undefined {
+    const mark = this.markOf(registration);
+    const isDefinition = (node: ts.Node): boolean => ts.isCallExpression(node) || ts.isObjectLiteralExpression(node);
+    return ts.findAncestor(mark, node => (ts.isStatement(node) ? 'quit' : isDefinition(node)));
+  }
+
+  /** What stands for a registration as a whole: its method, or its name. */
+  markOf(registration: Registration): ts.Node | undefined {
+    const { program } = this.analysis;
+    this.graph ??= new Set(program.project.graph);
+    return this.nameInTable(registration) ?? nodeAt(program, this.graph, registration.location);
+  }
+
   /** Where a tool's name is written, if it comes out of a table, whose loop is a poor place for a finding. */
-  placeOfName({ site: id, name, location }: Pick<Registration, 'site' | 'name' | 'location'>): Location | undefined {
+  private nameInTable({
+    site: id,
+    name,
+    location,
+  }: Pick<Registration, 'site' | 'name' | 'location'>): ts.Node | undefined {
     const site = this.of({ site: id });
     const isAtLoop = site && this.isShared(site) && isDeepStrictEqual(location, site.location);
     const first = isAtLoop && site.receiver ? this.call(site)?.arguments[0] : undefined;
@@ -92,8 +119,7 @@ export class Sites {
       first,
       () => new Map(this.origins(first).map(node => [literalText(node), node])),
     );
-    const written = literals.get(name);
-    return written && this.analysis.program.locate(written);
+    return literals.get(name);
   }
 
   /** The names written beside an expression, or beside the mentions of the constant that holds it. */

@@ -1,18 +1,18 @@
 // What rules know of a registration beyond the catalog: how its source is written, and what the SDK's schemas say of it.
 import type { SchemaRole } from '../../../model/catalog.js';
 import type { SiteCall } from '../../../model/facts.js';
-import type { Location } from '../../../model/location.js';
+import type { Range } from '../../../model/location.js';
 
 /** A result that a handler returns as an object literal, and that is no error. */
 export interface LiteralResult {
-  location: Location;
+  location: Range;
   hasContent: boolean;
   /** The keys that are written in `structuredContent`. Undefined if the result has none. */
   structuredKeys?: string[];
 }
 
 export interface HandlerUse {
-  location: Location;
+  location: Range;
   /** Whether it takes its first parameter for the call's arguments. */
   expectsArguments: boolean;
   results: LiteralResult[];
@@ -21,7 +21,7 @@ export interface HandlerUse {
 /** An `x.shape` that is given as a schema, or spread into one. */
 export interface ShapeUse {
   role: SchemaRole;
-  location: Location;
+  location: Range;
   /** As it is written. */
   code: string;
   isSpread: boolean;
@@ -50,6 +50,10 @@ export interface Evidence {
   shapes?: ShapeUse[];
   /** `file:line` of an earlier registration of its name on the same server. */
   duplicateOf?: string;
+  /** Set for an item of a list that was only read or asked for. */
+  hasNoCode?: boolean;
+  /** Whether an earlier item of such a list has its name. */
+  isListedTwice?: boolean;
   /** What the SDK's own schema refuses in the tool's entry, or in the elicitation form. */
   refusals?: Refusal[];
 }

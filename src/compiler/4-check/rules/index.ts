@@ -5,6 +5,7 @@ import { budget } from './budget.js';
 import { coerceBoolean } from './coerce-boolean.js';
 import { defaultInvalid } from './default-invalid.js';
 import { descriptionLength } from './description-length.js';
+import { disableComment } from './disable-comment.js';
 import { fieldUnsatisfiable } from './field-unsatisfiable.js';
 import { fieldUntyped } from './field-untyped.js';
 import { headerDefault } from './header-default.js';
@@ -77,6 +78,7 @@ export const RULES = [
   budget,
   batchUncapped,
   batchConfig,
+  disableComment,
 ];
 
 export type RuleName = (typeof RULES)[number]['name'];
