@@ -7,12 +7,11 @@ import { isPlainSchema, isPlainTool, plainlyAccepts } from '../../src/compiler/4
 import { createAjv, DIALECTS } from '../../src/contract/ajv.js';
 
 const seed = Number(process.env.SEED) || 1;
-const value = fc.constantFrom(
-  ...[0, 1, -1, 1.5, true, null, '', 'a', 'string', 'integer', 'object', 'optional'],
-  ...[[], ['a'], ['a', 'a'], ['string', 'null'], [1], [{}], [{}, {}], {}, { a: {} }, { a: 1 }, { a: true }],
-  ...[{ type: 'object' }, { type: 'text' }, [{ type: 'integer' }], { title: 1 }, { readOnlyHint: true }],
-  ...[{ type: 'object', required: [1] }, { type: 'object', properties: { a: true } }, { taskSupport: 'a' }],
-);
+const scalars = [0, 1, -1, 1.5, true, null, '', 'a', 'string', 'integer', 'object', 'optional'];
+const lists = [[], ['a'], ['a', 'a'], ['string', 'null'], [1], [{}], [{}, {}], [{ type: 'integer' }]];
+const maps = [{}, { a: {} }, { a: 1 }, { a: true }, { title: 1 }, { readOnlyHint: true }, { taskSupport: 'a' }];
+const roots = [{}, { type: 'text' }, { required: [1] }, { properties: { a: true } }];
+const value = fc.constantFrom(...scalars, ...lists, ...maps, ...roots.map(root => ({ type: 'object', ...root })));
 const objectWith = keys => fc.dictionary(fc.constantFrom(...keys.split(' ')), value, { minKeys: 1, maxKeys: 2 });
 const schemas = objectWith(
   'type enum items anyOf prefixItems properties required minimum maximum exclusiveMinimum minLength not title examples',
