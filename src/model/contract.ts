@@ -74,6 +74,39 @@ export const KEY_MEMBERS = {
   resourceTemplates: 'uriTemplate',
 } as const satisfies Record<ListName, string>;
 
+export const NOUNS = {
+  tools: 'tool',
+  prompts: 'prompt',
+  resources: 'resource',
+  resourceTemplates: 'resource template',
+  instructions: 'instructions',
+} as const;
+
+/** Something that is offered, and of which all or some members could not be evaluated. */
+export interface Unknown {
+  list: keyof typeof NOUNS;
+  key?: string;
+  /** Absent if nothing of it is known. */
+  members?: string[];
+}
+
+export function unknownIn(contract: Contract): Unknown[] {
+  return [...LISTS, 'instructions' as const].flatMap(list =>
+    formsOfEach<ContractItem<unknown>>(contract[list] ?? []).flatMap(forms => {
+      const open = forms.filter(form => !isKnown(form));
+      if (open.length === 0) return [];
+      const members = open.every(({ definition }) => definition !== undefined)
+        ? [
+            ...new Set(
+              open.flatMap(({ key, unknownKeys = [] }) => (key === undefined ? ['name', ...unknownKeys] : unknownKeys)),
+            ),
+          ]
+        : undefined;
+      return [{ list, key: open[0]!.key, members }];
+    }),
+  );
+}
+
 export function itemsOf(contract: Contract): ContractItem<unknown>[] {
   return [...LISTS, 'instructions' as const].flatMap((list): ContractItem<unknown>[] => contract[list] ?? []);
 }
@@ -92,7 +125,7 @@ export function formsOfEach<Item extends ContractItem<unknown>>(items: Item[]): 
   for (const item of items) {
     const { key, location, registration } = item;
     const identity = key === undefined ? (registration?.isAlternative ? JSON.stringify(location) : item) : `:${key}`;
-    groups.set(identity, [...(groups.get(identity) ?? []), item]);
+    if (!groups.get(identity)?.push(item)) groups.set(identity, [item]);
   }
   return [...groups.values()];
 }

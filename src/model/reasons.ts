@@ -44,13 +44,15 @@ export type Gap =
   | { code: 'server-escapes'; callee: string; at: string }
   | { code: 'list-replaced' | 'found-by-shape' | 'uncounted'; at: string }
   /** In these, `at` names a saved list. */
-  | { code: 'more-pages' | 'saved-in-part' | 'saved-before-handler'; at: string };
+  | { code: 'more-pages' | 'saved-in-part' | 'saved-before-handler'; at: string }
+  /** `at` names an entry, or a server that was asked. */
+  | { code: 'list-failed'; list: 'tools' | 'prompts' | 'resources' | 'resourceTemplates'; message: string; at: string };
 
 /** What to try where reading the code was not enough. */
 export type EntryAdvice =
   | { code: 'add-another-entry' }
   | { code: 'entry-list-failed'; entry: string; message: string }
-  | { code: 'name-an-entry'; command: string; entry?: string; variables?: string[]; args?: string[] };
+  | { code: 'name-an-entry'; command: string; entry?: string; isProgram?: boolean };
 
 /** Whether running the server would find what the slices could not. */
 export function needsEntry(reason: Reason): boolean {
@@ -71,6 +73,7 @@ export function needsPrecompile({ code }: Reason): boolean {
 }
 
 /** Whether the server may have tools that were not even counted. */
-export function hidesTools({ code }: Gap): boolean {
-  return code !== 'list-replaced' && code !== 'saved-before-handler';
+export function hidesTools(gap: Gap): boolean {
+  if (gap.code === 'list-failed') return gap.list === 'tools';
+  return gap.code !== 'list-replaced' && gap.code !== 'saved-before-handler';
 }

@@ -1,5 +1,6 @@
 // The words for every reason why a schema is left to run time.
 import type { Catalog } from '../model/catalog.js';
+import { NOUNS } from '../model/contract.js';
 import { LIMITS } from '../model/limits.js';
 import { type Cause, type EntryAdvice, type Gap, needsEntry, type Reason } from '../model/reasons.js';
 import { plural } from './terminal.js';
@@ -7,6 +8,8 @@ import { plural } from './terminal.js';
 const RUN_INIT = 'Run "mcp-aot init", or build with the esbuild plugin.';
 const CALL_PRECOMPILE = 'Call precompile(server) from the generated folder where the server is handed to you.';
 const KEEP_IN_CONSTANT = 'Keep it in a module constant, so that it is converted once per process.';
+/** The commands that have the flag `--run`. */
+const TAKE_RUN = ['check', 'list', 'diff'];
 
 export interface Explanation {
   /** Completes "Left to run time: …". */
@@ -156,11 +159,13 @@ export function explainGap(gap: Gap): string {
     case 'server-escapes':
       return `The server is passed to ${gap.callee} at ${gap.at}, which may add tools.`;
     case 'list-replaced':
-      return `The list handler is replaced at ${gap.at}; tools.json and the rules see the schemas before that. Name an entry to use the real list.`;
+      return `The list handler is replaced at ${gap.at}; tools.json and the rules see the schemas before that.`;
     case 'found-by-shape':
       return `The tools registered at ${gap.at} were found by their shape, so the server may list only some of them.`;
     case 'uncounted':
       return `The call at ${gap.at} may register any number of tools.`;
+    case 'list-failed':
+      return `The ${NOUNS[gap.list]}s of ${gap.at} could not all be listed: ${JSON.stringify(gap.message)}.`;
     case 'more-pages':
       return `${gap.at} is one page of a longer list. "mcp-aot list --format mcp" saves every page.`;
     case 'saved-in-part':
@@ -170,21 +175,19 @@ export function explainGap(gap: Gap): string {
   }
 }
 
-function explainEntryAdvice(advice: EntryAdvice | undefined): string {
+export function explainEntryAdvice(advice: EntryAdvice | undefined): string {
   if (!advice) return 'Name an entry, so that the server is run once to find it.';
   if (advice.code === 'add-another-entry') return 'No entry reached it: add one for the configuration that does.';
   if (advice.code === 'entry-list-failed')
     return `The entry ${advice.entry} answered tools/list with the error ${JSON.stringify(advice.message)}. An entry has no network and none of your variables.`;
-  const { command, entry, variables = [], args = [] } = advice;
+  const { command, entry, isProgram } = advice;
   if (entry === undefined)
     return `To find it, write a file that exports the server without starting it, and run: mcp-aot ${command} --entry <file>#<export>`;
-  const fake = (name: string): string => (/UR[LI]$|ENDPOINT$/.test(name) ? 'http://localhost' : 'fake');
-  const flags = [
-    `--entry ${/^[\w./#-]+$/.test(entry) ? entry : `"${entry}"`}`,
-    ...variables.map(name => `--env ${name}=${fake(name)}`),
-    ...args.map(argument => `--arg=${argument}`),
-  ];
-  return `To run the server once and find it: mcp-aot ${command} ${flags.join(' ')}`;
+  const named = `mcp-aot ${command} --entry ${/^[\w./#-]+$/.test(entry) ? entry : `"${entry}"`}`;
+  if (!isProgram) return `To run the server once and find it: ${named}`;
+  return TAKE_RUN.includes(command.split(' ')[0]!)
+    ? `To run ${entry} once and find it: mcp-aot ${command} --run`
+    : `Run the server once to find it. If it needs settings, "mcp-aot list --run" prints an entry that has them. Otherwise: ${named}`;
 }
 
 /** Why having no findings proves nothing. No entry helps where every registration has another remedy. */

@@ -1,53 +1,118 @@
 // The few requests that make a server show its lists, over any channel.
+import { KEY_MEMBERS, LISTS, type ListName } from '../../model/contract.js';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
 
 /** Sends a message. For a request, it resolves to the whole response. */
 export type Send = (message: JsonObject) => Promise<JsonObject | undefined>;
+/** Resolves to the whole response, which has a `result` or an `error`. */
+export type Request = (method: string, params: JsonObject) => Promise<JsonObject | undefined>;
 
 const START_UP_MILLISECONDS = 250;
-const MAX_PAGES = 1000;
+/** Resources often come from a service, which a server may keep trying to reach. */
+const RESOURCE_MILLISECONDS = 8000;
+const MAX_PAGES = 10_000;
 const METHOD_NOT_FOUND = -32601;
 /** The first revision with no `initialize`, in which each request says who asks. */
 export const STATELESS_REVISION = '2026-07-28';
 
-export interface Listing {
-  tools: unknown[];
-  /** What the server said, if it has a tool list and could not give it. */
-  failure?: string;
+/** Some servers offer a tool only to a client that has what the tool needs. */
+export const CLIENT_CAPABILITIES = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
+export const CLIENT_INFO = { name: 'mcp-aot', version: '0' };
+
+export const LIST_METHODS: Record<ListName, string> = {
+  tools: 'tools/list',
+  prompts: 'prompts/list',
+  resources: 'resources/list',
+  resourceTemplates: 'resources/templates/list',
+};
+
+export interface Listing extends Record<ListName, JsonObject[]> {
+  instructions?: string;
+  /** What the server said, for each list that it has and could not give whole. */
+  failures: Partial<Record<ListName, string>>;
+}
+
+export function emptyListing(): Listing {
+  return { tools: [], prompts: [], resources: [], resourceTemplates: [], failures: {} };
 }
 
 /** A list that fails is not an error here: the recorder finds the schema at fault. */
 export async function askForLists(send: Send): Promise<Listing> {
   let id = 0;
   let envelope: JsonObject = {};
-  const request = (method: string, params: JsonObject): ReturnType<Send> =>
+  const request: Request = (method, params) =>
     send({ jsonrpc: '2.0', id: ++id, method, params: { ...params, ...envelope } });
-  const capabilities = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
-  const clientInfo = { name: 'mcp-aot', version: '0' };
-  const greeting = await request('initialize', { protocolVersion: '2025-11-25', capabilities, clientInfo });
-  if (greeting?.result) await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
-  else {
-    const meta = { protocolVersion: STATELESS_REVISION, clientInfo, clientCapabilities: capabilities };
-    envelope = {
-      _meta: Object.fromEntries(Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value])),
-    };
-    if (!(await request('server/discover', {}))?.result)
-      throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
+  const greeting = await request('initialize', {
+    protocolVersion: '2025-11-25',
+    capabilities: CLIENT_CAPABILITIES,
+    clientInfo: CLIENT_INFO,
+  });
+  if (isJsonObject(greeting?.result)) {
+    await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+    return readLists(request, greeting.result);
   }
+  const meta = {
+    protocolVersion: STATELESS_REVISION,
+    clientInfo: CLIENT_INFO,
+    clientCapabilities: CLIENT_CAPABILITIES,
+  };
+  envelope = {
+    _meta: Object.fromEntries(Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value])),
+  };
+  const discovered = (await request('server/discover', {}))?.result;
+  if (isJsonObject(discovered)) return readLists(request, discovered);
+  throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
+}
+
+/** `greeting` is what the server said of itself on connecting. */
+export async function readLists(request: Request, { capabilities, instructions }: JsonObject): Promise<Listing> {
   // Some servers add tools only once they are initialized.
   await new Promise(resolve => setTimeout(resolve, START_UP_MILLISECONDS));
-
-  const listing: Listing = { tools: [] };
-  let cursor: unknown;
-  for (let page = 0; page < MAX_PAGES; page++) {
-    const { result, error } = (await request('tools/list', cursor ? { cursor } : {})) ?? {};
-    if (isJsonObject(error) && error.code !== METHOD_NOT_FOUND) listing.failure = String(error.message);
-    if (isJsonObject(result) && Array.isArray(result.tools)) listing.tools.push(...result.tools);
-    cursor = isJsonObject(result) && result.nextCursor;
-    if (!cursor) break;
+  const listing = { ...emptyListing(), ...(typeof instructions === 'string' && instructions && { instructions }) };
+  const declared = isJsonObject(capabilities) ? capabilities : {};
+  for (const list of LISTS) {
+    const [capability] = LIST_METHODS[list].split('/');
+    if (list !== 'tools' && !declared[capability!]) continue;
+    const failure = await readPages(capability === 'resources' ? impatient(request) : request, list, listing[list]);
+    if (failure !== undefined) listing.failures[list] = failure;
   }
-  await request('prompts/list', {});
   return listing;
+}
+
+/** Adds each page's entries, and gives the reason if it did not get to the end. */
+async function readPages(request: Request, list: ListName, entries: JsonObject[]): Promise<string | undefined> {
+  const cursors = new Set<unknown>();
+  const key = KEY_MEMBERS[list];
+  let params = {};
+  let fault: string | undefined;
+  while (cursors.size < MAX_PAGES) {
+    const { result, error } = (await request(LIST_METHODS[list], params)) ?? {};
+    if (isJsonObject(error) && error.code === METHOD_NOT_FOUND && cursors.size === 0) return undefined;
+    if (error) return String(isJsonObject(error) ? error.message : error);
+    const page = isJsonObject(result) ? result[list] : undefined;
+    // Go writes null for an empty list.
+    if (!isJsonObject(result) || !(Array.isArray(page) || page === null)) return `the result has no "${list}" array`;
+    for (const entry of page ?? []) {
+      if (isJsonObject(entry) && typeof entry[key] === 'string') entries.push(entry);
+      else fault = `an entry has no "${key}"`;
+    }
+    if (!result.nextCursor) return fault;
+    if (cursors.has(result.nextCursor)) return 'it gave the same cursor twice';
+    cursors.add(result.nextCursor);
+    params = { cursor: result.nextCursor };
+  }
+  return `it has over ${MAX_PAGES} pages`;
+}
+
+function impatient(request: Request): Request {
+  return (method, params) =>
+    new Promise((resolve, reject) => {
+      const error = `no answer came in ${RESOURCE_MILLISECONDS / 1000} s`;
+      const timer = setTimeout(() => resolve({ error }), RESOURCE_MILLISECONDS).unref();
+      request(method, params)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
 }
 
 /** Matches responses with requests on a two-way channel, and declines whatever the server asks. */

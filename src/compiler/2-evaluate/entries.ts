@@ -3,45 +3,93 @@ import path from 'node:path';
 import readline from 'node:readline';
 import type { Duplex } from 'node:stream';
 import type { ListedTool } from '../../model/catalog.js';
+import { LISTS } from '../../model/contract.js';
 import { UserError } from '../../model/errors.js';
-import { isJsonObject } from '../../model/json.js';
+import type { JsonObject } from '../../model/json.js';
 import type { Entry } from '../../project/config.js';
 import { isFile, isInside, isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { childScript, preload, runChild } from './child-process.js';
-import { askForLists, channel, type Listing } from './conversation.js';
+import { askForLists, channel, emptyListing, type Listing } from './conversation.js';
 import type { EntryResult, Overlay, Recorded } from './job.js';
 import { compareLists, compareRuns } from './variation.js';
 
 export interface EntryRun {
   entry: Entry;
   recorded: Recorded[];
-  listed: ListedTool[];
-  /** The error with which it answered `tools/list`. */
-  listFailure?: string;
+  listed: Listing;
 }
 
-export function entryLabel({ file, export: name }: Entry): string {
+/** One attempt at running a program, with what a next one can learn from. */
+export interface Trial {
+  /** Absent if it did not get as far as answering. */
+  listed?: Listing;
+  failure?: string;
+  /** The end of what it printed. */
+  output: string;
+  /** The variables that it read and that were not set, in that order. */
+  missed: string[];
+}
+
+const OUTPUT_CHARACTERS = 20_000;
+
+export function entryLabel({ file, export: name }: Pick<Entry, 'file' | 'export'>): string {
   return name === undefined ? file : `${file}#${name}`;
 }
 
 /** The two runs take turns, since a server may hold a port or a lock. */
 export async function evaluateEntry(project: Project, entry: Entry, overlay: Overlay): Promise<EntryRun> {
-  const first = await runOnce(project, entry, overlay, false);
-  const second = await runOnce(project, entry, overlay, true).catch(() => ({ recorded: [], listed: [] }));
+  const first = await runOnce(project, entry, overlay);
+  const second = await runOnce(project, entry, overlay, { isSecondRun: true }).catch(() => ({
+    recorded: [],
+    listed: emptyListing(),
+  }));
   return {
-    ...first,
+    entry,
     recorded: compareRuns(first.recorded, second.recorded, project.root),
-    listed: compareLists(first.listed, second.listed, project.root),
+    listed: compareListings(first.listed, second.listed, project.root),
   };
 }
 
-async function runOnce(project: Project, entry: Entry, overlay: Overlay, isSecondRun: boolean): Promise<EntryRun> {
+export async function tryEntry(project: Project, entry: Entry, overlay: Overlay): Promise<Trial> {
+  const trial: Trial = { output: '', missed: [] };
+  const observe = (child: ChildProcess): void => {
+    const keep = (line: string): void => void (trial.output = `${trial.output}${line}\n`.slice(-OUTPUT_CHARACTERS));
+    readline.createInterface(child.stderr!).on('line', keep);
+    readline.createInterface(child.stdout!).on('line', line => line.includes('"jsonrpc"') || keep(line));
+    readline.createInterface(child.stdio[3] as Duplex).on('line', name => trial.missed.push(name));
+  };
+  try {
+    trial.listed = (await runOnce(project, entry, overlay, { observe })).listed;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    trial.failure = error.message;
+  }
+  return trial;
+}
+
+function compareListings(first: Listing, second: Listing, root: string): Listing {
+  const compare = (one: JsonObject[], other: JsonObject[]): JsonObject[] =>
+    compareLists(one as ListedTool[], other as ListedTool[], root);
+  const [{ text } = {}] = compare([{ text: first.instructions }], [{ text: second.instructions }]);
+  return {
+    ...first,
+    ...Object.fromEntries(LISTS.map(list => [list, compare(first[list], second[list])])),
+    instructions: text as string | undefined,
+  };
+}
+
+async function runOnce(
+  project: Project,
+  entry: Entry,
+  overlay: Overlay,
+  { isSecondRun = false, observe }: { isSecondRun?: boolean; observe?: (child: ChildProcess) => void } = {},
+): Promise<EntryRun> {
   const file = path.resolve(project.root, entry.file);
   if (!isFile(file)) throw new UserError(`${entry.file}: this entry does not exist.`);
   const isProgram = entry.export === undefined;
   const needsTypeScript = [file, ...project.sources].some(isTypeScript);
-  let listed: Listing = { tools: [] };
+  let listed = emptyListing();
   const result = await runChild<EntryResult>({
     job: {
       root: project.root,
@@ -54,18 +102,21 @@ async function runOnce(project: Project, entry: Entry, overlay: Overlay, isSecon
       tsconfig: project.tsconfig?.file,
     },
     label: `${entryLabel(entry)}: the entry`,
-    args: [...preload('preload'), ...(isProgram ? [file, ...entry.args.map(String)] : [childScript('call-export')])],
+    args: [
+      ...preload('preload'),
+      ...(observe ? preload('missed-settings') : []),
+      ...(isProgram ? [file, ...entry.args.map(String)] : [childScript('call-export')]),
+    ],
     env: entry.env,
     seconds: project.config.evaluationSeconds,
     converse: async child => {
+      observe?.(child);
       if (!isProgram) return;
       listed = await askOverStdio(child);
       (child.stdio[3] as Duplex).write('report\n');
     },
   });
-  const isTool = (tool: unknown): tool is ListedTool => isJsonObject(tool) && typeof tool.name === 'string';
-  const { tools, failure } = result.listed ?? listed;
-  return { entry, recorded: result.recorded, listed: tools.filter(isTool), listFailure: failure };
+  return { entry, recorded: result.recorded, listed: result.listed ?? listed };
 }
 
 function askOverStdio(child: ChildProcess): Promise<Listing> {

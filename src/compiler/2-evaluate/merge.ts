@@ -65,7 +65,8 @@ function place(
   const entryFile = { file: run.entry.file, line: 1, column: 1 };
   const twin = twins.get(`${site} ${found.name}`);
   const location = twin?.location ?? info?.location ?? frames[0] ?? entryFile;
-  const listing = run.listed.find(({ name }) => found.listing && name === found.name) ?? found.listing;
+  const listing =
+    (run.listed.tools as ListedTool[]).find(({ name }) => found.listing && name === found.name) ?? found.listing;
 
   // Where the entry is build output, only the sources can tell whether it is wired.
   const ranSources =
@@ -114,7 +115,7 @@ function lowLevelTools(
           : (unwired ?? unnamed),
     };
   };
-  return listed.filter(({ name }) => !registered.has(name)).map(describe);
+  return (listed.tools as ListedTool[]).filter(({ name }) => !registered.has(name)).map(describe);
 }
 
 function distinct(registrations: Registration[]): Registration[] {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import MagicString from 'magic-string';
 import { everyNeed, importableModules } from '../../adapters/stand-ins.js';
 import { WORKERD_MODULES } from '../../adapters/workerd.js';
-import type { Facts } from '../../model/facts.js';
+import type { Outline } from '../../model/facts.js';
 import { inMemoryTexts, type ModuleSpec } from '../../project/generated/module-text.js';
 import { MODULES } from '../../project/generated/names.js';
 import { foreignTables } from '../../project/module-graph.js';
@@ -13,7 +13,7 @@ import type { Project } from '../../project/project.js';
 import { needsWiring, wire, wireOptions } from '../../rewrite/wire.js';
 import { type Overlay, RECORDER_KEY } from './job.js';
 
-export function overlayFor(project: Project, { wiring, names }: Facts): Overlay {
+export function overlayFor(project: Project, { wiring, names }: Pick<Outline, 'wiring' | 'names'>): Overlay {
   const sources = Object.fromEntries(project.edited);
   for (const file of wiring.files.filter(needsWiring)) {
     const code = new MagicString(project.read(file.file));

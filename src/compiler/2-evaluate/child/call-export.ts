@@ -5,10 +5,11 @@ import { REPLACED } from '../../../adapters/index.js';
 import type { JsonObject } from '../../../model/json.js';
 import { resolvePackage } from '../../../project/packages.js';
 import { isObjectLike, type SdkClass } from '../../../runtime/build-time.js';
-import { askForLists, channel, type Send, STATELESS_REVISION } from '../conversation.js';
+import { askForLists, channel, type Send } from '../conversation.js';
 import type { EntryResult } from '../job.js';
 import { job, recorder, refuseEntry, refuseThrown } from './entry-state.js';
 import { finish } from './io.js';
+import { overFetch } from './over-fetch.js';
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -40,14 +41,14 @@ async function connectTo(exported: unknown): Promise<Send> {
   if (typeof exported !== 'function') return refuseEntry('the export is not a server, a fetch handler or a function.');
   const callable = exported as Callable;
   const parameter = /^[^(=]*\(\s*([\w$]*)|^(?:async\s+)?([\w$]+)\s*=>/.exec(String(callable))?.slice(1).join('') ?? '';
-  if (/^_?req(uest)?$/.test(parameter) || /^(POST|fetch)$/.test(job.entry.export!)) return overFetch(callable);
+  if (/^_?req(uest)?$/.test(parameter) || /^(POST|fetch)$/.test(job.entry.export!)) return overHandler(callable);
   const takesServer =
     /(server|mcp)$/i.test(parameter) || (callable.length > 0 && job.entry.export!.startsWith('register'));
   const server = takesServer ? await newServer() : undefined;
   const result = await callable(...(server ? [server] : []), ...job.entry.args);
   const connection =
     (await connectToValue(server ?? result)) ??
-    (typeof result === 'function' ? overFetch(result as Callable) : undefined);
+    (typeof result === 'function' ? overHandler(result as Callable) : undefined);
   return (
     connection ??
     refuseEntry(
@@ -58,7 +59,7 @@ async function connectTo(exported: unknown): Promise<Send> {
 
 async function connectToValue(value: unknown): Promise<Send | undefined> {
   const fetch = method(value, 'fetch');
-  if (fetch) return overFetch(fetch);
+  if (fetch) return overHandler(fetch);
   const connect = method(value, 'connect') ?? method((value as JsonObject | undefined)?.server, 'connect');
   if (!connect) return undefined;
   const transport = {
@@ -81,30 +82,11 @@ async function newServer(): Promise<object> {
   return recorder.runtime.precompile(new McpServer({ name: 'mcp-aot', version: '0' }));
 }
 
-/** Calls the handler directly; nothing listens. The first of `args` may give the path. */
-function overFetch(handler: Callable): Send {
+/** The first of `args` may give the path. */
+function overHandler(handler: Callable): Send {
   const [route] = job.entry.args;
+  const isWorker = handler.length > 1 && job.entry.export === 'default';
+  const extra = isWorker ? [job.entry.env, { waitUntil() {}, passThroughOnException() {} }] : [];
   const url = new URL(typeof route === 'string' ? route : '/mcp', 'http://localhost');
-  const headers = new Headers({
-    host: url.host,
-    'content-type': 'application/json',
-    accept: 'application/json, text/event-stream',
-  });
-  return async message => {
-    if ((message.params as JsonObject | undefined)?._meta) {
-      headers.set('mcp-protocol-version', STATELESS_REVISION);
-      headers.set('mcp-method', String(message.method));
-    }
-    const request = new Request(url, { method: 'POST', headers, body: JSON.stringify(message) });
-    const isWorker = handler.length > 1 && job.entry.export === 'default';
-    const extra = isWorker ? [job.entry.env, { waitUntil() {}, passThroughOnException() {} }] : [];
-    const response = (await handler(request, ...extra)) as Response;
-    const session = response.headers.get('mcp-session-id');
-    if (session) headers.set('mcp-session-id', session);
-    if (message.id === undefined) return undefined;
-    const text = await response.text();
-    const bodies = text.startsWith('{') ? [text] : Array.from(text.matchAll(/^data: ?(\{.*)$/gm), match => match[1]!);
-    const answer = bodies.map(body => JSON.parse(body) as JsonObject).find(body => body.id === message.id);
-    return answer ?? { error: `HTTP ${response.status} from ${url.pathname}` };
-  };
+  return overFetch(async request => (await handler(request, ...extra)) as Response, url);
 }

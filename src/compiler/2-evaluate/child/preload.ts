@@ -25,6 +25,7 @@ if (isMainThread) {
   (await import('./isolate.js')).isolate(job.isSecondRun);
   (await import('./project-files.js')).readFromProject(job.root);
   (await import('./cjs-hooks.js')).hookRequire(job.overlay);
+  if (job.entry.export === undefined) (await import('./over-http.js')).askListeners();
 
   // The last hook registered runs first. Sources are swapped beneath tsx, and specifiers are resolved above it.
   await addHooks('./esm-hooks.js', job.overlay);
