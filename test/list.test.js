@@ -46,6 +46,7 @@ describe('list', () => {
       unmeasured: 1,
       tokens: find.tokens + drop.tokens + stamp.tokens,
       bytes: find.bytes + drop.bytes + stamp.bytes,
+      isTotalKnown: true,
       isComplete: false,
     });
     expect(heaviestFields[0]).toEqual({

@@ -5,7 +5,8 @@ import type { Diagnostic } from '../model/diagnostics.js';
 import type { Location } from '../model/location.js';
 import type { Findings } from '../model/result.js';
 import { relativePath } from '../project/paths.js';
-import { summarize } from './4-check/summary.js';
+import { explainEmpty } from '../report/reasons.js';
+import { summarizeAll } from './4-check/summary.js';
 import { type AnalyzedPackage, guestsOf, ownRegistrations } from './workspace.js';
 
 /** Paths become relative to `root`. It is empty only if no package has a tool that could be checked. */
@@ -19,7 +20,11 @@ export function totalOf(root: string, all: AnalyzedPackage[]): Findings {
     parts.flatMap(part => part.gaps),
     gap => gap,
   );
-  const summary = summarize({ registrations: parts.flatMap(part => part.registrations), gaps }, diagnostics);
+  const summary = summarizeAll(
+    parts.map(({ registrations }) => ({ registrations })),
+    gaps,
+    diagnostics,
+  );
   const saved = all.flatMap(({ result }) => result.summary.tokensSaved ?? []);
   if (saved.length > 0) summary.tokensSaved = saved.reduce((sum, tokens) => sum + tokens);
   const isEmpty = summary.tools.checked + summary.others.checked === 0;
@@ -34,9 +39,8 @@ export function ownCatalog(item: AnalyzedPackage, all: AnalyzedPackage[]): Catal
 
 /** A package that can name a file to run has better advice than the library that it imports. */
 export function whyAllEmpty(all: AnalyzedPackage[]): string {
-  const empty = all.map(({ result }) => result).filter(({ whyEmpty }) => whyEmpty);
-  const runnable = empty.find(({ catalog }) => canNameEntry(catalog));
-  return (runnable ?? empty[0])?.whyEmpty ?? 'No tool was found.';
+  const { project, result } = all.find(item => canNameEntry(item.result.catalog)) ?? all[0]!;
+  return explainEmpty(result.catalog, project.sources.length);
 }
 
 function partOf(
@@ -57,7 +61,11 @@ function partOf(
     gaps: (result.catalog.gaps ?? []).map(gap => ({ ...gap, at: rebase(gap.at) })),
     diagnostics: result.diagnostics
       .filter(one => one.rule !== 'not-compiled' || !lent.some(({ location }) => isAt(location, one)))
-      .map(one => ({ ...one, file: rebase(one.file) })),
+      .map(({ fix, ...one }) => ({
+        ...one,
+        file: rebase(one.file),
+        ...(fix && { fix: { ...fix, edits: fix.edits.map(edit => ({ ...edit, file: rebase(edit.file) })) } }),
+      })),
   };
 }
 

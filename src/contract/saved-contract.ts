@@ -74,7 +74,8 @@ function listedItems(lists: JsonObject, list: ListName, refuse: Refuse): Found[]
     const entry = entryOf(given, list) ?? refuse(`${list}[${index}] has no "${KEY_MEMBERS[list]}"`);
     return [itemFor(entry[KEY_MEMBERS[list]] as string, entry), [index]];
   });
-  return [...listed, ...stringsIn(unknown[list]).map((key): Found => [itemFor(key)])];
+  const rest: Found[] = stringsIn(unknown.restOf).includes(list) ? [[{ presence: 'always' }]] : [];
+  return [...listed, ...stringsIn(unknown[list]).map((key): Found => [itemFor(key)]), ...rest];
 }
 
 /** The rows of `list --format json`. */

@@ -1,3 +1,4 @@
+import type { Unknown } from './contract.js';
 import type { Gap } from './reasons.js';
 
 export interface Tally {
@@ -15,6 +16,8 @@ export interface Summary {
   /** False where the server may have another number of tools than `tools.total`. `gaps` says why. */
   isTotalKnown?: boolean;
   gaps?: Gap[];
+  /** What the rules have seen only in part or not at all, beside the tools that `tools.checked` leaves out. */
+  unknown?: Unknown[];
   /** Set where the portable rewrite `compact` is on. */
   tokensSaved?: number;
   errors: number;

@@ -1,3 +1,4 @@
+import { NOUNS, type Unknown } from '../model/contract.js';
 import type { Summary } from '../model/summary.js';
 import { explainGap } from './reasons.js';
 import { plural, plain } from './terminal.js';
@@ -5,7 +6,7 @@ import { plural, plain } from './terminal.js';
 const GAPS_SHOWN = 3;
 
 export function summaryLine(summary: Summary, verb: 'compiled' | 'checked'): string {
-  const { tools, others, errors, warnings, isTotalKnown = true, gaps = [], tokensSaved = 0 } = summary;
+  const { tools, others, errors, warnings, isTotalKnown = true, gaps = [], unknown = [], tokensSaved = 0 } = summary;
   const missed = tools.total - tools[verb];
   const parts = [
     tools.total > 0 || others.total === 0 || !isTotalKnown
@@ -24,5 +25,20 @@ export function summaryLine(summary: Summary, verb: 'compiled' | 'checked'): str
     ...(tokensSaved > 0 ? [`The "compact" rewrite saved about ${plural(tokensSaved, 'token')}.`] : []),
     ...gaps.slice(0, GAPS_SHOWN).map(gap => plain(explainGap(gap))),
     ...(hidden > 0 ? [`"--format json" lists ${hidden} more of these.`] : []),
+    ...(verb === 'checked' ? explainUnknown(unknown).map(plain) : []),
   ].join(' ');
+}
+
+/** One sentence, or none. */
+export function explainUnknown(unknown: Unknown[]): string[] {
+  const parts = unknown.map(({ list, key, members }) => {
+    if (list === 'instructions') return 'the instructions';
+    const subject = key === undefined ? `a ${NOUNS[list]}` : `${NOUNS[list]} ${JSON.stringify(key)}`;
+    return members ? `the ${members.join(' and ')} of ${subject}` : subject;
+  });
+  return parts.length > 0 ? [`Known only at run time: ${someOf(parts, GAPS_SHOWN)}.`] : [];
+}
+
+export function someOf(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? `, and ${names.length - most} more` : '');
 }

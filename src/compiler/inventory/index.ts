@@ -1,79 +1,110 @@
-// Turns compiled packages into what `list` shows.
+// Turns contracts into what `list` shows.
 import path from 'node:path';
-import { bytesOf, tokensOf } from '../../contract/sizes.js';
-import { type Registration, whyNotCompiled } from '../../model/catalog.js';
-import type { Inventory, InventoryTool } from '../../model/inventory.js';
-import type { Plan } from '../../model/plan.js';
-import type { Summary } from '../../model/summary.js';
+import { bytesOf, largestForms, tokensOf } from '../../contract/sizes.js';
+import type { ListedTool, Registration } from '../../model/catalog.js';
+import { type Contract, type ContractItem, isComplete, unknownIn } from '../../model/contract.js';
+import type { Inventory, InventoryTool, OtherRow, Row } from '../../model/inventory.js';
+import { hidesTools } from '../../model/reasons.js';
 import { relativePath } from '../../project/paths.js';
-import { explain, explainGap } from '../../report/reasons.js';
-import { servedTool } from '../4-check/served.js';
-import { planOf } from '../index.js';
-import { type AnalyzedPackage, ownRegistrations } from '../workspace.js';
+import { explainGap } from '../../report/reasons.js';
+import { explainUnknown, someOf } from '../../report/summary.js';
 import { argumentsOf } from './arguments.js';
+import type { Status } from './status.js';
 
 const HEAVIEST_FIELDS = 5;
+const UNREGISTERED_SHOWN = 30;
 
-/** Paths become relative to `root`. `summary` is that of all the packages together. */
-export function inventoryOf(
-  root: string,
-  packages: AnalyzedPackage[],
-  { isTotalKnown = true, gaps = [] }: Summary,
-): Inventory {
-  const described = packages.flatMap(item => {
-    const { sharing } = planOf(item.project, item.result, { defers: true });
-    return ownRegistrations(item, packages)
-      .filter(({ kind, isUpdate }) => kind === 'tool' && !isUpdate)
-      .map(registration => describe(root, item, registration, sharing));
-  });
-  const tools = [...new Map(described.map(tool => [JSON.stringify(tool), tool])).values()];
-  const counted = largestVariants(tools);
+export interface Listed {
+  contract: Contract;
+  /** The folder that its locations are relative to. */
+  root: string;
+  isInWorkspace?: boolean;
+  statusOf?: (registration: Registration) => Status;
+}
+
+/** Paths become relative to `root`. */
+export function inventoryOf(root: string, parts: Listed[]): Inventory {
+  const rows = new Map(
+    parts.flatMap(part => part.contract.tools.map(item => [item, toolRow(root, part, item)] as const)),
+  );
+  const counted = parts.flatMap(({ contract }) => largestForms(contract.tools)).map(item => rows.get(item)!);
   const sum = (key: 'tokens' | 'bytes'): number => counted.reduce((total, tool) => total + (tool[key] ?? 0), 0);
-  const unmeasured = counted.filter(({ tool }) => !tool).length;
-  const isComplete = isTotalKnown && unmeasured === 0 && counted.every(({ unknownKeys }) => !unknownKeys);
+  const others = <Definition>(
+    listOf: (contract: Contract) => ContractItem<Definition>[] | undefined,
+  ): OtherRow<Definition>[] | undefined =>
+    parts.some(({ contract }) => listOf(contract))
+      ? parts.flatMap(part =>
+          (listOf(part.contract) ?? []).map(item => ({
+            ...rowOf(root, part, item),
+            definition: item.definition ?? null,
+          })),
+        )
+      : undefined;
   return {
-    tools,
-    totals: { tools: counted.length, unmeasured, tokens: sum('tokens'), bytes: sum('bytes'), isComplete },
+    tools: [...rows.values()],
+    prompts: others(contract => contract.prompts),
+    resources: others(contract => contract.resources),
+    resourceTemplates: others(contract => contract.resourceTemplates),
+    instructions: others(contract => contract.instructions),
+    totals: {
+      tools: counted.length,
+      unmeasured: counted.filter(({ tool }) => !tool).length,
+      tokens: sum('tokens'),
+      bytes: sum('bytes'),
+      isTotalKnown: !parts.some(({ contract }) => contract.gaps.some(hidesTools)),
+      isComplete: parts.every(({ contract }) => isComplete(contract)),
+    },
     heaviestFields: heaviestFields(counted),
-    notes: gaps.map(explainGap),
+    notes: [...new Set(parts.flatMap(part => notesOf(root, part)))],
   };
 }
 
-function describe(
+function rebased(root: string, part: Listed, file: string): string {
+  return root === part.root ? file : relativePath(root, path.resolve(part.root, file));
+}
+
+function rowOf(
   root: string,
-  { project, result }: AnalyzedPackage,
-  registration: Registration,
-  sharing: Plan['sharing'],
-): InventoryTool {
-  const { name, site, location, schemas, unknownKeys } = registration;
-  const failure = schemas.find(schema => schema.failure)?.failure;
-  const tool = failure ? undefined : servedTool(registration, project.config);
-  const why = whyNotCompiled(registration);
-  const reason = failure
-    ? { code: 'unconvertible', message: 'its schema cannot be converted; "mcp-aot check" says why' }
-    : why && { code: why.code, message: explain(why, result.catalog.entryAdvice).cause };
+  part: Listed,
+  { key, location, presence, conditions, unknownKeys }: ContractItem<unknown>,
+): Row {
   return {
-    name: name ?? null,
-    package: project.workspace && (relativePath(root, project.root) || '.'),
-    ...location,
-    file: relativePath(root, path.resolve(project.root, location.file)),
+    name: key ?? null,
+    package: part.isInWorkspace ? relativePath(root, part.root) || '.' : undefined,
+    file: location ? rebased(root, part, location.file) : null,
+    line: location?.line ?? null,
+    column: location?.column ?? null,
+    presence,
+    conditions,
+    unknownKeys,
+  };
+}
+
+function toolRow(root: string, part: Listed, item: ContractItem<ListedTool>): InventoryTool {
+  const { definition: tool, registration } = item;
+  return {
+    ...rowOf(root, part, item),
     tokens: tool ? tokensOf(tool) : null,
     bytes: tool ? bytesOf(tool) : null,
-    status: reason ? 'not-compiled' : (sharing[site ?? ''] ?? 'compiled'),
-    reason,
-    unknownKeys: unknownKeys?.length ? unknownKeys : undefined,
+    ...((registration && part.statusOf?.(registration)) ?? { status: 'checked' }),
     arguments: argumentsOf(tool?.inputSchema),
     tool: tool ?? null,
   };
 }
 
-function largestVariants(tools: InventoryTool[]): InventoryTool[] {
-  const largest = new Map<string | InventoryTool, InventoryTool>();
-  for (const tool of tools) {
-    const key = tool.name === null ? tool : JSON.stringify([tool.package, tool.name]);
-    if ((largest.get(key)?.tokens ?? -1) < (tool.tokens ?? 0)) largest.set(key, tool);
-  }
-  return [...largest.values()];
+function notesOf(root: string, part: Listed): string[] {
+  const { gaps, unregistered = [] } = part.contract;
+  const names = unregistered.flatMap(({ name, location: { file, line } }) =>
+    name === undefined ? [] : `${JSON.stringify(name)} (${rebased(root, part, file)}:${line})`,
+  );
+  return [
+    ...gaps.map(gap => explainGap({ ...gap, at: rebased(root, part, gap.at) })),
+    // A tool that is not known at all has a row that says so.
+    ...explainUnknown(unknownIn(part.contract).filter(({ list, members }) => list !== 'tools' || members)),
+    ...(names.length > 0
+      ? [`Defined, but not offered to clients: ${someOf([...new Set(names)], UNREGISTERED_SHOWN)}.`]
+      : []),
+  ];
 }
 
 function heaviestFields(tools: InventoryTool[]): Inventory['heaviestFields'] {

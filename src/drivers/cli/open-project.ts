@@ -34,9 +34,10 @@ function withEntries(root: string, given: Entry[]): Project {
 }
 
 /** The entries of the command line, with their files relative to `dir`. */
-export function entriesOf(dir: string, { entry: given = [], env, arg }: EntryFlags): Entry[] {
+export function entriesOf(dir: string, { entry: given = [], env, arg, found }: EntryFlags): Entry[] {
+  if (found) return found;
   if (given.length === 0 && (env || arg))
-    throw new UserError(`${env ? '--env' : '--arg'} sets up an entry, so it needs --entry <file>.`);
+    throw new UserError(`${env ? '--env' : '--arg'} sets up an entry, so it needs --entry <file> or --run.`);
   return [...new Set(given)].map(text => ({ ...parseEntry(dir, text), args: arg ?? [], env: env ?? {} }));
 }
 

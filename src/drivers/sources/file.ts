@@ -21,7 +21,7 @@ export function readSavedList(file: string, root = process.cwd()): Reading {
   // Places need a second, slower parse, which a comparison without changes does without.
   for (const item of paths.keys())
     Object.defineProperty(item, 'location', { enumerable: true, get: (): Location | undefined => locate(item, []) });
-  return { root, parts: [{ contract, root, locate }] };
+  return { root, parts: [{ contract, root, locate, label: file }] };
 }
 
 function parse(text: string, file: string): unknown {

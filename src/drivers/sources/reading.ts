@@ -10,6 +10,8 @@ export interface Part {
   root: string;
   /** Set where the code was read. */
   code?: AnalyzedPackage;
+  /** Names the file or the server, where the code was not read. */
+  label?: string;
   /**
    * Set where the code was not read. Gives the place of a member of an item's definition, such as
    * `['inputSchema', 'properties', 'limit']`, or of the nearest thing around it.
@@ -23,4 +25,8 @@ export interface Reading {
   parts: Part[];
   /** Set where nothing at all is known, so that having no findings or no changes would prove nothing. */
   whyEmpty?: string;
+  /** A sentence on how to learn what is unknown, where there is a way. */
+  advice?: string;
+  /** Lines for stderr that say what was run. */
+  remarks?: string[];
 }

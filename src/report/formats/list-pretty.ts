@@ -1,30 +1,37 @@
 // The tools as a table for a terminal, the most costly first.
-import type { Inventory, InventoryTool } from '../../model/inventory.js';
+import { type Condition, NOUNS } from '../../model/contract.js';
+import type { Inventory, InventoryTool, Row } from '../../model/inventory.js';
 import { colors, plain, plural } from '../terminal.js';
 
 const BAR_WIDTH = 16;
+const OTHERS_SHOWN = 25;
+/** The members of a tool that a model reads. */
+const COSTLY_KEYS = ['description', 'inputSchema'];
 const EIGHTHS = ' ▏▎▍▌▋▊▉';
 
 const number = (value: number | null): string => value?.toLocaleString('en-US') ?? '?';
 
-export function listPretty({ tools, totals, heaviestFields, notes }: Inventory): string {
+export function listPretty(inventory: Inventory): string {
+  const { tools, totals, heaviestFields, notes } = inventory;
+  const footnotes = new Footnotes();
   const most = tools.reduce((largest, { tokens }) => Math.max(largest, tokens ?? 0), 1);
-  const reasons = [...new Set(tools.flatMap(({ reason }) => reason?.message ?? []))];
-  const rowOf = ({ name, tokens, bytes, status, reason, unknownKeys, file, line }: InventoryTool): string[] => [
-    plain(name ?? '(unknown name)'),
-    number(tokens) + (unknownKeys?.includes('description') ? '+' : ''),
-    bar((tokens ?? 0) / most),
-    number(bytes),
-    reason ? `not compiled [${reasons.indexOf(reason.message) + 1}]` : status,
-    plain(`${file}:${line}`),
+  const rowOf = (tool: InventoryTool): string[] => [
+    nameOf(tool, footnotes),
+    number(tool.tokens) + (tool.unknownKeys?.some(key => COSTLY_KEYS.includes(key)) ? '+' : ''),
+    bar((tool.tokens ?? 0) / most),
+    number(tool.bytes),
+    tool.reason ? `not compiled ${footnotes.mark(`Not compiled: ${tool.reason.message}.`)}` : tool.status,
+    placeOf(tool),
   ];
   const tables = [...new Set(tools.map(tool => tool.package))].map(folder => {
     const own = tools.filter(tool => tool.package === folder).sort((a, b) => (b.tokens ?? -1) - (a.tokens ?? -1));
-    const [head, ...rows] = align([['Tool', 'Tokens', '', 'Bytes', 'Status', 'Place'], ...own.map(rowOf)], [1, 3]);
+    const heading = ['Tool', 'Tokens', '', 'Bytes', 'Status', own.some(({ file }) => file) ? 'Place' : ''];
+    const [head, ...rows] = align([heading, ...own.map(rowOf)], [1, 3]);
     const tokens = own.reduce((sum, tool) => sum + (tool.tokens ?? 0), 0);
     const title = folder === undefined ? [] : [`${colors.bold(plain(folder))}: about ${number(tokens)} tokens`];
     return [...title, colors.dim(head), ...rows];
   });
+  const others = otherRows(inventory, footnotes);
   const fields = heaviestFields.map(({ field, tools: owners, tokens }) => [
     '',
     number(tokens),
@@ -32,19 +39,62 @@ export function listPretty({ tools, totals, heaviestFields, notes }: Inventory):
   ]);
   const sections = [
     ...tables,
-    reasons.map((reason, index) => `[${index + 1}] Not compiled: ${plain(reason)}.`),
+    others.length > 0 ? [colors.bold('Also offered'), ...align(others, [])] : [],
+    footnotes.lines(),
     [totalLine(totals, tools.length), ...notes.map(plain)],
     fields.length > 0 ? [colors.bold('Heaviest fields, in tokens'), ...align(fields, [1])] : [],
   ];
   return sections.flatMap(lines => lines.join('\n') || []).join('\n\n');
 }
 
-function totalLine({ tools, unmeasured, tokens, bytes, isComplete }: Inventory['totals'], rows: number): string {
+class Footnotes {
+  private readonly numbers = new Map<string, number>();
+
+  mark(text: string): string {
+    if (!this.numbers.has(text)) this.numbers.set(text, this.numbers.size + 1);
+    return `[${this.numbers.get(text)}]`;
+  }
+
+  lines(): string[] {
+    return [...this.numbers].map(([text, index]) => `[${index}] ${plain(text)}`);
+  }
+}
+
+function nameOf({ name, presence, conditions = [] }: Row, footnotes: Footnotes): string {
+  return plain(name ?? '(unknown name)') + (presence === 'always' ? '' : ` ${footnotes.mark(conditionOf(conditions))}`);
+}
+
+function conditionOf(conditions: Condition[]): string {
+  return conditions.length > 0 ? `Conditional: ${conditions.map(({ text }) => text).join('; ')}` : 'Conditional.';
+}
+
+function placeOf({ file, line }: Row): string {
+  return file === null ? '' : plain(`${file}:${line}`);
+}
+
+function otherRows(inventory: Inventory, footnotes: Footnotes): string[][] {
+  const listed = (['prompts', 'resources', 'resourceTemplates'] as const).flatMap(list => {
+    const rows: Row[] = inventory[list] ?? [];
+    const shown = rows.slice(0, OTHERS_SHOWN).map(row => ['', NOUNS[list], nameOf(row, footnotes), placeOf(row)]);
+    const rest = `and ${rows.length - OTHERS_SHOWN} more, which "--format json" lists`;
+    return rows.length > OTHERS_SHOWN ? [...shown, ['', NOUNS[list], rest, '']] : shown;
+  });
+  const instructions = (inventory.instructions ?? []).map(row => {
+    const name = row.definition === null ? '(unknown text)' : plural(row.definition.length, 'character');
+    return ['', NOUNS.instructions, nameOf({ ...row, name }, footnotes), placeOf(row)];
+  });
+  return [...listed, ...instructions];
+}
+
+function totalLine(
+  { tools, unmeasured, tokens, bytes, isTotalKnown, isComplete }: Inventory['totals'],
+  rows: number,
+): string {
   return [
-    `${plural(tools, 'tool')}: about ${number(tokens)} tokens for a model, and ${number(bytes)} bytes on the wire.`,
+    `${plural(tools, 'tool')}${isTotalKnown ? '' : ' of an unknown number'}: about ${number(tokens)} tokens for a model, and ${number(bytes)} bytes on the wire.`,
     rows > tools && 'Where a name appears twice, its larger form is counted.',
     unmeasured > 0 && `${plural(unmeasured, 'tool')} could not be measured.`,
-    !isComplete && unmeasured === 0 && 'Not everything was known at build time, so the real figures may differ.',
+    !isComplete && unmeasured === 0 && 'Not everything was known, so the real figures may differ.',
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,34 +1,47 @@
 import { RULES } from '../../../compiler/4-check/rules/index.js';
-import { analyzeProjects } from '../../../compiler/workspace.js';
-import { totalOf } from '../../../compiler/workspace-total.js';
+import { isComplete } from '../../../model/contract.js';
+import type { Findings } from '../../../model/result.js';
+import { Project } from '../../../project/project.js';
 import { github } from '../../../report/formats/github.js';
 import { json } from '../../../report/formats/json.js';
 import { printResult } from '../../../report/formats/pretty.js';
 import { sarif } from '../../../report/formats/sarif.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
+import { findingsOf } from '../../sources/findings.js';
+import { readContracts, type Reading } from '../../sources/index.js';
 import { EXIT, exitCodeOf } from '../exit.js';
-import { baseOf, commandFor, openProjects } from '../open-project.js';
+import { commandFor } from '../open-project.js';
 import { printEmptyPackages } from '../print-packages.js';
 import type { CheckFlags } from '../usage/check.js';
 
-export async function check(
-  dir: string,
-  { format, maxWarnings = Infinity, strict, ...flags }: CheckFlags,
-): Promise<number> {
-  const projects = openProjects(dir, flags);
-  const project = baseOf(projects);
-  const packages = await withProgress(onProgress =>
-    analyzeProjects(projects, { onProgress, strict, assumeWired: true, command: commandFor('check', dir) }),
-  );
-  const result = projects[0]!.workspace ? totalOf(project.root, packages) : packages[0]!.result;
-  if (format === 'pretty') printResult(project, result, 'checked');
+export async function check(target: string, flags: CheckFlags): Promise<number> {
+  const { format, maxWarnings = Infinity, strict } = flags;
+  const options = { strict, command: commandFor('check', target) };
+  const reading = await withProgress(onProgress => readContracts(target, flags, { ...options, onProgress }));
+  for (const remark of reading.remarks ?? []) console.error(remark);
+  const findings = await findingsOf(reading, options);
+  print(reading, findings, format);
+  if (findings.whyEmpty) return EXIT.couldNotRun;
+
+  const hasEmptyPackages = printEmptyPackages(reading.parts.flatMap(({ code }) => code ?? []));
+  const isWhole = !hasEmptyPackages && reading.parts.every(({ contract }) => isComplete(contract));
+  const { errors, warnings } = findings.summary;
+  const failures = [
+    strict && !isWhole && errors === 0 && 'Not all of the list is known, and --strict allows no doubt.',
+    warnings > maxWarnings && `${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`,
+  ].filter(Boolean);
+  for (const failure of failures) console.error(failure);
+  return failures.length > 0 ? EXIT.findings : exitCodeOf(findings);
+}
+
+function print({ root, parts, advice }: Reading, findings: Findings, format: CheckFlags['format']): void {
+  const project = parts.find(part => part.root === root)?.code?.project ?? new Project({ root }, []);
+  if (format === 'pretty') printResult(project, findings, 'checked');
   else {
-    console.log(format === 'json' ? json(result) : { github, sarif }[format](project, result, RULES));
-    if (result.whyEmpty) console.error(plain(result.whyEmpty));
+    console.log(format === 'json' ? json(findings) : { github, sarif }[format](project, findings, RULES));
+    if (findings.whyEmpty) console.error(plain(findings.whyEmpty));
   }
-  if (!result.whyEmpty && printEmptyPackages(packages) && strict) return EXIT.findings;
-  const { warnings } = result.summary;
-  if (warnings <= maxWarnings) return exitCodeOf(result);
-  console.error(`${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`);
-  return exitCodeOf(result) || EXIT.findings;
+  // The finding for a tool that was not reached gives the same advice.
+  const isGiven = findings.diagnostics.some(({ message }) => advice && message.includes(advice));
+  if (advice && !isGiven && format === 'pretty') console.log(plain(advice));
 }

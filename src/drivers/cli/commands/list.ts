@@ -1,32 +1,27 @@
-import { inventoryOf } from '../../../compiler/inventory/index.js';
-import { analyzeProjects } from '../../../compiler/workspace.js';
-import { totalOf } from '../../../compiler/workspace-total.js';
-import { UserError } from '../../../model/errors.js';
+import { wireForm } from '../../../contract/wire-form.js';
 import { toJson } from '../../../report/formats/json.js';
 import { listMarkdown } from '../../../report/formats/list-markdown.js';
 import { listPretty } from '../../../report/formats/list-pretty.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
+import { readContracts } from '../../sources/index.js';
+import { inventoryOfReading } from '../../sources/inventory.js';
 import { EXIT } from '../exit.js';
-import { baseOf, commandFor, openProjects } from '../open-project.js';
+import { commandFor } from '../open-project.js';
 import type { ListFlags } from '../usage/list.js';
 
 const FORMATS = { pretty: listPretty, json: toJson, markdown: listMarkdown };
-const NO_TOOLS =
-  'Schemas were found, but no tool. If the server lists its tools itself, run it: mcp-aot list --entry <file>[#export]';
 
-export async function list(dir: string, { format, ...flags }: ListFlags): Promise<number> {
-  const projects = openProjects(dir, flags);
-  const { root } = baseOf(projects);
-  const packages = await withProgress(onProgress =>
-    analyzeProjects(projects, { onProgress, assumeWired: true, command: commandFor('list', dir) }),
+export async function list(target: string, { format, ...flags }: ListFlags): Promise<number> {
+  const reading = await withProgress(onProgress =>
+    readContracts(target, flags, { onProgress, assumeWired: false, command: commandFor('list', target) }),
   );
-  const { summary, whyEmpty } = totalOf(root, packages);
-  if (whyEmpty) throw new UserError(whyEmpty);
-  const inventory = inventoryOf(root, packages, summary);
-  if (inventory.tools.length === 0) throw new UserError(NO_TOOLS);
-  console.log(FORMATS[format](inventory));
-  // A reference that lacks tools must not look whole, but the remark does not belong in it.
-  if (format === 'markdown') for (const note of inventory.notes) console.error(plain(note));
-  if (summary.errors > 0) console.error(`"mcp-aot check" finds ${plural(summary.errors, 'error')} in these tools.`);
+  for (const remark of reading.remarks ?? []) console.error(remark);
+  const inventory = await inventoryOfReading(reading);
+  const contracts = reading.parts.map(({ contract }) => contract);
+  console.log(format === 'mcp' ? toJson(wireForm(contracts)) : FORMATS[format](inventory));
+  // A saved list or a reference that lacks tools must not look whole, but the remark does not belong in it.
+  if (format === 'markdown' || format === 'mcp') for (const note of inventory.notes) console.error(plain(note));
+  const errors = reading.parts.reduce((sum, { code }) => sum + (code?.result.summary.errors ?? 0), 0);
+  if (errors > 0) console.error(`"mcp-aot check" finds ${plural(errors, 'error')} in these tools.`);
   return EXIT.done;
 }

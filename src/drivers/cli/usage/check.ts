@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type EntryFlags, withEntryOptions } from './entries.js';
+import { type SourceFlags, withSourceOptions } from './entries.js';
 
-export interface CheckFlags extends EntryFlags {
+export interface CheckFlags extends SourceFlags {
   format: 'pretty' | 'json' | 'github' | 'sarif';
   maxWarnings?: number;
   strict?: boolean;
@@ -13,16 +13,16 @@ function count(value: string): number {
 }
 
 export function defineCheck(program: Command): void {
-  withEntryOptions(program.command('check'))
+  withSourceOptions(program.command('check'))
     .description('report bad tool definitions; needs no init and writes nothing')
-    .argument('[dir]', "the project's folder", '.')
+    .argument('[dir|file]', "the project's folder, or a saved list", '.')
     .addOption(
       new Option('--format <format>', 'how to print findings')
         .choices(['pretty', 'json', 'github', 'sarif'])
         .default('pretty'),
     )
     .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
-    .option('--strict', 'fail if any schema cannot be compiled')
+    .option('--strict', 'fail if any part of the list is unknown, or any schema cannot be compiled')
     .action(async (dir: string, flags: CheckFlags) => {
       process.exitCode = await (await import('../commands/check.js')).check(dir, flags);
     });

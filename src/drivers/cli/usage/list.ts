@@ -1,17 +1,17 @@
 import { type Command, Option } from 'commander';
-import { type EntryFlags, withEntryOptions } from './entries.js';
+import { type SourceFlags, withSourceOptions } from './entries.js';
 
-export interface ListFlags extends EntryFlags {
-  format: 'pretty' | 'json' | 'markdown';
+export interface ListFlags extends SourceFlags {
+  format: 'pretty' | 'json' | 'markdown' | 'mcp';
 }
 
 export function defineList(program: Command): void {
-  withEntryOptions(program.command('list'))
+  withSourceOptions(program.command('list'))
     .description('show each tool and what it costs a model; needs no init and writes nothing')
-    .argument('[dir]', "the project's folder", '.')
+    .argument('[dir|file]', "the project's folder, or a saved list", '.')
     .addOption(
-      new Option('--format <format>', 'how to print the tools')
-        .choices(['pretty', 'json', 'markdown'])
+      new Option('--format <format>', 'how to print the tools; mcp saves them as on the wire')
+        .choices(['pretty', 'json', 'markdown', 'mcp'])
         .default('pretty'),
     )
     .action(async (dir: string, flags: ListFlags) => {

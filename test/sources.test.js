@@ -1,0 +1,204 @@
+// The sources of a contract other than the code: a program that is run, a server that is asked, and a saved list.
+import http from 'node:http';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import * as z from 'zod';
+import { readContracts } from '../dist/drivers/sources/index.js';
+import { resolveRun } from '../dist/drivers/sources/run.js';
+import { serverSource, TestProject, V2 } from './support/project.js';
+
+const keys = items => items.map(({ key }) => key);
+const contractOf = async (target, flags = {}) => (await readContracts(target, flags)).parts[0].contract;
+
+/** A stdio server that loads no library, and so starts at once. `lists` is the code of its answers, by method. */
+const bare = (before, lists = `{ 'tools/list': { tools: [tool('find')] } }`) => `import readline from 'node:readline';
+const tool = name => ({ name, inputSchema: { type: 'object' } });
+const fail = text => { console.error(text); process.exit(1); };
+${before}
+readline.createInterface(process.stdin).on('line', line => {
+  const { id, method, params } = JSON.parse(line);
+  const initialize = { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } };
+  const result = { initialize, ...${lists} }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: 'No such method' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+});`;
+
+describe('--run', () => {
+  const found = async (before, flags) => {
+    const { root } = new TestProject({ 'package.json': { type: 'module', bin: 'cli.js' }, 'cli.js': bare(before) });
+    return (await resolveRun(root, { run: true, ...flags })).found;
+  };
+
+  test.each([
+    [
+      'variables that it names, one after the other',
+      `for (const name of ['NOTES_TOKEN', 'NOTES_URL']) if (!process.env[name]) fail('Set ' + name);
+       new URL(process.env.NOTES_URL);`,
+      { env: { NOTES_TOKEN: 'fake', NOTES_URL: 'https://example.invalid' } },
+    ],
+    [
+      'a variable that it reads and does not name',
+      `if (!process.env.VERBOSE && !process.env.NOTES_KEY) fail('Not configured');`,
+      { env: { NOTES_KEY: 'fake' } },
+    ],
+    [
+      'a value of the form that it asks for',
+      `if (!process.env.NOTES_KEY?.startsWith('nk_')) fail('NOTES_KEY must start with "nk_"');`,
+      { env: { NOTES_KEY: expect.stringMatching(/^nk_f+$/) } },
+    ],
+    [
+      'a subcommand, and then a flag',
+      `if (process.argv[2] !== 'stdio') fail('Commands:\\n  cli http   Serve HTTP\\n  cli stdio  Serve stdio');
+       if (!process.argv.includes('--token')) fail("error: required option '--token <value>' not specified");`,
+      { args: ['stdio', '--token', 'fake'] },
+    ],
+    [
+      'an argument',
+      `if (!process.argv[2]) fail('Please provide a database URL as an argument');`,
+      { args: ['postgresql://fake:fake@example.invalid/fake'] },
+    ],
+  ])('invents %s', async (_, before, settings) => {
+    expect(await found(before)).toEqual([{ file: 'cli.js', args: [], env: {}, ...settings }]);
+  });
+
+  test('says what the program said where no setting helps, and does not suggest itself', async () => {
+    const message = await found(`fail('The licence has run out');`).catch(error => error.message);
+    expect(message).toMatch(/^--run could not get a list\. cli\.js: .*The licence has run out[^]*--server/);
+    expect(message.match(/--run/g)).toHaveLength(1);
+  });
+
+  test('takes the source of a program that is not built, and prints an entry that gives the same list', async () => {
+    const project = new TestProject({
+      'package.json': { type: 'module', scripts: { start: 'tsc && node dist/main.js --all' } },
+      'src/main.ts': bare(`if (!process.env.NOTES_KEY || !process.env.USER_KEY) fail('NOTES_KEY is required');`),
+    });
+    const { stdout, stderr } = await project.succeeds('list', '--run', '--env', 'USER_KEY=real', '--format', 'mcp');
+    expect(stderr).not.toContain('real');
+    const config = JSON.parse(`{${/"entries".*/.exec(stderr)[0]}}`);
+    expect(config.entries).toEqual([
+      { file: 'src/main.ts', args: ['--all'], env: { USER_KEY: '…', NOTES_KEY: 'fake' } },
+    ]);
+    project.write({ 'mcp-aot.config.json': config });
+    expect((await project.succeeds('list', '--format', 'mcp')).stdout).toBe(stdout);
+  });
+
+  test('asks a program that serves only HTTP', async () => {
+    const { root } = new TestProject({
+      'package.json': { type: 'module', main: 'http.js' },
+      'http.js': `import http from 'node:http';
+import { text } from 'node:stream/consumers';
+import { createMcpHandler, McpServer } from '${V2}';
+const handler = createMcpHandler(() => {
+  const server = new McpServer({ name: 'a', version: '1' });
+  server.registerTool(process.title && 'find', {}, () => ({ content: [] }));
+  return server;
+});
+http.createServer(async (request, response) => {
+  if (!request.headers.authorization) return response.writeHead(401).end();
+  const { method, headers, url } = request;
+  const answer = await handler.fetch(new Request('http://localhost' + url, { method, headers, body: await text(request) }));
+  response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+}).listen(0, '127.0.0.1');`,
+    });
+    expect(keys((await contractOf(root, { run: true })).tools)).toEqual(['find']);
+  });
+});
+
+describe('--server', () => {
+  const project = new TestProject({
+    'paged server.pl': String.raw`$| = 1;
+while (my $line = <STDIN>) {
+  my ($id) = $line =~ /"id":(\d+)/ or next;
+  my $result = $line =~ /"initialize"/
+    ? '{"protocolVersion":"2025-06-18","capabilities":{"tools":{},"prompts":{}},"serverInfo":{"name":"a","version":"1"},"instructions":"Be brief."}'
+    : $line =~ /prompts.list/ ? '{"prompts":[{"name":"greet"}]}'
+    : $line =~ /"cursor"/ ? qq({"tools":[{"name":"$ENV{LAST}","inputSchema":{"type":"array"}}]})
+    : '{"tools":[{"name":"find","inputSchema":{"type":"object"}}],"nextCursor":"2"}';
+  print qq({"jsonrpc":"2.0","id":$id,"result":$result}\n);
+}`,
+    'modern.js': `${serverSource(`server.registerTool('find', {}, reply);`)}
+(await import('${V2}/stdio')).serveStdio(() => createServer(), { legacy: 'reject' });`,
+    'broken.js': bare(`fail('No database is configured');`),
+    'silent.js': 'process.stdin.resume();',
+    'looping.js': bare('', `{ 'tools/list': { tools: params?.cursor ? [] : [tool('find')], nextCursor: 'again' } }`),
+  });
+  const perl = ['--server', `perl 'paged server.pl'`, '--env', 'LAST=count'];
+  const node = file => ({ server: `"${process.execPath}" ${file}` });
+
+  test('reads every page and list of a server in another language', async () => {
+    expect(JSON.parse((await project.succeeds('list', ...perl, '--format', 'mcp')).stdout)).toEqual({
+      tools: [
+        { name: 'find', inputSchema: { type: 'object' } },
+        { name: 'count', inputSchema: { type: 'array' } },
+      ],
+      prompts: [{ name: 'greet' }],
+      resources: [],
+      resourceTemplates: [],
+      instructions: 'Be brief.',
+    });
+  });
+
+  test('check reports a tool for which a client would refuse the whole list', async () => {
+    const { diagnostics, summary } = await project.report(...perl);
+    expect(diagnostics).toContainEqual(expect.objectContaining({ tool: 'count', severity: 'error' }));
+    expect(summary.tools).toMatchObject({ total: 2, checked: 2 });
+  });
+
+  test('asks a server that speaks only the newest protocol', async () => {
+    expect(keys((await contractOf(project.root, node('modern.js'))).tools)).toEqual(['find']);
+  });
+
+  test('calls a list incomplete whose pages never end', async () => {
+    const { tools, gaps } = await contractOf(project.root, node('looping.js'));
+    expect([keys(tools), gaps]).toMatchObject([['find'], [{ code: 'list-failed', list: 'tools' }]]);
+  });
+
+  test('says why there is no list', async () => {
+    await expect(contractOf(project.root, node('broken.js'))).rejects.toThrow(
+      /ended before[^]*No database is configured/,
+    );
+    await expect(contractOf(project.root, { server: 'no-such-program' })).rejects.toThrow('was not found');
+    const hasty = new TestProject({ 'mcp-aot.config.json': { evaluationSeconds: 0.1 } });
+    await expect(contractOf(hasty.root, node(project.path('silent.js')))).rejects.toThrow('no list within 1 s');
+  });
+});
+
+describe('--url', () => {
+  const project = new TestProject();
+
+  async function serve(options) {
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: 'a', version: '1' });
+      server.registerTool('find', { inputSchema: z.object({ word: z.string() }) }, () => ({ content: [] }));
+      server.registerResource('guide', 'notes://guide', {}, () => ({ contents: [] }));
+      return server;
+    }, options);
+    const listener = http.createServer(async (request, response) => {
+      const { method, headers } = request;
+      if (headers.authorization !== 'Bearer right') return response.writeHead(401).end(`Bad: ${headers.authorization}`);
+      const body = method === 'POST' ? Buffer.concat(await request.toArray()) : undefined;
+      const answer = await handler.fetch(new Request('http://localhost/mcp', { method, headers, body }));
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+    });
+    await new Promise(resolve => listener.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => listener.close());
+    return `http://127.0.0.1:${listener.address().port}/mcp`;
+  }
+
+  test.each([[{}], [{ legacy: 'reject' }]])('asks a server with the options %j', async options => {
+    const flags = { url: await serve(options), header: ['Authorization: Bearer right'] };
+    const { tools, resources } = await contractOf(project.root, flags);
+    expect([keys(tools), keys(resources)]).toEqual([['find'], ['notes://guide']]);
+  });
+
+  test.each([
+    ['Authorization: Bearer hunter2', 'HTTP 401'],
+    ['Authorization Bearer hunter2', 'no valid header'],
+    ['Authorization: Bearer\nhunter2', 'no valid header'],
+  ])('never shows the value of %j', async (header, cause) => {
+    const url = `${await serve()}?key=hunter3`;
+    const message = await contractOf(project.root, { url, header: [header] }).catch(error => error.message);
+    expect(message).toContain(cause);
+    expect(message).not.toContain('hunter');
+  });
+});
