@@ -277,8 +277,10 @@ import { addTools } from './tools.js';
 if (!process.env.API_KEY) throw new Error('Not configured.\\nSet API_KEY.');
 serveStdio(() => { const server = new McpServer({ name: 'a', version: '1' }); addTools(server); return server; }, { legacy: 'reject' });`,
     });
-    const [, flags] = /mcp-aot check (--entry .*)/.exec((await project.cli('check')).stderr);
-    expect(flags).toBe('--entry src/cli.js --env API_KEY=fake');
+    const [, flags] = /To run src\/cli\.js once and find it: mcp-aot check (.*)/.exec(
+      (await project.cli('check')).stderr,
+    );
+    expect(flags).toBe('--run');
     expect((await project.cli('check', '--entry', 'src/cli.js')).stderr).toMatch(/Not configured\.\s+Set API_KEY/);
     const { summary, diagnostics } = await project.report(...flags.split(' '));
     // The entry ran the wrapper, but not its second call.
