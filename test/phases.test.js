@@ -39,27 +39,3 @@ test('a project is analyzed with texts laid over it, which may import other file
   expect(await typeOf(opened.withTexts(new Map([[project.path('src/server.js'), edited]])))).toBe('boolean');
   expect(await typeOf(opened)).toBe('integer');
 });
-
-test('a watcher evaluates again only when the input of a schema has changed, and keeps its findings in place', async () => {
-  const project = new TestProject({ 'src/server.js': SERVER.replace("'add'", "'a.b'") });
-  const evaluations = {};
-  const rebuild = async () => {
-    const steps = [];
-    const { diagnostics, catalog } = await compileProject(new Project({ root: project.root }), {
-      evaluations,
-      assumeWired: true,
-      onProgress: step => steps.push(step),
-    });
-    return {
-      isEvaluated: steps.includes('Evaluating schemas'),
-      lines: diagnostics.map(({ line }) => line),
-      json: catalog.registrations[0].schemas[0].json,
-    };
-  };
-  const first = await rebuild();
-  expect(first).toMatchObject({ isEvaluated: true, lines: [8] });
-  project.replace('src/server.js', 'const reply', "console.error('Starting');\n\nconst reply");
-  expect(await rebuild()).toEqual({ ...first, isEvaluated: false, lines: [10] });
-  project.replace('src/server.js', 'z.int()', 'z.boolean()');
-  expect(await rebuild()).toMatchObject({ isEvaluated: true, json: expect.stringContaining('boolean') });
-});

@@ -10,13 +10,12 @@ import { dialectFor } from '../project/generated/dialect.js';
 import type { Project } from '../project/project.js';
 import { explainEmpty } from '../report/reasons.js';
 import { discover, openProgram, outline } from './1-discover/index.js';
-import { evaluate } from './2-evaluate/index.js';
+import { type AnalysisOptions, evaluate } from './2-evaluate/index.js';
 import { planEdits, planFile } from './3-plan/index.js';
 import { check, refuseUnknownRules } from './4-check/index.js';
 import { isNothingChecked, summarize } from './4-check/summary.js';
-import { emit, folderFiles, type Modules } from './5-emit/index.js';
+import type { Modules } from './5-emit/index.js';
 import { withConverterDefaults } from './converter-defaults.js';
-import { evaluateUnlessKnown } from './evaluation-memo.js';
 import { tokensSavedByCompact, withPortableLists } from './portable.js';
 
 /** What the code declares, and what the rules make of it. */
@@ -31,16 +30,18 @@ export interface Compilation extends Analyzed, CompileResult {
 }
 
 /** Discovers, evaluates and checks. It plans no edit, and generates nothing. */
-export function analyzeProject(project: Project, options: RunOptions = {}): Promise<Analyzed> {
+export function analyzeProject(project: Project, options: AnalysisOptions = {}): Promise<Analyzed> {
   return analyze(openProgram(project), options);
 }
 
 /** Analyzes, and then plans the edits and generates the modules. */
-export async function compileProject(project: Project, options: RunOptions = {}): Promise<Compilation> {
+export async function compileProject(project: Project, options: AnalysisOptions = {}): Promise<Compilation> {
   const analysis = openProgram(project);
   const analyzed = await analyze(analysis, options);
   const { facts, catalog } = analyzed;
   const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
+  // Only a build needs esbuild.
+  const { emit, folderFiles } = await import('./5-emit/index.js');
   const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project));
   const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
   return { ...analyzed, plan, modules, files, outDir: project.outDir };
@@ -51,15 +52,13 @@ export function planOf(project: Project, { facts, catalog }: Analyzed, options: 
   return planEdits(openProgram(project), facts, catalog, options);
 }
 
-async function analyze(analysis: Analysis, options: RunOptions): Promise<Analyzed> {
+async function analyze(analysis: Analysis, options: AnalysisOptions): Promise<Analyzed> {
   const { project } = analysis.program;
   const { config } = project;
   refuseUnknownRules(config);
   options.onProgress?.('Reading the sources');
   const facts = dumped('1-facts', discover(analysis));
-  const evaluated = await evaluateUnlessKnown(facts, options.evaluations, config, () =>
-    evaluate(facts, project, options),
-  );
+  const evaluated = await evaluate(facts, project, options);
   const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
   const diagnostics = dumped('4-diagnostics', check(analysis, facts, catalog, options));
 

@@ -2,12 +2,12 @@
 import path from 'node:path';
 import { canNameEntry, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
-import type { RunOptions } from '../model/result.js';
 import { loadConfig } from '../project/config.js';
 import { packageFolders } from '../project/packages.js';
 import type { Host, Project } from '../project/project.js';
 import { hasDependents, inPackage } from '../project/workspace.js';
 import { openProgram, outline } from './1-discover/index.js';
+import type { AnalysisOptions } from './2-evaluate/index.js';
 import { isNothingChecked } from './4-check/summary.js';
 import { type Analyzed, analyzeProject, type Compilation, compileProject } from './index.js';
 import { capsOfPackage, capsOfWorkspace } from './workspace-caps.js';
@@ -48,25 +48,25 @@ function hostsOf(project: Project): Host[] {
 }
 
 /** `compileProject` for a package that may be a host or a guest. */
-export async function compilePackage(project: Project, options: RunOptions = {}): Promise<Compilation> {
+export async function compilePackage(project: Project, options: AnalysisOptions = {}): Promise<Compilation> {
   return compileInRole(withRole(project), options);
 }
 
 /** For a project that `withRole` gave. */
-export async function compileInRole(project: Project, options: RunOptions): Promise<Compilation> {
+export async function compileInRole(project: Project, options: AnalysisOptions): Promise<Compilation> {
   const result = await compileProject(project, options);
   return withDiagnostics(result, capsOfPackage(project, result));
 }
 
 /** `analyzeProject` for a package that may be a host or a guest. */
-export async function analyzePackage(opened: Project, options: RunOptions = {}): Promise<AnalyzedPackage> {
+export async function analyzePackage(opened: Project, options: AnalysisOptions = {}): Promise<AnalyzedPackage> {
   const project = withRole(opened);
   const result = await analyzeProject(project, options);
   return { project, result: withDiagnostics(result, capsOfPackage(project, result)) };
 }
 
 /** Analyzes each package, and keeps those that have a server or tools of their own. */
-export async function analyzeProjects(projects: Project[], options: RunOptions = {}): Promise<AnalyzedPackage[]> {
+export async function analyzeProjects(projects: Project[], options: AnalysisOptions = {}): Promise<AnalyzedPackage[]> {
   const all: AnalyzedPackage[] = [];
   for (const project of projects) all.push(await inPackage(project, () => analyzePackage(project, options)));
   return judgeTogether(all);

@@ -1,10 +1,5 @@
-import type { Catalog } from './catalog.js';
 import type { Diagnostic } from './diagnostics.js';
 import type { Summary } from './summary.js';
-
-export interface EvaluationMemo {
-  last?: { inputs: string; places: string[]; catalog: Catalog };
-}
 
 export interface RunOptions {
   /** Makes it an error to leave anything to run time. */
@@ -15,8 +10,6 @@ export interface RunOptions {
   defers?: boolean;
   /** Which module constants may stay unbuilt too. That takes a bundler, which drops a constant that nothing else names. */
   lazyConstants?: 'own-file' | 'any-file';
-  /** Kept by a watcher, so that a run in which no schema's input has changed evaluates nothing. */
-  evaluations?: EvaluationMemo;
   /** The command to suggest with `--entry`. */
   command?: string;
   onProgress?: (step: string) => void;

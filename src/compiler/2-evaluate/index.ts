@@ -8,15 +8,21 @@ import { cappedFields } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
+import type { Evaluator } from './evaluator.js';
 import type { SliceResult } from './job.js';
 import { merge } from './merge.js';
 import { overlayFor } from './overlay.js';
 import { evaluateSlices } from './slices.js';
 
-export async function evaluate(facts: Facts, project: Project, options: RunOptions): Promise<Catalog> {
-  const { onProgress, assumeWired, command = 'init' } = options;
+export interface AnalysisOptions extends RunOptions {
+  /** Kept for one package from run to run, so that only what an edit has reached is evaluated again. */
+  evaluator?: Evaluator;
+}
+
+export async function evaluate(facts: Facts, project: Project, options: AnalysisOptions): Promise<Catalog> {
+  const { onProgress, assumeWired, evaluator, command = 'init' } = options;
   onProgress?.('Evaluating schemas');
-  const sliced = await evaluateSlices(project, facts.sites, facts.slices);
+  const sliced = await (evaluator?.evaluate(project, facts) ?? evaluateSlices(project, facts));
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {
     onProgress?.(`Running ${entryLabel(entry)}`);

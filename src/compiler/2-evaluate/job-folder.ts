@@ -12,10 +12,20 @@ export function createJobFolder(job: object): { folder: string; home: string } {
   try {
     const home = path.join(folder, 'home');
     fs.mkdirSync(home);
-    fs.writeFileSync(path.join(folder, JOB_FILES.job), JSON.stringify(job));
+    fs.writeFileSync(path.join(folder, JOB_FILES.start), JSON.stringify(job));
     return { folder, home };
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
+    throw cannotWrite(causeOf(error));
+  }
+}
+
+/** Takes away what the last job left. */
+export function writeJob(folder: string, job: object): void {
+  try {
+    for (const name of [JOB_FILES.result, JOB_FILES.progress]) fs.rmSync(path.join(folder, name), { force: true });
+    fs.writeFileSync(path.join(folder, JOB_FILES.job), JSON.stringify(job));
+  } catch (error) {
     throw cannotWrite(causeOf(error));
   }
 }

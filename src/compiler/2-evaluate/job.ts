@@ -1,12 +1,13 @@
 // What the parent and the child process tell each other, through files in a folder of their own.
 import type { Registration, SchemaRecord, SdkLine } from '../../model/catalog.js';
 import type { Place } from '../../model/errors.js';
-import type { SiteInfo } from '../../model/facts.js';
+import type { SiteId, SiteInfo } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
 import type { SliceSource } from '../../model/slices.js';
 import type { Entry } from '../../project/config.js';
 import type { ModuleFormat } from '../../project/packages.js';
 import type { Context, Machine } from './child/machine.js';
+import type { Candidate } from './child/reconcile.js';
 import type { Listing } from './conversation.js';
 
 /** The variable that names that folder. */
@@ -14,10 +15,15 @@ export const JOB_VARIABLE = 'MCP_AOT_JOB';
 export const RECORDER_KEY = 'mcp-aot.recorder';
 
 export const JOB_FILES = {
+  /** What the child is started with. */
+  start: 'start.json',
+  /** The latest job of a child that does several. */
   job: 'job.json',
   result: 'result.json',
   /** What is being evaluated, so that the parent can name it if the child hangs or dies. */
   progress: 'progress.txt',
+  /** The milliseconds that count towards the time limit, so far. */
+  clock: 'clock.txt',
   outOfMemory: 'out-of-memory',
 } as const;
 
@@ -27,10 +33,19 @@ interface BaseJob {
   isSecondRun: boolean;
 }
 
-export interface SliceJob extends BaseJob, Omit<SliceSource, 'fragments'> {
+export interface SliceStart extends Pick<BaseJob, 'isSecondRun'> {
+  /** Files of the SDK and of zod, to load while there is no job yet. */
+  libraries: string[];
+}
+
+export interface SliceJob extends Pick<BaseJob, 'root'>, Omit<SliceSource, 'fragments'> {
   /** JavaScript that declares `fragments`, an array of functions. */
   code: string;
   infos: SiteInfo[];
+  /** The positions of the sites to evaluate. */
+  wanted: number[];
+  /** The converter calls that other sites have made already. */
+  covered: SiteId[];
   /** The URL of a module whose default export is a `SchemaHook`, and what to ask it. */
   hook?: { url: string; question: unknown };
 }
@@ -65,13 +80,23 @@ export interface Recorded extends Omit<Registration, 'location'> {
   isOnWiredServer?: boolean;
 }
 
-export interface SliceResult {
+export interface SliceResult extends SliceEffects {
   registrations: Registration[];
   /** The sites whose tools were found by their shape. */
   sitesByShape: string[];
+}
+
+export interface SliceEffects {
   /** The packages that were loaded, each with one of its files. */
   packages: Record<string, string>;
   readsOutside: boolean;
+}
+
+export interface SliceReply extends SliceEffects {
+  /** By the position of each site that was evaluated. */
+  explored: [site: number, Candidate[]][];
+  /** Whether a schema took an id in zod's registry, which no other schema of the process may then have. */
+  tookIds: boolean;
   /** What the job's hook returned. */
   answer?: unknown;
 }

@@ -1,69 +1,144 @@
+// Evaluates slices in a child process, and a second time with another clock if they may vary.
 import { pathToFileURL } from 'node:url';
-import { transform } from 'esbuild';
+import vm from 'node:vm';
 import type { Facts, SiteInfo } from '../../model/facts.js';
-import type { SliceSource } from '../../model/slices.js';
+import { isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { childScript, runChild } from './child-process.js';
-import type { SliceResult } from './job.js';
+import { type Child, childScript } from './child-process.js';
+import type { Candidate } from './child/reconcile.js';
+import { gather } from './gather.js';
+import type { SliceEffects, SliceJob, SliceReply, SliceResult } from './job.js';
+import { freshChild } from './slice-child.js';
 import { compareRuns } from './variation.js';
 
-export async function evaluateSlices(project: Project, infos: SiteInfo[], slices: SliceSource): Promise<SliceResult> {
-  if (infos.length === 0) return { registrations: [], sitesByShape: [], packages: {}, readsOutside: false };
-  const { fragments, ...tables } = slices;
-  const code = await compileFragments(fragments);
-  const run = (isSecondRun: boolean): Promise<SliceResult> =>
-    runChild({
-      job: { ...tables, code, infos, root: project.root, isSecondRun },
-      label: 'Evaluating the schemas',
-      args: [childScript('run-slices')],
-      seconds: project.config.evaluationSeconds,
-    });
-  const [first, second] = await Promise.allSettled([run(false), slices.mayVary ? run(true) : undefined]);
-  if (first.status === 'rejected') throw first.reason;
-  const again = second.status === 'rejected' ? [] : (second.value ?? first.value).registrations;
-  return { ...first.value, registrations: compareRuns(first.value.registrations, again, project.root) };
+export type Sliced = Pick<Facts, 'sites' | 'slices'>;
+
+/** What one site gave. `second` is absent where it cannot vary. */
+export interface SiteResult {
+  first: Candidate[];
+  second?: Candidate[];
+}
+
+export interface Evaluated extends SliceEffects, Pick<SliceReply, 'tookIds'> {
+  /** By the position of each site. */
+  results: Map<number, SiteResult>;
+  /** False where the second run failed, so that everything counts as varying. */
+  isWhole: boolean;
+}
+
+/** Some of the sites, with the fragments that they need. */
+export interface Selection extends Pick<SliceJob, 'wanted' | 'covered'> {
+  fragments?: Set<number>;
+}
+
+/** Evaluates every site, in children that end with it. */
+export async function evaluateSlices(project: Project, sliced: Sliced): Promise<SliceResult> {
+  const children: Child[] = [];
+  try {
+    const childFor = (isSecondRun: boolean): Child =>
+      (children[Number(isSecondRun)] = freshChild(project, isSecondRun));
+    const evaluated = await evaluateSites(project, sliced, allOf(sliced), childFor);
+    return joined(project, sliced.sites, evaluated.results, evaluated);
+  } finally {
+    children.forEach(child => child.close());
+  }
+}
+
+export async function evaluateSites(
+  project: Project,
+  sliced: Sliced,
+  selection: Selection,
+  childFor: (isSecondRun: boolean) => Child,
+): Promise<Evaluated> {
+  if (selection.wanted.length === 0)
+    return { results: new Map(), packages: {}, readsOutside: false, tookIds: false, isWhole: true };
+  const { mayVary } = sliced.slices;
+  const children = mayVary ? [childFor(false), childFor(true)] : [childFor(false)];
+  const job = await jobOf(project, sliced, selection);
+  const supervision = { label: 'Evaluating the schemas', seconds: project.config.evaluationSeconds };
+  const [first, second] = await Promise.allSettled(children.map(child => child.ask<SliceReply>(job, supervision)));
+  if (first!.status === 'rejected') throw first!.reason;
+  const { explored, ...effects } = first!.value;
+  const again = new Map(second?.status === 'fulfilled' ? second.value.explored : []);
+  const resultOf = (site: number, found: Candidate[]): SiteResult =>
+    mayVary ? { first: found, second: again.get(site) ?? [] } : { first: found };
+  const results = new Map(explored.map(([site, found]) => [site, resultOf(site, found)]));
+  return { ...effects, results, isWhole: second?.status !== 'rejected' };
+}
+
+export function joined(
+  { root }: Project,
+  sites: SiteInfo[],
+  results: ReadonlyMap<number, SiteResult>,
+  { packages, readsOutside }: SliceEffects,
+): SliceResult {
+  // A result may be used again, so it is not handed out itself.
+  const copy = (found: Candidate): Candidate => ({ ...found, registration: { ...found.registration } });
+  const run = (pick: (result: SiteResult) => Candidate[]): ReturnType<typeof gather> =>
+    gather(sites, new Map(Array.from(results, ([site, result]) => [site, pick(result).map(copy)])), root);
+  const once = run(({ first }) => first);
+  const again = [...results.values()].some(({ second }) => second) ? run(({ first, second }) => second ?? first) : once;
+  return { ...once, packages, readsOutside, registrations: compareRuns(once.registrations, again.registrations, root) };
 }
 
 /** Evaluates the sites again, and has the `SchemaHook` that is `child/<script>` answer a question about their schemas. */
 export async function askSchemas<Answer>(
   project: Project,
-  { sites, slices: { fragments, ...tables } }: Pick<Facts, 'sites' | 'slices'>,
+  sliced: Sliced,
   script: string,
   question: unknown,
 ): Promise<Answer> {
-  const hook = { url: pathToFileURL(childScript(script)).href, question };
-  const { answer } = await runChild<SliceResult>({
-    job: {
-      ...tables,
-      code: await compileFragments(fragments),
-      infos: sites,
-      root: project.root,
-      isSecondRun: false,
-      hook,
-    },
-    label: 'Trying values on the schemas',
-    args: [childScript('run-slices')],
-    seconds: project.config.evaluationSeconds,
-  });
-  return answer as Answer;
+  const child = freshChild(project, false);
+  try {
+    const hook = { url: pathToFileURL(childScript(script)).href, question };
+    const job = { ...(await jobOf(project, sliced, allOf(sliced))), hook };
+    const supervision = { label: 'Trying values on the schemas', seconds: project.config.evaluationSeconds };
+    return (await child.ask<SliceReply>(job, supervision)).answer as Answer;
+  } finally {
+    child.close();
+  }
 }
 
-async function compileFragments(fragments: string[]): Promise<string> {
-  const stripTypes = async (pieces: string[]): Promise<string> => {
-    const source = `var fragments = [${pieces.map(piece => `(__s) => (${piece}\n)`).join(',\n')}];`;
-    return (await transform(source, { loader: 'ts', target: 'node20', logLevel: 'silent' })).code;
-  };
+function allOf({ sites }: Sliced): Selection {
+  return { wanted: [...sites.keys()], covered: [] };
+}
+
+async function jobOf(project: Project, { sites, slices }: Sliced, selection: Selection): Promise<SliceJob> {
+  const { fragments, ...tables } = slices;
+  const { wanted, covered, fragments: needed } = selection;
+  const pieces = fragments.map((piece, index) => (!needed || needed.has(index) ? piece : undefined));
+  const isPlain = !project.graph.some(isTypeScript) && isJavaScript(declaration(pieces));
+  const code = isPlain ? declaration(pieces) : await withoutTypes(pieces);
+  return { ...tables, code, infos: sites, root: project.root, wanted, covered };
+}
+
+function declaration(pieces: (string | undefined)[]): string {
+  return `var fragments = [${pieces.map(piece => (piece === undefined ? '' : `(__s) => (${piece}\n)`)).join()}];`;
+}
+
+function isJavaScript(source: string): boolean {
   try {
-    return await stripTypes(fragments);
+    return !!new vm.Script(`'use strict'; ${source}`);
+  } catch {
+    return false;
+  }
+}
+
+async function withoutTypes(pieces: (string | undefined)[]): Promise<string> {
+  const { transform } = await import('esbuild');
+  const strip = async (some: typeof pieces): Promise<string> =>
+    (await transform(declaration(some), { loader: 'ts', target: 'node20', logLevel: 'silent' })).code;
+  try {
+    return await strip(pieces);
   } catch {
     // Some piece means nothing outside its file, and must not take the others with it.
     const failure = `__s.fail({ kind: 'syntax' })`;
-    const checked = fragments.map(piece =>
-      stripTypes([piece]).then(
+    const checked = pieces.map(piece =>
+      strip([piece]).then(
         () => piece,
         () => failure,
       ),
     );
-    return stripTypes(await Promise.all(checked));
+    return strip(await Promise.all(checked));
   }
 }

@@ -1,9 +1,10 @@
 // One plugin's runs of the pipeline, across the rebuilds of a watcher. The compiler is loaded on the first.
 import fs from 'node:fs';
 import path from 'node:path';
+import { Evaluator } from '../../compiler/2-evaluate/evaluator.js';
+import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
 import { type Place, UserError } from '../../model/errors.js';
 import type { Location } from '../../model/location.js';
-import type { EvaluationMemo } from '../../model/result.js';
 import type { AskBundler } from '../../project/bundler-answers.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { isSourceFile } from '../../project/paths.js';
@@ -47,7 +48,7 @@ export interface Run {
 
 export class Session {
   private readonly options: Options;
-  private readonly evaluations: EvaluationMemo = {};
+  private readonly evaluator = new Evaluator({ expectsMore: false });
 
   constructor(options: Options) {
     this.options = options;
@@ -66,11 +67,12 @@ export class Session {
       project = new Project({ ...config, root }, entries?.map(file => fs.realpathSync(file)).filter(isSourceFile));
       await project.resolveWith(resolve);
       const { PluginBuild } = await import('./build.js');
-      const build = await PluginBuild.start(project, {
+      const options: AnalysisOptions = {
         strict,
         lazyConstants: editsEveryFile ? 'any-file' : 'own-file',
-        evaluations: this.evaluations,
-      });
+        evaluator: this.evaluator,
+      };
+      const build = await PluginBuild.start(project, options);
       const { diagnostics, whyEmpty } = build.compilation;
       // A bundler has no level below a warning, so `not-compiled` is one. The config can turn it off.
       const messages = (isError: boolean): Message[] =>

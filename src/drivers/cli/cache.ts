@@ -4,13 +4,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { SDK_PACKAGES } from '../../adapters/index.js';
-import { readsOnlySources } from '../../compiler/evaluation-memo.js';
+import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
+import type { Catalog } from '../../model/catalog.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { toolConfigs } from '../../project/generated/tool-configs.js';
 import { hasDependents } from '../../project/workspace.js';
 import { isGeneratedText } from '../../project/generated/names.js';
-import { installedPackage, packageFolders } from '../../project/packages.js';
+import { installedPackage, isKnownLibrary, packageFolders } from '../../project/packages.js';
 import { ownFile } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { readTextFile } from '../../project/text-file.js';
@@ -26,7 +27,7 @@ interface Stored {
 
 const LIBRARIES = [...Object.values(SDK_PACKAGES), '@modelcontextprotocol/core', 'zod', 'zod-to-json-schema'];
 
-export async function compileCached(project: Project, options: RunOptions): Promise<CompileResult> {
+export async function compileCached(project: Project, options: AnalysisOptions): Promise<CompileResult> {
   const file = cacheFile(project.root);
   const stored = file && readStored(file);
   if (stored && stored.digest === digestOf(project, options, stored)) return stored.result;
@@ -48,6 +49,11 @@ export async function compileCached(project: Project, options: RunOptions): Prom
     writeStored(file, { ...inputs, digest: digestOf(project, options, inputs), result: publicPart(result) });
   }
   return result;
+}
+
+/** An entry, or a package such as `node:fs`, may read anything. */
+function readsOnlySources({ packages }: Catalog): boolean {
+  return !!packages && Object.keys(packages).every(name => isKnownLibrary(name) || /^(node:)?path$/.test(name));
 }
 
 /** A guest takes settings from the package that builds its server. */

@@ -9,10 +9,25 @@ export const jobFolder = process.env[JOB_VARIABLE]!;
 
 // Kept now, since the code under evaluation may replace them.
 const exit = process.exit.bind(process);
-const { writeFileSync, renameSync } = fs;
+const { readFileSync, readSync, renameSync, rmSync, writeFileSync, writeSync } = fs;
+/** The pipe on which each side wakes the other. */
+const SIGNALS = 3;
 
-export function readJob<Job>(): Job {
-  return JSON.parse(fs.readFileSync(path.join(jobFolder, JOB_FILES.job), 'utf8')) as Job;
+export function readJob<Job>(name: string = JOB_FILES.start): Job {
+  return JSON.parse(readFileSync(path.join(jobFolder, name), 'utf8')) as Job;
+}
+
+/** Blocks, so that no timer which the last job left behind runs meanwhile. Ends the process once the parent is gone. */
+export function nextJob<Job>(): Job {
+  if (readSync(SIGNALS, Buffer.alloc(1)) > 0) return readJob<Job>(JOB_FILES.job);
+  rmSync(jobFolder, { recursive: true, force: true });
+  return exit(0);
+}
+
+/** Answers the job that `nextJob` gave. */
+export function reply<Result>(result: Result): void {
+  writeResult(result);
+  writeSync(SIGNALS, '\n');
 }
 
 /** A failure must not look like one of the evaluated code, which could even catch it. */
@@ -30,10 +45,14 @@ export function reportProgress(step: Label): void {
   write(JOB_FILES.progress, `${JSON.stringify(step)}\n`, 'a');
 }
 
-export function finish<Result>(outcome: Outcome<Result>): never {
-  // The result appears whole or not at all.
+/** The result appears whole or not at all. */
+function writeResult(outcome: unknown): void {
   write('draft', JSON.stringify(outcome), 'w');
   renameSync(path.join(jobFolder, 'draft'), path.join(jobFolder, JOB_FILES.result));
+}
+
+export function finish<Result>(outcome: Outcome<Result>): never {
+  writeResult(outcome);
   process.removeAllListeners('exit');
   return exit(0);
 }

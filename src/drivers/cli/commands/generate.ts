@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Evaluator } from '../../../compiler/2-evaluate/evaluator.js';
 import { type CompileResult, hasFailed, type RunOptions } from '../../../model/result.js';
 import { outDirChanges } from '../../../project/generated/out-dir.js';
 import { relativePath } from '../../../project/paths.js';
@@ -21,12 +22,19 @@ export function generate(dir: string, flags: GenerateFlags): Promise<number> {
   return generateProjects(openProjects(dir, flags), flags);
 }
 
-export async function generateProjects(projects: Project[], { check, strict }: GenerateFlags): Promise<number> {
+/** A watcher keeps an evaluator for each package. */
+export async function generateProjects(
+  projects: Project[],
+  { check, strict }: GenerateFlags,
+  evaluatorOf?: (project: Project) => Evaluator,
+): Promise<number> {
   let exitCode: number = EXIT.done;
   // A host is written before its guests are compiled, since they read its folder.
   for (const project of await toGenerate(projects, { strict })) {
     const code = await inPackage(project, async () => {
-      const result = await withProgress(onProgress => compileCached(project, { onProgress, strict }));
+      const result = await withProgress(onProgress =>
+        compileCached(project, { onProgress, strict, evaluator: evaluatorOf?.(project) }),
+      );
       return update(project, result, check);
     });
     exitCode = Math.max(exitCode, code);

@@ -1,0 +1,130 @@
+// Evaluates one package again and again, and each time only the sites that an edit has reached.
+import fs from 'node:fs';
+import { adaptersOf } from '../../adapters/index.js';
+import { isKnownLibrary } from '../../project/packages.js';
+import type { Project } from '../../project/project.js';
+import { carryOver } from './carry-over.js';
+import type { Child } from './child-process.js';
+import { coveredBy, isConverterSite } from './gather.js';
+import type { SliceEffects, SliceResult } from './job.js';
+import { freshChild } from './slice-child.js';
+import { SliceGraph } from './slice-graph.js';
+import { type Evaluated, evaluateSites, joined, type Selection, type SiteResult, type Sliced } from './slices.js';
+
+interface Memory {
+  graph: SliceGraph;
+  results: Map<number, SiteResult>;
+  packages: SliceEffects['packages'];
+  /** When the file of each of those packages last changed. */
+  stamps: string;
+}
+
+/** A child that has had no job for this long gives its memory back. */
+const IDLE_MILLISECONDS = 10 * 60_000;
+
+export class Evaluator {
+  /** How many sites the last call evaluated. */
+  evaluatedSites = 0;
+  private expectsMore: boolean;
+  /** That of the first run, and that of the second. */
+  private children: (Child | undefined)[] = [];
+  private memory: Memory | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** Where there may be no second call, as in a plugin, a child is kept only once that call has come. */
+  constructor({ expectsMore }: { expectsMore: boolean }) {
+    this.expectsMore = expectsMore;
+  }
+
+  evaluate(project: Project, sliced: Sliced): Promise<SliceResult> {
+    return this.inTurn(() => this.evaluateNow(project, sliced));
+  }
+
+  /** Whether a library that the results came from has been replaced since. */
+  get isOutdated(): boolean {
+    return !!this.memory && this.memory.stamps !== stampsOf(this.memory.packages);
+  }
+
+  close(): void {
+    clearTimeout(this.idleTimer);
+    this.memory = undefined;
+    this.closeChildren();
+  }
+
+  private inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const result = this.turn.then(work);
+    this.turn = result.catch(() => this.closeChildren());
+    return result;
+  }
+
+  private async evaluateNow(project: Project, sliced: Sliced): Promise<SliceResult> {
+    if (this.isOutdated) this.close();
+    const graph = new SliceGraph(sliced.sites, sliced.slices);
+    const known = this.memory ? carryOver(this.memory.graph, this.memory.results, graph) : new Map<number, never>();
+    const selection = staleSites(graph, known);
+    const evaluated = await evaluateSites(project, sliced, selection, isSecondRun => this.child(project, isSecondRun));
+    this.evaluatedSites = evaluated.results.size;
+    if (this.expectsMore) this.replaceSpentChildren(project, evaluated);
+    else this.closeChildren();
+    this.expectsMore = true;
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => void this.inTurn(() => this.closeChildren()), IDLE_MILLISECONDS).unref();
+
+    const packages = { ...this.memory?.packages, ...evaluated.packages };
+    const libraries = Object.fromEntries(Object.entries(packages).filter(([name]) => isPurePackage(name)));
+    const lasting = new Map([...known, ...repeatable(graph, evaluated)]);
+    this.memory = { graph, results: lasting, packages: libraries, stamps: stampsOf(libraries) };
+    return joined(project, sliced.sites, new Map([...known, ...evaluated.results]), { ...evaluated, packages });
+  }
+
+  private child(project: Project, isSecondRun: boolean): Child {
+    const kept = this.children[Number(isSecondRun)];
+    if (kept?.isAlive) return kept;
+    kept?.close();
+    return (this.children[Number(isSecondRun)] = freshChild(project, isSecondRun));
+  }
+
+  /** A child in which other packages ran may hold anything. Its successor starts now, to be ready for the next edit. */
+  private replaceSpentChildren(project: Project, evaluated: Evaluated): void {
+    if (isPure(evaluated) && evaluated.isWhole && !evaluated.tookIds) return;
+    const count = this.children.length;
+    this.closeChildren();
+    this.children = Array.from({ length: count }, (_, run) => freshChild(project, run === 1));
+  }
+
+  private closeChildren(): void {
+    for (const child of this.children) child?.close();
+    this.children = [];
+  }
+}
+
+function staleSites(graph: SliceGraph, known: ReadonlyMap<number, SiteResult>): Selection {
+  const covered = new Set(coveredBy([...known.values()].flatMap(({ first }) => first)));
+  const wanted = graph.infos.flatMap((info, site) =>
+    known.has(site) || (isConverterSite(info) && covered.has(info.id)) ? [] : [site],
+  );
+  return { wanted, covered: [...covered], fragments: graph.fragmentsOf(wanted) };
+}
+
+/** The results that the same slices would give again. */
+function repeatable(graph: SliceGraph, evaluated: Evaluated): [number, SiteResult][] {
+  if (!evaluated.isWhole || evaluated.readsOutside) return [];
+  const unsure = isPure(evaluated) ? undefined : graph.reaching(({ runsCode }) => runsCode);
+  return [...evaluated.results].filter(([site]) => !unsure?.has(graph.sites[site]!));
+}
+
+function isPure({ packages, readsOutside }: SliceEffects): boolean {
+  return !readsOutside && Object.keys(packages).every(isPurePackage);
+}
+
+/** Any other, such as `node:fs`, may read anything. */
+function isPurePackage(name: string): boolean {
+  return isKnownLibrary(name) || adaptersOf(name).length > 0 || /^((node:)?path|valibot|@valibot\/.*)$/.test(name);
+}
+
+function stampsOf(packages: SliceEffects['packages']): string {
+  return Object.values(packages)
+    .map(file => fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs)
+    .join();
+}
