@@ -1,13 +1,14 @@
 import type { RuleName } from './compiler/4-check/rules/index.js';
+import { type AnalyzerOptions, OpenAnalyzer } from './drivers/analyzer/index.js';
 import type { Diagnostic as AnyDiagnostic } from './model/diagnostics.js';
 import { type CompileResult as AnyResult, publicPart, type RunOptions } from './model/result.js';
 import { Project, type ProjectOptions } from './project/project.js';
 
 export type { ConfigInput as Config } from './project/config.js';
-export type { Severity } from './model/diagnostics.js';
+export type { Fix, Severity } from './model/diagnostics.js';
 export type { Summary, Tally } from './model/summary.js';
 export { UserError } from './model/errors.js';
-export type { RuleName };
+export type { AnalyzerOptions, RuleName };
 
 export type Diagnostic = AnyDiagnostic<RuleName>;
 
@@ -25,4 +26,14 @@ export async function compile({ strict, onProgress, ...options }: CompileOptions
   const project = new Project(options);
   const { compilePackage } = await import('./compiler/workspace.js');
   return publicPart(await compilePackage(project, { strict, onProgress })) as CompileResult;
+}
+
+export interface Analyzer extends Pick<OpenAnalyzer, 'update' | 'syntaxErrors' | 'close'> {
+  /** The findings of `mcp-aot check`, in one file or in all. Rejects with a `UserError` as `compile` does. */
+  diagnostics(file?: string): Promise<Diagnostic[]>;
+}
+
+/** Keeps a project open, so that an edit costs only what it reaches. It writes nothing, and keeps no process alive. */
+export function createAnalyzer(options: AnalyzerOptions = {}): Analyzer {
+  return new OpenAnalyzer(options) as Analyzer;
 }

@@ -4,6 +4,12 @@ import { ts } from './typescript.js';
 
 /** The last tree of each file, since `init`, a watcher and a transform all read a project more than once. */
 const parsed = new Map<string, ts.SourceFile>();
+const unparsable = new WeakMap<object, string>();
+
+/** The file whose syntax error this is, if it is one. */
+export function unparsableFile(error: unknown): string | undefined {
+  return error instanceof UserError ? unparsable.get(error) : undefined;
+}
 
 /** `label` names the file in an error. */
 export function parseSource(file: string, text: string, label: string): ts.SourceFile {
@@ -25,7 +31,9 @@ function parse(file: string, text: string, label: string): ts.SourceFile {
   if (!error) return source;
   const { line, character } = source.getLineAndCharacterOfPosition(error.start);
   const cause = ts.flattenDiagnosticMessageText(error.messageText, ' ');
-  throw UserError.at({ file: label, line: line + 1, column: character + 1 }, `syntax error: ${cause}`);
+  const refusal = UserError.at({ file: label, line: line + 1, column: character + 1 }, `syntax error: ${cause}`);
+  unparsable.set(refusal, file);
+  throw refusal;
 }
 
 /** Turns a stack overflow on absurdly nested code into a refusal that names the file. */

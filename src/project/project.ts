@@ -15,10 +15,11 @@ import {
   installedPackage,
   type ModuleFormat,
   packageAround,
+  packageFolders,
   refusePlugAndPlay,
   resolvePackage,
 } from './packages.js';
-import { findUp, isFile, isInside, isTypeScript, relativePath } from './paths.js';
+import { findUp, isFile, isInside, isSourceFile, isTypeScript, relativePath } from './paths.js';
 import { Resolver, type Target } from './resolve.js';
 import { type FileSets, fileSets, MENTIONS_SERVER, withoutSidelines } from './file-sets.js';
 import { readTextFile, type TextFile } from './text-file.js';
@@ -163,10 +164,14 @@ export class Project {
 
   /** The project as it would be with these texts on disk. Their paths are absolute, and they may import other files. */
   withTexts(texts: ReadonlyMap<string, string>): Project {
-    const copy = this.draft();
-    for (const [file, text] of texts) copy.edited.set(file, text);
-    copy.sets = undefined;
-    return copy;
+    const packageOf = packageFolders();
+    const added = [...texts].filter(([file]) => isSourceFile(file) && !this.has(file));
+    const own = added.map(([file]) => file).filter(file => (packageOf(file) ?? this.root) === this.root);
+    return Object.assign(this.draft({ pending: new Map([...this.pending, ...added]) }), {
+      edited: new Map([...this.edited, ...texts]),
+      startingFiles: [...this.startingFiles, ...own],
+      sets: undefined,
+    });
   }
 
   has(file: string): boolean {

@@ -1,0 +1,49 @@
+// The packages that an analyzer covers, which are those that `check` covers in the same folder.
+import path from 'node:path';
+import { type AnalyzedPackage, judgeTogether } from '../../compiler/workspace.js';
+import { totalOf } from '../../compiler/workspace-total.js';
+import type { Diagnostic } from '../../model/diagnostics.js';
+import type { UserError } from '../../model/errors.js';
+import { cached } from '../../program/cached.js';
+import { inPackage, withPackageName } from '../../project/workspace.js';
+import { openProjects } from '../cli/open-project.js';
+import { OpenPackage } from './package.js';
+
+export class OpenWorkspace {
+  /** Their files are relative to the root. */
+  diagnostics: Diagnostic[] = [];
+  syntaxErrors: UserError[] = [];
+  private readonly root: string;
+  private readonly runEntries: boolean;
+  private readonly packages = new Map<string, OpenPackage>();
+
+  constructor(root: string, runEntries: boolean) {
+    this.root = root;
+    this.runEntries = runEntries;
+  }
+
+  /** Reads the disk again, with these texts laid over it. */
+  async refresh(unsaved: ReadonlyMap<string, string>): Promise<void> {
+    const projects = openProjects(this.root, {});
+    const all: AnalyzedPackage[] = [];
+    const broken = new Map<string, UserError>();
+    for (const opened of projects) {
+      const project = this.runEntries ? opened : opened.draft({ config: { ...opened.config, entries: [] } });
+      const own = cached(this.packages, project.root, () => new OpenPackage());
+      all.push(await inPackage(project, () => own.analyze(project, unsaved)));
+      for (const [file, error] of own.broken)
+        broken.set(file, withPackageName(error, this.root, project.root) as UserError);
+    }
+    const judged = judgeTogether(all);
+    const { diagnostics } = projects[0]!.workspace ? totalOf(this.root, judged) : judged[0]!.result;
+    // Its offsets are those of a text that the file no longer has.
+    const isOutdated = ({ fix }: Diagnostic): boolean =>
+      !!fix?.edits.some(({ file }) => broken.has(path.resolve(this.root, file)));
+    this.diagnostics = diagnostics.map(found => (isOutdated(found) ? { ...found, fix: undefined } : found));
+    this.syntaxErrors = [...broken.values()];
+  }
+
+  close(): void {
+    for (const own of this.packages.values()) own.close();
+  }
+}
