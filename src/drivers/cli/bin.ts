@@ -5,6 +5,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { ownFile } from '../../project/paths.js';
 import type { GenerateFlags } from './commands/generate.js';
 import type { InitFlags } from './commands/init.js';
+import { startEarlyChild } from './early-child.js';
 import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
 import { defineCheck } from './usage/check.js';
@@ -17,6 +18,7 @@ const program = new Command('mcp-aot')
   .description("Converts an MCP server's schemas to JSON Schema at build time, and checks them.")
   .version(version)
   .showHelpAfterError('Run "mcp-aot --help" for usage.')
+  .hook('preAction', (_, action) => startEarlyChild(action))
   .exitOverride();
 
 function command(name: string, description: string): Command {
