@@ -2,15 +2,17 @@
 import { type ListedTool, type Registration, whyNotCompiled } from '../../model/catalog.js';
 import type { Facts, SiteInfo } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
+import { cached } from '../../program/cached.js';
+import { definitionOf, isWrittenIn } from '../../program/definitions.js';
 import type { Project } from '../../project/project.js';
-import { findInText } from '../../project/text-search.js';
 import type { EntryRun } from './entries.js';
 import type { Recorded, SliceResult } from './job.js';
 
 export function merge(sliced: SliceResult, runs: EntryRun[], facts: Facts, project: Project): Registration[] {
   const twins = new Map(sliced.registrations.map(found => [`${found.site} ${found.name}`, found]));
   const observed = runs.flatMap(run => {
-    const recorded = run.recorded.map(found => place(found, run, twins, facts, project));
+    const definer = definerIn(run, project);
+    const recorded = run.recorded.map(found => place(found, definer(found), run, twins, facts, project));
     // FastMCP's conversions belong to the tools that it lists.
     const own = recorded.filter(({ schemas }) => !schemas[0]?.converter.startsWith('standard:'));
     return [...own, ...lowLevelTools(run, recorded, sliced.registrations, project)];
@@ -47,8 +49,21 @@ function formOf({ name, schemas }: Registration): string {
   return JSON.stringify([name, schemas.map(({ json }) => json)]);
 }
 
+/** Where a tool is defined, if the call that registers it is a wrapper or a loop that registers others too. */
+function definerIn({ recorded }: EntryRun, project: Project): (found: Recorded) => Location | undefined {
+  const names = new Map<string, Set<string | undefined>>();
+  for (const { frames, name } of recorded.filter(one => one.name !== undefined))
+    for (const frame of frames) cached(names, JSON.stringify(frame), () => new Set()).add(name);
+  const isOwn = (frame: Location): boolean => names.get(JSON.stringify(frame))?.size === 1;
+  return ({ name, frames }) =>
+    name === undefined || (frames[0] && isOwn(frames[0]))
+      ? undefined
+      : (definitionOf(project, name) ?? frames.find(isOwn));
+}
+
 function place(
   { frames, isOnWiredServer, ...found }: Recorded,
+  definition: Location | undefined,
   run: EntryRun,
   twins: Map<string, Registration>,
   { sites, unwired }: Facts,
@@ -64,7 +79,8 @@ function place(
   const site = info?.id;
   const entryFile = { file: run.entry.file, line: 1, column: 1 };
   const twin = twins.get(`${site} ${found.name}`);
-  const location = twin?.location ?? info?.location ?? frames[0] ?? entryFile;
+  const known = twin?.name === undefined ? (definition ?? twin?.location) : twin.location;
+  const location = known ?? info?.location ?? frames[0] ?? entryFile;
   const listing =
     (run.listed.tools as ListedTool[]).find(({ name }) => found.listing && name === found.name) ?? found.listing;
 
@@ -100,12 +116,12 @@ function lowLevelTools(
     const twin = sliced.find(({ kind, name, sdk }) => kind === 'tool' && !sdk && name === listing.name);
     if (twin?.framework && !twin.unreached) return { ...twin, listing, unknownKeys: undefined };
     const isGenerated =
-      conversions.length === 0 && listing.inputSchema?.$schema !== undefined && !findInText(project, ['$schema']);
+      conversions.length === 0 && listing.inputSchema?.$schema !== undefined && !isWrittenIn(project, '$schema');
     return {
       kind: 'tool',
       name: listing.name,
       site: twin?.site,
-      location: twin?.location ?? findInText(project, [listing.name]) ?? { file: entry.file, line: 1, column: 1 },
+      location: twin?.location ?? definitionOf(project, listing.name) ?? { file: entry.file, line: 1, column: 1 },
       schemas: [],
       listing,
       unwired: isGenerated

@@ -1,4 +1,5 @@
 // The contract of a server in any language, asked through the official client.
+import path from 'node:path';
 import { Client, type StandardSchemaV1, type Transport } from '@modelcontextprotocol/client';
 import {
   CLIENT_CAPABILITIES,
@@ -7,13 +8,14 @@ import {
   readLists,
   type Request,
 } from '../../compiler/2-evaluate/conversation.js';
-import { type Contract, type ContractItem, KEY_MEMBERS, LISTS } from '../../model/contract.js';
+import { type Contract, type ContractItem, itemsOf, KEY_MEMBERS, LISTS } from '../../model/contract.js';
 import { messageOf, UserError } from '../../model/errors.js';
-import type { JsonObject } from '../../model/json.js';
+import { isJsonObject, type JsonObject } from '../../model/json.js';
 import type { RunOptions } from '../../model/result.js';
 import { loadConfig } from '../../project/config.js';
+import { isFile } from '../../project/paths.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
-import type { Reading } from './reading.js';
+import type { Part, Reading } from './reading.js';
 import { type Way, waysToCommand, waysToUrl } from './transports.js';
 
 /** The client's own schemas would refuse a whole list for one bad tool, which is for the rules to report. */
@@ -34,7 +36,29 @@ export async function askServer(root: string, flags: SourceFlags, { onProgress }
   if (failure !== undefined && listing.tools.length === 0)
     throw new UserError(target.explain(new Error(`its tools/list failed: ${failure}`)));
   const contract = contractOf(listing, target.label, target.redact);
-  return { root, parts: [{ contract, root, label: target.label }] };
+  const locate = isFile(path.join(root, 'package.json')) ? await locatorIn(root, contract) : undefined;
+  return { root, parts: [{ contract, root, locate, label: target.label }] };
+}
+
+/** Gives the items the places where the folder's sources define their names. None of that code is run. */
+async function locatorIn(root: string, contract: Contract): Promise<Part['locate']> {
+  const [{ Project }, { definitionOf }] = await Promise.all([
+    import('../../project/project.js'),
+    import('../../program/definitions.js'),
+  ]);
+  try {
+    const project = new Project({ root });
+    const locate: Part['locate'] = ({ definition }, pointer) => {
+      const fields = pointer.filter((_, index) => pointer[index - 1] === 'properties');
+      return isJsonObject(definition) ? definitionOf(project, String(definition.name), fields) : undefined;
+    };
+    for (const item of itemsOf(contract)) item.location = locate(item, []);
+    return locate;
+  } catch (error) {
+    // The list stands, whatever is wrong with the sources.
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
 }
 
 /** The error is that of the first way, which most servers take. */
