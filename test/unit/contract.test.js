@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { contractOf } from '../../src/compiler/contract.js';
 import { savedContract } from '../../src/contract/saved-contract.js';
 import { tokensOf, totalTokens } from '../../src/contract/sizes.js';
+import { resultOfTranscript } from '../../src/contract/transcript.js';
+import { wireForm } from '../../src/contract/wire-form.js';
 import { isComplete } from '../../src/model/contract.js';
 
 const tool = (name, description) => ({ name, description, inputSchema: { type: 'object' } });
@@ -71,5 +73,42 @@ describe('the contract of a saved list', () => {
     expect(keys(tools)).toEqual(['find', 'late']);
     expect(tools.map(({ unknownKeys, definition }) => unknownKeys ?? definition)).toEqual([['description'], undefined]);
     expect(gaps).toEqual([{ code: 'saved-in-part', at: 'tools.json' }]);
+  });
+});
+
+test('a contract is the same after it is saved and read, with all that is conditional or unknown', () => {
+  const offered = (kind, entry, more) => registered(entry?.name, { kind, listing: undefined, offered: entry, ...more });
+  const before = contractOf({
+    registrations: [
+      registered('find'),
+      registered('__proto__', { presence: 'conditional', conditions: [{ text: 'env.ADMIN', settings: ['ADMIN'] }] }),
+      registered('vague', { unknownKeys: ['description'] }),
+      registered('late', { unreached: { code: 'threw' } }),
+      offered('prompt', { name: 'greet' }, { unknownKeys: ['title'] }),
+      offered('resource', { name: 'guide', uri: 'notes://guide' }),
+      offered('resourceTemplate', undefined),
+      offered('instructions', { instructions: 'Be brief.' }),
+    ],
+  });
+  const after = savedContract(JSON.parse(JSON.stringify(wireForm([before]))), 'list.json').contract;
+  for (const list of ['tools', 'prompts', 'resources', 'resourceTemplates', 'instructions'])
+    expect(after[list]).toEqual(before[list].map(item => ({ ...item, location: undefined, registration: undefined })));
+});
+
+describe('a transcript', () => {
+  const response = result => JSON.stringify({ jsonrpc: '2.0', id: 1, result });
+  const pages = [response({ tools: [tool('a')], nextCursor: '2' }), response({ tools: [tool('b')] })];
+
+  test.each([
+    ['server-sent events', pages.map(page => `event: message\r\ndata: ${page}\r\n\r\n`).join('')],
+    ['lines', ['Listening', response({ protocolVersion: '2025-11-25' }), ...pages].join('\n')],
+    ['lines that give the list twice', [...pages, ...pages].join('\n')],
+  ])('of %s gives one list', (_, text) => {
+    expect(resultOfTranscript(text)).toEqual({ tools: [tool('a'), tool('b')] });
+  });
+
+  test('that lacks its last page says so, and one that was cut short is refused', () => {
+    expect(resultOfTranscript(`data: ${pages[0]}`).nextCursor).toBe('2');
+    expect(resultOfTranscript(pages.join('\n').slice(0, -5))).toBeUndefined();
   });
 });

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
 import { type JsonPath, savedContract } from '../../contract/saved-contract.js';
+import { resultOfTranscript } from '../../contract/transcript.js';
 import { UserError } from '../../model/errors.js';
 import type { Location, Range } from '../../model/location.js';
 import { readJsonFile } from '../../project/json-file.js';
@@ -15,8 +16,10 @@ export function readSavedList(file: string, root = process.cwd()): Reading {
   if (!stored) throw new UserError(`${file}: no such file.`);
   if (stored.encoding === 'latin1') throw new UserError(`${file}: is not valid UTF-8. Save it as UTF-8.`);
   const text = stored.text.replace(/^\uFEFF/, '');
-  const { contract, paths } = savedContract(parse(text, file), file);
-  const rangeAt = rangesIn(text, relativePath(root, path.resolve(file)));
+  const { json, isTranscript } = parse(text, file);
+  const { contract, paths } = savedContract(json, file);
+  const shown = relativePath(root, path.resolve(file));
+  const rangeAt = isTranscript ? (): Location => ({ file: shown, line: 1, column: 1 }) : rangesIn(text, shown);
   const locate: Part['locate'] = (item, pointer) => rangeAt(paths.get(item) ?? [], pointer);
   // Places need a second, slower parse, which a comparison without changes does without.
   for (const item of paths.keys())
@@ -24,12 +27,14 @@ export function readSavedList(file: string, root = process.cwd()): Reading {
   return { root, parts: [{ contract, root, locate, label: file }] };
 }
 
-function parse(text: string, file: string): unknown {
+function parse(text: string, file: string): { json: unknown; isTranscript?: boolean } {
+  if (text.trim() === '') throw new UserError(`${file}: is empty.`);
   try {
-    return JSON.parse(text);
+    return { json: JSON.parse(text) };
   } catch {
-    // This reader is far slower, but says where the fault is.
-    return readJsonFile(file, file);
+    const json = resultOfTranscript(text);
+    // This reader is far slower, but takes comments, and says where a fault is.
+    return json ? { json, isTranscript: true } : { json: readJsonFile(file, file) };
   }
 }
 
