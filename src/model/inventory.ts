@@ -42,6 +42,8 @@ export interface InventoryTool extends Row {
   status: 'compiled' | 'cached' | 'deferred' | 'not-compiled' | 'checked';
   /** Why it is not compiled. */
   reason?: { code: string; message: string };
+  /** Why its input schema, or a part of it, is built anew for each request although it is compiled. */
+  notCached?: { code: string; message: string; file: string; line: number };
   arguments: Argument[];
   tool: ListedTool | null;
 }

@@ -82,11 +82,14 @@ function rowOf(
 
 function toolRow(root: string, part: Listed, item: ContractItem<ListedTool>): InventoryTool {
   const { definition: tool, registration } = item;
+  const { status = 'checked', reason, notCached } = (registration && part.statusOf?.(registration)) ?? {};
   return {
     ...rowOf(root, part, item),
     tokens: tool ? tokensOf(tool) : null,
     bytes: tool ? bytesOf(tool) : null,
-    ...((registration && part.statusOf?.(registration)) ?? { status: 'checked' }),
+    status,
+    reason,
+    notCached: notCached && { ...notCached, file: rebased(root, part, notCached.file) },
     arguments: argumentsOf(tool?.inputSchema),
     tool: tool ?? null,
   };

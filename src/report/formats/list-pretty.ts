@@ -7,6 +7,8 @@ const BAR_WIDTH = 16;
 const OTHERS_SHOWN = 25;
 /** The members of a tool that a model reads. */
 const COSTLY_KEYS = ['description', 'inputSchema'];
+/** The reasons for caching nothing that hold for every tool. */
+const PROJECT_WIDE = ['stdio-only', 'share-off'];
 const EIGHTHS = ' ▏▎▍▌▋▊▉';
 
 const number = (value: number | null): string => value?.toLocaleString('en-US') ?? '?';
@@ -20,7 +22,7 @@ export function listPretty(inventory: Inventory): string {
     number(tool.tokens) + (tool.unknownKeys?.some(key => COSTLY_KEYS.includes(key)) ? '+' : ''),
     bar((tool.tokens ?? 0) / most),
     number(tool.bytes),
-    tool.reason ? `not compiled ${footnotes.mark(`Not compiled: ${tool.reason.message}.`)}` : tool.status,
+    statusOf(tool, footnotes),
     placeOf(tool),
   ];
   const tables = [...new Set(tools.map(tool => tool.package))].map(folder => {
@@ -40,7 +42,7 @@ export function listPretty(inventory: Inventory): string {
   const sections = [
     ...tables,
     others.length > 0 ? [colors.bold('Also offered'), ...align(others, [])] : [],
-    footnotes.lines(),
+    [...footnotes.lines(), ...new Set(tools.flatMap(projectWideNote))],
     [totalLine(totals, tools.length), ...notes.map(plain)],
     fields.length > 0 ? [colors.bold('Heaviest fields, in tokens'), ...align(fields, [1])] : [],
   ];
@@ -62,6 +64,19 @@ class Footnotes {
 
 function nameOf({ name, presence, conditions = [] }: Row, footnotes: Footnotes): string {
   return plain(name ?? '(unknown name)') + (presence === 'always' ? '' : ` ${footnotes.mark(conditionOf(conditions))}`);
+}
+
+function statusOf({ status, reason, notCached }: InventoryTool, footnotes: Footnotes): string {
+  if (reason) return `not compiled ${footnotes.mark(`Not compiled: ${reason.message}.`)}`;
+  if (!notCached || PROJECT_WIDE.includes(notCached.code)) return status;
+  const { file, line, message } = notCached;
+  return `${status} ${footnotes.mark(`The schema at ${file}:${line} is not cached, since it ${message}.`)}`;
+}
+
+function projectWideNote({ notCached }: InventoryTool): string[] {
+  return notCached && PROJECT_WIDE.includes(notCached.code)
+    ? [`No schema is cached, since each ${notCached.message}.`]
+    : [];
 }
 
 function conditionOf(conditions: Condition[]): string {
