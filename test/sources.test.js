@@ -82,6 +82,17 @@ describe('--run', () => {
     expect((await project.succeeds('list', '--format', 'mcp')).stdout).toBe(stdout);
   });
 
+  test('runs a package that holds only the output of apply', async () => {
+    const project = new TestProject({
+      'package.json': { type: 'module', bin: 'dist/cli.js' },
+      'mcp-aot.config.json': { share: true },
+      'dist/cli.js': `${serverSource(`server.registerTool('find', { inputSchema: z.object({ word: z.string() }) }, reply);`)}
+(await import('${V2}/stdio')).serveStdio(() => createServer());`,
+    });
+    await project.succeeds('apply', 'dist');
+    expect(keys((await contractOf(project.root, { run: true })).tools)).toEqual(['find']);
+  });
+
   test('asks a program that serves only HTTP', async () => {
     const { root } = new TestProject({
       'package.json': { type: 'module', main: 'http.js' },

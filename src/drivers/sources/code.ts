@@ -8,14 +8,15 @@ import { type Contract, isComplete, itemsOf } from '../../model/contract.js';
 import { hidesTools } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
 import { explainEntryAdvice } from '../../report/reasons.js';
-import { baseOf, openProjects } from '../cli/open-project.js';
+import { baseOf } from '../cli/open-project.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
+import { openUnapplied } from './projects.js';
 import type { Part, Reading } from './reading.js';
 import { describeRun, resolveRun } from './run.js';
 
 export async function readCode(dir: string, given: SourceFlags, options: RunOptions): Promise<Reading> {
   const flags = await resolveRun(dir, given, options.onProgress);
-  const projects = openProjects(dir, flags);
+  const projects = openUnapplied(dir, flags);
   const packages = await analyzeProjects(projects, { assumeWired: true, ...options });
   const parts = packages.map(code => ({
     contract: contractOf(ownCatalog(code, packages), code.project.config),

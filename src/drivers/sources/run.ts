@@ -9,8 +9,9 @@ import { relativePath } from '../../project/paths.js';
 import { realFolder } from '../../project/project.js';
 import { inPackage } from '../../project/workspace.js';
 import { plain } from '../../report/terminal.js';
-import { entriesOf, openProjects } from '../cli/open-project.js';
+import { entriesOf } from '../cli/open-project.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
+import { openUnapplied } from './projects.js';
 
 const NO_PROGRAM =
   '--run found no program: package.json has no "bin", "main" or "start" script that leads to a file. Build the project, or name the program with --entry <file> or --server "<command>".';
@@ -27,7 +28,7 @@ export async function resolveRun<Flags extends SourceFlags>(
   const given = { args: flags.arg ?? [], env: flags.env ?? {} };
   const found: Entry[] = [];
   const failures: unknown[] = [];
-  for (const project of openProjects(dir, { entry: flags.entry })) {
+  for (const project of openUnapplied(dir, { entry: flags.entry })) {
     const fromRoot = (entry: Entry): Entry => ({
       ...entry,
       file: relativePath(root, path.resolve(project.root, entry.file)),
