@@ -4,11 +4,11 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
-import { ResolverFactory } from 'oxc-resolver';
 import type { JsonObject } from '../model/json.js';
 import { conditionsOf, manifestIn } from './manifests.js';
+import { ModuleFiles } from './module-files.js';
 import { isKnownLibrary, type ModuleFormat, packageFolders } from './packages.js';
-import { findUp, isDependency, isFile, isInside, isRelative, isSourceFile, isTypeScript } from './paths.js';
+import { findUp, isDependency, isInside, isRelative, isSourceFile } from './paths.js';
 import { folderOption, type Tsconfigs } from './tsconfig.js';
 
 export type Target =
@@ -24,8 +24,6 @@ export type Target =
   | { kind: 'missing' };
 
 export const BUILD_FOLDERS = ['dist', 'build', 'out'];
-const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'];
-const COMPILED_FROM = { '.js': ['.ts', '.tsx', '.jsx'], '.jsx': ['.tsx'], '.mjs': ['.mts'], '.cjs': ['.cts'] };
 
 /** A package whose own manifest decides where a specifier leads: a linked one, or the importer's. */
 interface OwningPackage {
@@ -38,7 +36,7 @@ interface OwningPackage {
 export class Resolver {
   private readonly tsconfigs: Tsconfigs;
   private readonly prefersSources: boolean;
-  private readonly factories = new Map<string, ResolverFactory>();
+  private readonly files = new ModuleFiles();
   private readonly owners = new Map<string, OwningPackage | undefined>();
   private readonly packageOf = packageFolders();
 
@@ -50,17 +48,22 @@ export class Resolver {
 
   resolve(specifier: string, importer: string, format: ModuleFormat): Target {
     if (isRelative(specifier)) {
-      const file = this.find(specifier, importer, []);
+      const file = this.files.relativeTo(importer, specifier);
       return file ? { kind: 'source', file } : { kind: 'missing' };
     }
     if (isBuiltin(specifier)) return { kind: 'package' };
-    const isAliased = this.tsconfigs.of(importer)?.candidates(specifier).length;
+    const aliases = this.tsconfigs.of(importer)?.candidates(specifier) ?? [];
     const owner = this.ownerOf(specifier, importer);
-    if (!owner && !isAliased) return { kind: 'package' };
+    if (!owner && aliases.length === 0) return { kind: 'package' };
 
+    const aliased = aliases.map(name => this.files.relativeTo(importer, name)).find(Boolean);
     const answers = this.conditionSets(importer, format, owner).flatMap(conditions => {
-      const found = this.find(specifier, importer, conditions);
-      return (owner && this.inSources(owner, specifier, conditions, found)) ?? found ?? [];
+      const declared = owner && declaredPath(owner, specifier, conditions);
+      // With no `exports`, a package's folder is searched like any other.
+      const isPlain = owner && !owner.manifest.exports && !specifier.startsWith('#');
+      const named = isPlain ? path.join(owner.folder, owner.subpath || path.sep) : declared;
+      const found = aliased ?? (named && this.files.relativeTo(importer, named));
+      return (owner && this.inSources(owner, found ?? declared)) ?? found ?? [];
     });
     const [file, ...others] = new Set(answers);
     const isSource = (name: string): boolean => !isDependency(name) && (isSourceFile(name) || name.endsWith('.json'));
@@ -88,15 +91,6 @@ export class Resolver {
     return [known, ['node', loading], [loading], ...open.flatMap(name => [[name, ...known], [name, loading], [name]])];
   }
 
-  private find(specifier: string, importer: string, conditions: string[]): string | undefined {
-    const tsconfig = isRelative(specifier) ? undefined : this.tsconfigs.of(importer)?.file;
-    const key = `${isTypeScript(importer)} ${tsconfig} ${conditions.join()}`;
-    if (!this.factories.has(key)) this.factories.set(key, newFactory(isTypeScript(importer), tsconfig, conditions));
-    const { path: file } = this.factories.get(key)!.sync(path.dirname(importer), specifier);
-    // A query such as `?raw` stays on the path, and asks for something else than the module.
-    return file && (!/[?#]/.test(file) || isFile(file)) ? file : undefined;
-  }
-
   private ownerOf(specifier: string, importer: string): OwningPackage | undefined {
     const from = this.packageOf(importer) ?? path.dirname(importer);
     const key = `${specifier.startsWith('#') ? path.dirname(importer) : from}\n${specifier}`;
@@ -105,9 +99,8 @@ export class Resolver {
   }
 
   /** The source from which the package's entry is, or will be, built. */
-  private inSources(owner: OwningPackage, specifier: string, conditions: string[], found?: string): string | undefined {
-    const built = this.prefersSources ? (found ?? declaredPath(owner, specifier, conditions)) : undefined;
-    if (!built) return undefined;
+  private inSources(owner: OwningPackage, built: string | undefined): string | undefined {
+    if (!built || !this.prefersSources) return undefined;
     const { folder } = owner;
     const guess = [path.join(folder, 'src'), folder];
     const layouts = [
@@ -122,20 +115,8 @@ export class Resolver {
       const stem = path.relative(output, built).replace(/\.[cm]?jsx?$/, '');
       return inputs.flatMap(input => [stem, stem.replace(/^(esm?|cjs|mjs)[\\/]/, '')].map(s => path.join(input, s)));
     });
-    return stems.map(stem => this.find(stem, path.join(folder, 'index.ts'), [])).find(Boolean);
+    return stems.map(stem => this.files.relativeTo(path.join(folder, 'index.ts'), stem)).find(Boolean);
   }
-}
-
-function newFactory(isTyped: boolean, tsconfig: string | undefined, conditionNames: string[]): ResolverFactory {
-  const aliases = Object.entries(COMPILED_FROM).map(([own, from]) => [own, isTyped ? [...from, own] : [own, ...from]]);
-  return new ResolverFactory({
-    conditionNames,
-    extensions: isTyped ? EXTENSIONS : EXTENSIONS.toSorted((a, b) => Number(isTypeScript(a)) - Number(isTypeScript(b))),
-    extensionAlias: Object.fromEntries(aliases) as Record<string, string[]>,
-    mainFields: ['main', 'module'],
-    nodePath: false,
-    ...(tsconfig && { tsconfig: { configFile: tsconfig } }),
-  });
 }
 
 function findOwner(specifier: string, from: string): OwningPackage | undefined {

@@ -66,6 +66,26 @@ describe('resolution', () => {
     expect(where('zod', 'src/main.ts')).toBe('package');
   });
 
+  test.each([
+    ['./both.js', 'src/both.ts', 'src/both.js'],
+    ['./both', 'src/both.ts', 'src/both.js'],
+    ['./both/', 'src/both/index.tsx', 'src/both/index.tsx'],
+    ['./typed.mjs', 'src/typed.mts', 'src/typed.mts'],
+    ['./tool.schema', 'src/tool.schema.ts', 'src/tool.schema.ts'],
+    ['./data', 'src/data.json', 'src/data.json'],
+    ['./chart.js', 'src/chart.js/index.js', 'src/chart.js/index.js'],
+    ['../kit', 'kit/lib/index.js', 'kit/lib/index.js'],
+    ['./linked/index.js', 'kit/lib/index.js', 'kit/lib/index.js'],
+    ['.', 'src/index.ts', 'src/index.ts'],
+    ['./both.js?raw', 'missing', 'missing'],
+  ])('%s is %s from TypeScript, and %s from JavaScript', (specifier, typed, plain) => {
+    const names = 'both.ts both.js both/index.tsx typed.mts tool.schema.ts data.json chart.js/index.js index.ts a.js';
+    const files = Object.fromEntries(names.split(' ').map(name => [`src/${name}`, '']));
+    const kit = { 'kit/package.json': { main: 'lib' }, 'kit/lib/index.js': '' };
+    const { where } = open({ ...files, ...kit }, { links: { 'src/linked': 'kit/lib' } });
+    expect([where(specifier, 'src/index.ts'), where(specifier, 'src/a.js')]).toEqual([typed, plain]);
+  });
+
   test('a broken config below the project does not stop it', () => {
     const { where } = open({ 'src/tsconfig.json': { extends: 'absent' }, 'src/main.ts': SERVER, 'src/b.ts': '' });
     expect(where('./b', 'src/main.ts')).toBe('src/b.ts');
