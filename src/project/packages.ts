@@ -3,6 +3,8 @@ import { isBuiltin, createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { moduleResolve } from 'import-meta-resolve';
+import coerce from 'semver/functions/coerce.js';
+import gte from 'semver/functions/gte.js';
 import { UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 import { isPackageFolder, manifestIn } from './manifests.js';
@@ -69,8 +71,10 @@ export function resolvePackage(specifier: string, importer: string, format: Modu
   return undefined;
 }
 
+/** A prerelease counts as its release, and a package with no version, such as a checkout, as the newest. */
 export function isVersionAtLeast(version: string, least: string): boolean {
-  return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+  const known = coerce(version);
+  return !known || gte(known, coerce(least)!);
 }
 
 /** The SDK and the schema libraries, which are never read as a project's own code, even where they are linked. */
