@@ -72,6 +72,8 @@ export class Project {
   private readonly modules: ModuleGraph;
   private readonly startingFiles: string[];
   private readonly packageTypes = new Map<string, unknown>();
+  private readonly packageFiles = new Map<string, string | undefined>();
+  private readonly relativeNames = new Map<string, string>();
   private sets: FileSets | undefined;
 
   /** A bundler's entry points, or a build's output, replace the default choice of sources. */
@@ -226,10 +228,10 @@ export class Project {
 
   /** The file that a package specifier loads, or the name of a built-in module. */
   packageFile(specifier: string, importer: string): string | undefined {
-    return (
-      this.modules.answers?.packageFile(specifier, importer) ??
-      resolvePackage(specifier, importer, this.format(importer))
-    );
+    const format = this.format(importer);
+    const key = `${format} ${path.dirname(importer)}\n${specifier}`;
+    if (!this.packageFiles.has(key)) this.packageFiles.set(key, resolvePackage(specifier, importer, format));
+    return this.modules.answers?.packageFile(specifier, importer) ?? this.packageFiles.get(key);
   }
 
   /** The copy of a package that a file gets, which a bundler's alias may have replaced. */
@@ -259,7 +261,10 @@ export class Project {
   }
 
   relative(file: string): string {
-    return relativePath(this.root, file);
+    // Every place in a file is spelled through here.
+    const key = `${this.root}\n${file}`;
+    if (!this.relativeNames.has(key)) this.relativeNames.set(key, relativePath(this.root, file));
+    return this.relativeNames.get(key)!;
   }
 
   isGenerated(file: string): boolean {
