@@ -2,6 +2,7 @@
 import { isTypeScript } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { cached } from './cached.js';
+import { parseSource } from './parse.js';
 import { getCompilerOptionsFromTsConfig, ts, TypedProject } from './typescript.js';
 
 export interface BoundNames {
@@ -63,13 +64,17 @@ export function newTypeErrors(project: Project, edits: Map<string, string>, file
   const groups = new Map<string | undefined, string[]>();
   for (const file of files) {
     const tsconfig = project.tsconfigOf(file);
-    if (isTypeScript(file) || tsconfig?.options.checkJs) cached(groups, tsconfig?.file, () => []).push(file);
+    const source = parseSource(file, project.read(file), project.relative(file));
+    // The parser notes `// @ts-check` and `// @ts-nocheck` here.
+    const { checkJsDirective } = source as { checkJsDirective?: { enabled: boolean } };
+    if (isTypeScript(file) || (checkJsDirective?.enabled ?? tsconfig?.options.checkJs))
+      cached(groups, tsconfig?.file, () => []).push(file);
   }
   const found = new Map<string, TypeFault[]>();
   for (const [tsconfig, group] of groups) {
     const options = tsconfig ? getCompilerOptionsFromTsConfig(tsconfig).options : WITHOUT_TSCONFIG;
     const typed = new TypedProject({
-      compilerOptions: { ...options, noCheck: false },
+      compilerOptions: { allowJs: true, ...options, noCheck: false },
       skipFileDependencyResolution: true,
     });
     const after = errorsIn(typed, [...project.edited, ...edits], group);

@@ -79,6 +79,26 @@ export function register(server: { registerTool(name: string, config: object, ha
   expect(files['tools.ts']).toContain('{ inputSchema: Note2 }, (note: Note)');
 });
 
+test('a constant that is renamed is renamed in JSDoc too', () => {
+  const register = name => `export function ${name}(server) {
+  const schema = z.object({ ${name}: z.string() });
+  /** Takes {@link schema}. @param {z.infer<typeof schema>} args @param {typeof schema.shape} schema */
+  const run = args => /** @type {z.infer<typeof schema>} */ (args);
+  server.registerTool('${name}', { inputSchema: schema }, run);
+}`;
+  const { files } = hoisted({ 'server.js': ["import * as z from 'zod';", register('a'), register('b')].join('\n') });
+  const [, first, second] = files['server.js'].split('export function');
+  const names = text =>
+    text
+      .slice(0, text.indexOf('\n}'))
+      .match(/\bschema\d*/g)
+      .join(' ');
+  expect([names(first), names(second)]).toEqual([
+    'schema2 schema2 schema2 schema schema2 schema2',
+    'schema schema schema schema schema schema',
+  ]);
+});
+
 test('an edit after which a name means something else is rejected', () => {
   const [start, schema, end] = ['const limit = 1;\nfunction build(limit) { use(', 'max(limit)', '); }'];
   const code = { start: start.length, end: start.length + schema.length };

@@ -31,6 +31,7 @@ class FilePlan {
   /** How often each name is used in the file, so that a new one hides nothing and is hidden by nothing. */
   private readonly uses = new Map<string, number>();
   private readonly mentions = new Map<ts.Node | undefined, ts.Identifier[]>();
+  private docMentions: Map<number | undefined, Span[]> | undefined;
   private readonly lastSuffix = new Map<string, number>();
 
   constructor(hoists: Hoist[]) {
@@ -94,6 +95,8 @@ class FilePlan {
       const text = ts.isShorthandPropertyAssignment(identifier.parent) ? `${name}: ${fresh}` : fresh;
       this.renames.push({ ...spanOf(identifier), text });
     }
+    this.docMentions ??= docMentionsIn(this.source);
+    for (const span of this.docMentions.get(local.pos) ?? []) this.renames.push({ ...span, text: fresh });
     this.uses.set(name, others);
     return fresh;
   }
@@ -112,6 +115,25 @@ class FilePlan {
     const statement = this.source.statements[index];
     return statement ? (commentsAbove(statement)?.start ?? statement.getStart()) : this.source.end;
   }
+}
+
+/** Each `typeof name` and `{@link name}` in JSDoc, by the position of the declaration. The usual tree has no JSDoc. */
+function docMentionsIn({ fileName, text }: ts.SourceFile): Map<number | undefined, Span[]> {
+  const mentions = new Map<number | undefined, Span[]>();
+  const visit = (node: ts.Node, isInDoc = false): void => {
+    for (const doc of (node as { jsDoc?: ts.Node[] }).jsDoc ?? []) visit(doc, true);
+    if (isInDoc && ts.isIdentifier(node) && !isPropertyName(node)) {
+      const owner = ts.findAncestor(node.parent, above => !ts.isQualifiedName(above))!;
+      if (ts.isTypeQueryNode(owner) || ts.isJSDocLinkLike(owner))
+        cached(mentions, lookUp(node.text, node)?.pos, () => []).push({
+          start: node.end - node.text.length,
+          end: node.end,
+        });
+    }
+    node.forEachChild(child => visit(child, isInDoc));
+  };
+  visit(ts.createSourceFile(fileName, text, ts.ScriptTarget.Latest, true));
+  return mentions;
 }
 
 /** A type and a constant may have one name, and then only `typeof` means the constant. */
