@@ -27,7 +27,7 @@ export class Tools {
     server.registerTool('this', { inputSchema: { a: z.int().max(this.limit) } }, done);
     server.registerTool('await', { inputSchema: { a: z.int().max(await Promise.resolve(1)) } }, done);
     server.registerTool('env', { inputSchema: { a: z.string().describe(`${process.env['NAME']}`) } }, done);
-    server.registerTool('clock', { inputSchema: { a: z.number().default(() => Date.now()) } }, done);
+    server.registerTool('clock', { inputSchema: { a: z.number().default(Date.now()) } }, done);
     server.registerTool('pushed', { inputSchema: { a: z.enum(PROJECTS) } }, done);
     server.registerTool('counter', { inputSchema: { a: z.int().max(++calls) } }, done);
     server.registerTool('closure', { inputSchema: { a: z.string().refine(unique()) } }, done);

@@ -8,7 +8,7 @@ import type { FileWiring } from './wiring.js';
 /** A value that a schema's zod calls take from outside. */
 export interface Hole extends Span {
   /** When two of its values count as the same; runtime/caches/holes.ts explains the letters. */
-  guard: 'v' | 's' | 'c' | 'i';
+  guard: 'v' | 'a' | 's' | 'c' | 'i';
   /** Set for `{ name }`, which needs its key spelt out once the value is replaced. */
   isShorthand?: boolean;
 }
@@ -17,7 +17,6 @@ export interface Hole extends Span {
 export interface Cache {
   /** The expression is a raw shape. Its fields are shared, and each request gets a copy of the object around them. */
   isShape?: boolean;
-  id: string;
   expression: Span;
   holes: Hole[];
   /** The caches of its parts, which serve where a hole of the whole has changed. Their holes are among its own. */
@@ -25,7 +24,7 @@ export interface Cache {
 }
 
 /** A hole that holds a constant: a primitive, or a schema that is itself built on first use. */
-export interface ConstantHole extends Hole {
+export interface ConstantHole extends Omit<Hole, 'guard'> {
   /** The name of that schema's recipe, and the specifier of the other file that exports it. */
   recipe?: { name: string; from?: string };
 }
@@ -60,7 +59,7 @@ export interface LazyConstant extends RecipeEdit {
 
 /** The edits that spare a request from building schemas. */
 export interface SharingEdits {
-  /** Inner expressions come before those around them. */
+  /** An expression comes before those in its holes. */
   caches: Cache[];
   /** The callees of the `fromJsonSchema` calls. */
   validators: Span[];
@@ -68,6 +67,8 @@ export interface SharingEdits {
   constants: LazyConstant[];
   /** Where an import can go, on the line of the file's first statement. */
   startOfCode: number;
+  /** Where a function can go, after the file's last statement. */
+  endOfCode: number;
   usesRequire: boolean;
 }
 

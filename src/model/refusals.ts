@@ -12,14 +12,17 @@ export type Refusal =
   | { code: 'package'; text: string; specifier: string }
   | { code: 'unknown-method'; name: string }
   | { code: 'registers' }
-  | { code: 'shared-default' | 'stateful-regex' | 'may-be-missing'; text: string }
+  | { code: 'shared-default' | 'stateful-regex' | 'read-late' | 'may-be-missing'; text: string }
   /** It reads or calls something that is refused. */
   | { code: 'through'; name: string; cause: Refusal }
   // Its value goes where it may be changed.
-  | { code: 'edited' | 'escapes' | 'repeats' | 'list-edited'; at: string }
+  | { code: 'edited' | 'escapes' | 'repeats' | 'reused' | 'in-lazy' | 'list-edited'; at: string }
+  // A cache could not guard one of its holes.
+  | { code: 'side-effect'; text: string }
+  | { code: 'local-function'; name: string }
   // It has no place at the top of its file.
   | { code: 'local-binding' | 'local-ignored' | 'local-type'; name: string }
-  | { code: 'in-try' | 'may-throw' | 'getter' }
+  | { code: 'in-try' | 'may-throw' }
   | { code: 'import-cycle'; file: string }
   | { code: 'declared-late'; at: string }
   // The type checker rejected the edit.

@@ -48,6 +48,12 @@ function predicateOf(refusal: Refusal): string {
       return `has the default ${refusal.text}, which may be an object that requests would then share`;
     case 'stateful-regex':
       return `uses ${refusal.text}, which remembers where it last matched`;
+    case 'read-late':
+      return `has ${refusal.text}, which zod runs at a later time`;
+    case 'side-effect':
+      return `runs ${refusal.text}, which could change a value that comes before it`;
+    case 'local-function':
+      return `takes ${refusal.name}, a function that is made for each request`;
     case 'may-be-missing':
       return `might throw at start-up if ${refusal.text} has no value`;
     case 'through':
@@ -58,6 +64,10 @@ function predicateOf(refusal: Refusal): string {
       return `goes to code that cannot be followed at ${refusal.at}`;
     case 'repeats':
       return `could be put into another schema twice at ${refusal.at}`;
+    case 'reused':
+      return `could be put into another schema twice, which the option \`reused\` at ${refusal.at} would show`;
+    case 'in-lazy':
+      return `is returned to \`lazy\` or from a getter at ${refusal.at}, and so may be part of a cycle`;
     case 'list-edited':
       return `is listed as the very object that it was given, and the code at ${refusal.at} may change that`;
     case 'local-binding':
@@ -70,8 +80,6 @@ function predicateOf(refusal: Refusal): string {
       return 'is built in a `try`, which may expect it to throw';
     case 'may-throw':
       return 'may throw while it is built';
-    case 'getter':
-      return 'is a raw shape with a getter, which a copy would run';
     case 'import-cycle':
       return `is in a file that has an import cycle with ${refusal.file}, which could leave a constant undefined`;
     case 'declared-late':

@@ -29,7 +29,7 @@ const PACKAGES = {
   '@modelcontextprotocol/server': v2,
   'zod/v3': zod3,
   zod: zod4,
-  tamper: { tamper, tampering },
+  tamper: { identity: value => value, tamper, tampering },
 };
 
 /** Loads `server.js` afresh. `files` are ES modules by relative name, and `packages` are exports by specifier. */
@@ -60,6 +60,12 @@ async function connect(server) {
       answer = reply => resolve(JSON.stringify(reply.result ?? reply.error));
       transport.onmessage({ jsonrpc: '2.0', id: 1, method, params });
     });
+}
+
+/** A WeakRef holds its target until the current job has ended. */
+export async function collectGarbage() {
+  await new Promise(resolve => setImmediate(resolve));
+  globalThis.gc();
 }
 
 const ARGUMENTS = [{}, { a: 'b' }, { a: 4, b: 4 }];

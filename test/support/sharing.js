@@ -1,4 +1,5 @@
 // The edits of `apply` and the plugins, made and run in memory.
+import path from 'node:path';
 import * as v1 from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as v2 from '@modelcontextprotocol/server';
 import * as z from 'zod';
@@ -24,11 +25,11 @@ export function shareSources(files, config) {
   }));
   const catalog = { registrations: facts.sites.map(({ id }) => ({ site: id, schemas })) };
   const plan = planEdits(program, facts, catalog, { defers: true, lazyConstants: 'any-file' });
-  const edited = Object.entries(files).map(([name, text]) => {
-    const own = plan.files.find(({ file }) => file === pathOf(name));
-    return [name, own ? rewriteFile(project, facts.names, own, '.js').toString() : text];
-  });
-  return { plan, files: Object.fromEntries(edited) };
+  const codes = Object.fromEntries(
+    plan.files.map(own => [path.relative(pathOf(''), own.file), rewriteFile(project, facts.names, own, '.js')]),
+  );
+  const texts = Object.entries(files).map(([name, text]) => [name, codes[name]?.toString() ?? text]);
+  return { plan, codes, files: Object.fromEntries(texts) };
 }
 
 /** The generated modules, as `load` takes them. */

@@ -12,11 +12,11 @@ const field = schema => tool(`z.object({ a: ${schema} })`);
 /** The outcome, the code inside `createServer`, and the code above it. */
 const PROGRAMS = {
   'two schemas that need each other': [
-    MOVES,
+    'read-late',
     `const a = z.object({ a: z.string(), get b() { return b.optional(); } });
      const b = z.object({ a: a.optional() }); ${tool('a')}`,
   ],
-  'a lazy schema': [MOVES, `const node = z.object({ a: z.lazy(() => node).optional() }); ${tool('node')}`],
+  'a lazy schema': ['read-late', `const node = z.object({ a: z.lazy(() => node).optional() }); ${tool('node')}`],
   'a constant that is declared below its reader': [
     MOVES,
     `function inner() { const input = z.object({ a: field }); ${tool('input')} } const field = z.string(); inner();`,
@@ -108,7 +108,7 @@ const PROGRAMS = {
      const kinds = collect();`,
   ],
   'a getter': [
-    'assigned',
+    'read-late',
     `last = user; ${field('z.string().describe(texts.a)')}`,
     'let last; const texts = { get a() { return last; } };',
   ],
@@ -130,7 +130,21 @@ const PROGRAMS = {
     field('z.any().transform(function count() { return (count.calls = (count.calls ?? 0) + 1); })'),
   ],
   'a default that zod copies only in part': ['shared-default', field('z.any().default({ list: [] })')],
-  'a default from the clock': ['unsupported', field('z.boolean().default(() => Date.now() > 0)')],
+  'a default from the clock': [MOVES, field('z.boolean().default(() => Date.now() > 0)')],
+  'an error map that is shown the values': [
+    'read-late',
+    field("z.enum(['x', 'y'], { error: issue => issue.values.pop() })"),
+  ],
+  'a recursive constant of the module': [
+    MOVES,
+    field('node.optional()'),
+    'const node = z.object({ get next() { return node.optional(); } });',
+  ],
+  'a list that is mapped': [
+    MOVES,
+    field("z.enum(ITEMS.filter(item => item.isOn).map(({ name }) => name)).describe(Object.keys(ITEMS).join('/'))"),
+    "const ITEMS = [{ name: 'a', isOn: true }, { name: 'b' }];",
+  ],
   'an id for the global registry': ['registers', field("z.string().meta({ id: 'Name' })")],
   'a name from a local import': ['local-binding', `const { string } = z; ${field('string()')}`],
   'a try around it': ['in-try', `try { ${field('z.string()')} } catch {}`],

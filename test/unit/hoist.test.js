@@ -19,7 +19,7 @@ test('each schema that stays has its reason, with the fields that are in the way
     clock: 'it uses `Date.now()`, which may not give the same value each time',
     pushed: 'it needs `PROJECTS`, which may be changed at src/tools.ts:18',
     counter: 'it uses `++calls`, which may not give the same value each time',
-    closure: 'it needs `unique`, which has a callback that keeps `seen`, which requests would then share',
+    closure: 'it needs `unique`, which uses `new Set<string>()`, which may not give the same value each time',
     fallback: 'it has the default `[]`, which may be an object that requests would then share',
     mutated: 'it may be changed at src/tools.ts:14',
     local_type: 'it uses the local type `Name`',

@@ -1,20 +1,21 @@
 // The phase that decides what to edit. The edits are data; rewrite/ applies them to text.
 import type { Catalog, SchemaRecord, SchemaRole } from '../../model/catalog.js';
 import type { Facts, Outline, SiteCall } from '../../model/facts.js';
-import type { DeferredJson, FilePlan, Plan, SharingEdits } from '../../model/plan.js';
+import type { FilePlan, Plan, SharingEdits } from '../../model/plan.js';
+import type { Refusal } from '../../model/refusals.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Wiring } from '../../model/wiring.js';
 import type { Analysis } from '../../program/analysis.js';
 import { cached } from '../../program/cached.js';
-import { originsOf } from '../../program/origins.js';
 import { withinStack } from '../../program/parse.js';
 import { startOfCode } from '../../program/syntax.js';
 import { isStdioOnly } from '../../program/transports.js';
 import { ts } from '../../program/typescript.js';
+import type { Project } from '../../project/project.js';
 import { hashOfText } from '../../project/text-file.js';
-import { CachePlanner } from './sharing/caches.js';
+import { CachePlanner, runsAgain } from './sharing/caches.js';
 import { DeferralPlanner } from './sharing/deferral.js';
-import { Skeletons } from './sharing/skeleton.js';
+import { outcomesOf } from './sharing/outcomes.js';
 
 /** Says which zod built the one JSON that a site's schema has. Undefined where that JSON is not known. */
 type ZodOfJson = (site: SiteCall, role: SchemaRole, content: (zodVersion: string) => string) => string | undefined;
@@ -36,9 +37,32 @@ export function planEdits(analysis: Analysis, facts: Facts, catalog: Catalog, op
     // An entry records what reached the SDK, which a wrapper may have made of the argument.
     return isKnown && project.config.entries.length === 0 ? first.facts?.zodVersion : undefined;
   };
-  const isWanted = options.defers && facts.sites.length > 0 && !facts.needs.isGuest;
-  const shares = isWanted && (project.config.share ?? !isStdioOnly(analysis.program));
-  return plan(analysis, facts.wiring, shares ? facts.sites : [], shares ? project.editable : [], zodOfJson, options);
+  const sites = options.defers && !facts.needs.isGuest ? facts.sites : [];
+  const refusal = sites.length > 0 ? whyNothingIsShared(analysis) : undefined;
+  const sharers = refusal || sites.length === 0 ? [] : filesOfServers(project, facts);
+  return plan(analysis, facts.wiring, sites, sharers, zodOfJson, options, refusal);
+}
+
+function whyNothingIsShared({ program }: Analysis): Refusal | undefined {
+  const { share } = program.project.config;
+  if (share === undefined) return isStdioOnly(program) ? { code: 'stdio-only' } : undefined;
+  return share ? undefined : { code: 'share-off' };
+}
+
+/** What runs in a server's process. A build's output also holds files that it only serves, such as a browser's scripts. */
+function filesOfServers(project: Project, { wiring, sites }: Facts): string[] {
+  const siteFiles = sites.map(({ file }) => file);
+  const starts = new Set(wiring.serverFiles.length > 0 ? wiring.serverFiles : siteFiles);
+  const importers = new Map<string, string[]>();
+  for (const file of project.graph)
+    for (const imported of project.imports(file, { withTypes: false }))
+      cached(importers, imported, () => []).push(file);
+  for (const file of starts) for (const importer of importers.get(file) ?? []) starts.add(importer);
+  const loaded = project.loadedBy([...starts]);
+  const loadsAnyPath = project.loadersOfAnyPath.some(file => loaded.has(file));
+  return [...(loadsAnyPath ? project.loadedBy([...loaded, ...siteFiles]) : loaded)].filter(file =>
+    project.isEditable(file),
+  );
 }
 
 /** For a file whose text is not the one that was compiled. Its deferred schemas find their JSON by content. */
@@ -65,26 +89,24 @@ function plan(
   sharers: string[],
   zodOfJson: ZodOfJson,
   options: RunOptions,
+  refusal?: Refusal,
 ): Plan {
   const { program } = analysis;
   const { project } = program;
-  const skeletons = new Skeletons(analysis);
-  const deferral = new DeferralPlanner(analysis, skeletons, options.lazyConstants);
-  for (const site of sites) deferral.add(site, (role, content) => zodOfJson(site, role, content));
-  const caching = new CachePlanner(analysis, skeletons);
+  const deferral = new DeferralPlanner(analysis, options.lazyConstants);
+  const mayShare = new Set(sharers);
+  for (const site of sites.filter(({ file }) => mayShare.has(file)))
+    deferral.add(site, (role, content) => zodOfJson(site, role, content));
+  const caching = new CachePlanner(analysis);
 
   const sharings = new Map<string, SharingEdits>();
   for (const file of sharers.filter(own => deferral.files.has(own) || MAY_BUILD_SCHEMAS.test(project.read(own)))) {
     const source = program.source(file);
-    const edits = {
-      deferred: [],
-      constants: [],
-      ...deferral.files.get(file),
-      ...withinStack(project.relative(file), () => caching.plan(file)),
-    };
+    const { deferred = [], constants = [] } = deferral.files.get(file) ?? {};
+    const edits = { deferred, constants, ...withinStack(project.relative(file), () => caching.plan(file, deferred)) };
     const usesRequire = !ts.isExternalModule(source) && project.format(file) === 'cjs';
     if (Object.values(edits).some(list => list.length > 0))
-      sharings.set(file, { ...edits, startOfCode: startOfCode(source), usesRequire });
+      sharings.set(file, { ...edits, startOfCode: startOfCode(source), endOfCode: source.statements.end, usesRequire });
   }
 
   const wirings = new Map(wiring.files.map(own => [own.file, own]));
@@ -94,36 +116,10 @@ function plan(
     wiring: wirings.get(file),
     sharing: sharings.get(file),
   }));
-  return {
-    files,
-    deferred: deferral.json,
-    sharing: sharingBySite(analysis, sites, sharings, deferral.json),
-    unshared: {},
-  };
+  const refusalOf = (node: ts.Node): Refusal | undefined =>
+    refusal ? (runsAgain(node) && analysis.grammar.ofCall(node) ? refusal : undefined) : caching.refusals.get(node);
+  return { files, deferred: deferral.json, ...outcomesOf(analysis, sites, sharings, deferral.json, refusalOf) };
 }
 
-/** Text that a file must have to be worth parsing for caches. */
+/** Text that a file must have to be worth parsing for caches. Any other is left as it is, which is always safe. */
 const MAY_BUILD_SCHEMAS = /\bzod\b|\bz\s*\.|fromJsonSchema|\.(extend|safeExtend|merge|pick|omit|partial)\(/;
-
-function sharingBySite(
-  analysis: Analysis,
-  sites: SiteCall[],
-  sharings: Map<string, SharingEdits>,
-  deferred: DeferredJson[],
-): Plan['sharing'] {
-  const { program } = analysis;
-  const hasCache = (node: ts.Node): boolean =>
-    !!sharings
-      .get(program.fileOf(node))
-      ?.caches.some(({ expression }) => node.pos <= expression.start && expression.end <= node.end);
-  const isCached = ({ file, schemas }: SiteCall): boolean =>
-    schemas.some(
-      ({ argument, key, role }) =>
-        role === 'input' && originsOf(analysis, program.expressionAt(file, argument), key).some(hasCache),
-    );
-  const isDeferred = new Set(deferred.filter(({ role }) => role === 'input').map(({ site }) => site));
-  const sharing: Plan['sharing'] = {};
-  for (const site of sites)
-    if (isDeferred.has(site.id) || isCached(site)) sharing[site.id] = isDeferred.has(site.id) ? 'deferred' : 'cached';
-  return sharing;
-}

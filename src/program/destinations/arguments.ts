@@ -26,6 +26,7 @@ import {
   held,
   inVariable,
   itemsOf,
+  LISTED,
   MAP_VALUE,
   membersOf,
   type Step,
@@ -79,11 +80,14 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
     return owner ? afterParameter(owner, position, withDepth(tracked, 1)) : escapes(call, tracked);
   }
   const signature = sources.signatureOf(call);
+  if (signature?.gives === 'data') return analysis.consumerOf(call) ? [LISTED] : [];
   if (signature) return afterZodArgument(call, signature, position, tracked);
   const callee = unwrap(call.expression);
   const method = accessedName(callee) ?? '';
   if (isAccess(callee)) {
-    if (isRegistry(analysis, callee.expression)) return method === 'get' || method === 'has' ? [] : edited(call);
+    // What `get` gives is the metadata that the schema was built with.
+    if (isRegistry(analysis, callee.expression))
+      return method === 'get' ? [at(call, tracked)] : method === 'has' ? [] : edited(call);
     if (method === 'call' || method === 'apply') return afterIndirectCall(analysis, call, callee, position, tracked);
     const key = STORING.get(method);
     if (key && (key !== MAP_VALUE || position === 1) && isFreshCollection(analysis, callee.expression))
@@ -94,7 +98,6 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
 
 function afterZodArgument(call: ts.Node, signature: Signature, position: number | undefined, tracked: Tracked): Step[] {
   const uses = position === undefined ? signature.uses : [argumentUse(signature, position)];
-  if (signature.gives === 'data') return [];
   if (uses.includes('edits') && tracked.path.length === 0) return edited(call);
   if (uses.includes('defaults') || uses.includes('catches')) return escapes(call, tracked);
   const isWholeShape = tracked.path.length === 1 && tracked.path[0] === FIELD;
@@ -130,6 +133,7 @@ function afterCall(
   return [
     ...(unknown ? escapes(functions.length > 0 || registers ? unknown : call, tracked) : []),
     ...functions.flatMap(callee => afterParameter(callee, position, withDepth(tracked, 1))),
+    ...(registers || analysis.consumerOf(call) ? [LISTED] : []),
     ...(registers ? afterRegistration(analysis, call, tracked) : []),
   ];
 }
@@ -140,11 +144,11 @@ function afterRegistration({ libraries, members }: Analysis, call: ts.CallExpres
   const isField = last !== undefined && last !== FIELD && !libraries.schemaKeys.has(last);
   if (hasLeft(tracked) && isField) return [{ kind: 'repeats', node: call }];
   const kept: Tracked = { shared: 'schema', path: [], escapes: tracked.escapes === 'none' ? 'none' : 'registered' };
-  const isStoreRead = [...libraries.stores].some(name => members.named(name).reads.length > 0);
-  return [
-    ...[...libraries.schemaKeys].map(key => at(call, held(kept, key))),
-    ...(isStoreRead ? [{ kind: 'exposed' } as const] : []),
-  ];
+  const stores = [...libraries.stores].flatMap(name => members.named(name).reads);
+  return [...libraries.schemaKeys].flatMap(key => [
+    at(call, held(kept, key)),
+    ...stores.map(read => (ts.isBindingElement(read) ? inVariable : at)(read, held(kept, ANY, key))),
+  ]);
 }
 
 export function afterParameter(owner: FunctionNode, position: number | undefined, tracked: Tracked): Step[] {

@@ -16,7 +16,7 @@
 // stores. Where those cannot be followed, the search goes on from every read of a key such as `inputSchema`.
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
-import { type FunctionNode, isAccess } from '../syntax.js';
+import { type FunctionNode, isAccess, isOperator } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { afterInstance } from './instances.js';
 import { at, escapes, FIELD, inVariable, type Shared, type Step, type Stop, type Tracked } from './tracked.js';
@@ -30,6 +30,7 @@ export type Destination =
    * `escapes`: code that cannot be followed gets it.
    * `repeats`: it leaves its function and goes into another schema, which may so get it twice. Zod 3 lists an instance
    * that it meets twice as a `$ref`.
+   * `in-lazy`: a getter or a lazy schema's function returns it.
    */
   | Stop;
 
@@ -44,12 +45,18 @@ const BARE_CONTAINER: Shared = { members: new Map(), others: [] };
 /** A path grows without end where a value is wrapped again on each round of a recursion. */
 const LONGEST_PATH = 6;
 
+const WANTED = {
+  any: isStop,
+  edit: ({ kind }: Step) => kind === 'edited',
+  listing: ({ kind }: Step) => kind === 'listed',
+};
+
 /** A place that the search has met. States and their verdicts are kept, so that each is explored once in all. */
 interface State {
   step: Step;
   next?: State[];
   /** The first stop of a kind that can be reached from here. Null once it is known that there is none. */
-  stops: { edit?: Stop | null; any?: Stop | null };
+  stops: Partial<Record<keyof typeof WANTED, Step | null>>;
 }
 
 export class Destinations {
@@ -64,8 +71,16 @@ export class Destinations {
   /** Where the value of an expression that builds a schema or a raw shape can go. `mayRepeat` is for zod 4. */
   of(expression: ts.Expression, sharing: Sharing, { mayRepeat = false } = {}): Destination {
     const path = sharing === 'fields' ? [FIELD] : [];
-    const shared = sharing === 'container' ? BARE_CONTAINER : 'schema';
-    return this.search(at(expression, { shared, path, escapes: 'all', depth: mayRepeat ? undefined : 0 }));
+    const tracked: Tracked =
+      sharing === 'container'
+        ? { shared: BARE_CONTAINER, path, escapes: 'own' }
+        : { shared: 'schema', path, escapes: 'all', depth: mayRepeat ? undefined : 0 };
+    return this.search(at(expression, tracked));
+  }
+
+  /** Whether a schema, or one that is built from it, is seen to reach a registration or a converter. */
+  isListed(schema: ts.Expression): boolean {
+    return !!this.first(this.stateOf(at(schema, { shared: 'schema', path: [], escapes: 'all' })), 'listing');
   }
 
   /** The same for a variable's value, through all its references. */
@@ -75,21 +90,20 @@ export class Destinations {
 
   /** An edit of anything that the project reads under a key such as `inputSchema`, be it a schema or a list's JSON. */
   editOfExposed(): Stop | undefined {
-    return this.firstStop(this.stateOf({ kind: 'exposed' }), 'edit');
+    return this.first(this.stateOf({ kind: 'exposed' }), 'edit') as Stop | undefined;
   }
 
   private search(start: Step): Destination {
     const state = this.stateOf(start);
-    const stop = this.firstStop(state, 'any');
-    return stop ? (this.firstStop(state, 'edit') ?? stop) : { kind: 'contained' };
+    const stop = this.first(state, 'any');
+    return stop ? ((this.first(state, 'edit') ?? stop) as Stop) : { kind: 'contained' };
   }
 
-  private firstStop(start: State, wanted: keyof State['stops']): Stop | undefined {
+  private first(start: State, wanted: keyof typeof WANTED): Step | undefined {
     const cameFrom = new Map<State, State | undefined>([[start, undefined]]);
     for (const state of cameFrom.keys()) {
       const { step, stops } = state;
-      const isWanted = isStop(step) && (wanted === 'any' || step.kind === 'edited');
-      const stop = isWanted ? step : stops[wanted];
+      const stop = WANTED[wanted](step) ? step : stops[wanted];
       if (stop) {
         for (let on: State | undefined = state; on; on = cameFrom.get(on)) on.stops[wanted] = stop;
         return stop;
@@ -103,7 +117,7 @@ export class Destinations {
   }
 
   private stepsAfter(step: Step): Step[] {
-    if (isStop(step)) return [];
+    if (isStop(step) || step.kind === 'listed') return [];
     if (step.kind === 'exposed') return this.exposedReads();
     const { kind, node, tracked } = step;
     if (tracked.path.length > LONGEST_PATH) return escapes(node, tracked);
@@ -115,10 +129,14 @@ export class Destinations {
   private exposedReads(): Step[] {
     const { libraries, members } = this.analysis;
     const tracked: Tracked = { shared: 'schema', path: [], escapes: 'all' };
-    return [...libraries.schemaKeys]
-      .flatMap(key => members.named(key).reads)
-      .filter(read => !isAccess(read) || !this.isConfig(read.expression))
-      .map(read => (ts.isBindingElement(read) ? inVariable(read, tracked) : at(read, tracked)));
+    const mentions = [...libraries.schemaKeys].map(key => members.named(key));
+    return [
+      ...mentions.flatMap(({ strings }) => strings.filter(mayBecomeKey).flatMap(key => escapes(key, tracked))),
+      ...mentions
+        .flatMap(({ reads }) => reads)
+        .filter(read => !isAccess(read) || !this.isConfig(read.expression))
+        .map(read => (ts.isBindingElement(read) ? inVariable(read, tracked) : at(read, tracked))),
+    ];
   }
 
   /** Whether an object is on its way into a library, where the search meets it anyway, and did not come out of one. */
@@ -144,6 +162,13 @@ export class Destinations {
   }
 }
 
+/** Whether a string could end up in `object[key]`. */
+function mayBecomeKey(text: ts.Node): boolean {
+  const { parent } = text;
+  const isName = (parent as ts.NamedDeclaration).name === text;
+  return !isName && !isOperator(parent, ts.SyntaxKind.InKeyword, ts.SyntaxKind.EqualsEqualsEqualsToken);
+}
+
 function isStop(step: Step): step is Stop {
-  return step.kind === 'edited' || step.kind === 'escapes' || step.kind === 'repeats';
+  return step.kind === 'edited' || step.kind === 'escapes' || step.kind === 'repeats' || step.kind === 'in-lazy';
 }

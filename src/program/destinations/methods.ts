@@ -13,7 +13,9 @@ import {
   edited,
   escapes,
   held,
+  inLazy,
   itemsOf,
+  LISTED,
   MAP_VALUE,
   membersOf,
   type Step,
@@ -45,7 +47,7 @@ export function afterMethodCall(
   const signature = !isHolder && tracked.shared === 'schema' ? zodMethod(name) : undefined;
   if (signature) {
     if (signature.editsReceiver) return edited(call);
-    if (signature.gives === 'data') return [];
+    if (signature.gives === 'data') return analysis.consumerOf(call) ? [LISTED] : [];
     return [at(call, signature.gives === 'new' ? derivedFrom(tracked) : tracked)];
   }
   if (!isHolder && (ADDING.has(name) || REORDERING.has(name))) return edited(call);
@@ -109,7 +111,9 @@ export function afterCallbackResult({ sources }: Analysis, owner: FunctionNode, 
   const position = call.arguments.indexOf(whole as ts.Expression);
   const signature = sources.signatureOf(call);
   if (signature)
-    return argumentUse(signature, position) === 'calls-once' ? [at(call, derivedFrom(tracked))] : undefined;
+    return argumentUse(signature, position) === 'calls-once'
+      ? [...inLazy(owner, tracked), at(call, derivedFrom(tracked))]
+      : undefined;
   const method = accessedName(unwrap(call.expression)) ?? '';
   if (position !== 0 || !ITERATING.has(method)) return undefined;
   if (method !== 'map' && method !== 'flatMap') return [];

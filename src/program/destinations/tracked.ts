@@ -31,7 +31,7 @@ export const FIELD = '*field';
 /** In a path: any value of a Map. */
 export const MAP_VALUE = '*map';
 
-export type Stop = { kind: 'edited' | 'escapes' | 'repeats'; node: ts.Node };
+export type Stop = { kind: 'edited' | 'escapes' | 'repeats' | 'in-lazy'; node: ts.Node };
 
 /**
  * `expression` has the value, `variable` is a declaration that gets it, `result` is a function that returns it, and
@@ -42,7 +42,10 @@ export type Place = { kind: 'expression' | 'variable' | 'result' | 'instance'; n
 /** Whatever the project reads under the names by which the libraries show the schemas that they keep. */
 export type Exposed = { kind: 'exposed' };
 
-export type Step = Stop | Place | Exposed;
+/** A library gets it, to list it. */
+export const LISTED = { kind: 'listed' } as const;
+
+export type Step = Stop | Place | Exposed | typeof LISTED;
 
 export const at = (node: ts.Node, tracked: Tracked): Place => ({ kind: 'expression', node, tracked });
 export const inVariable = (node: ts.Node, tracked: Tracked): Place => ({ kind: 'variable', node, tracked });
@@ -51,6 +54,11 @@ export const edited = (node: ts.Node): Step[] => [{ kind: 'edited', node }];
 export function escapes(node: ts.Node, tracked: Tracked): Step[] {
   if (tracked.escapes === 'registered' && tracked.path.length > 0) return [{ kind: 'exposed' }];
   return tracked.escapes === 'none' ? [] : [{ kind: 'escapes', node }];
+}
+
+/** zod may call a getter or a lazy schema's function again and again, and tells a cycle by meeting an instance twice. */
+export function inLazy(node: ts.Node, { shared, escapes: counted }: Tracked): Step[] {
+  return shared === 'schema' && counted === 'all' ? [{ kind: 'in-lazy', node }] : [];
 }
 
 export function held(tracked: Tracked, ...keys: string[]): Tracked {

@@ -28,6 +28,7 @@ import {
   edited,
   escapes,
   held,
+  inLazy,
   inVariable,
   itemsOf,
   membersOf,
@@ -91,7 +92,7 @@ export function afterVariable({ references }: Analysis, declaration: ts.Node, tr
 export function afterResult(analysis: Analysis, owner: FunctionNode, tracked: Tracked): Step[] {
   const returned = withDepth(tracked, -1);
   if (ts.isGetAccessor(owner) && ts.isObjectLiteralExpression(owner.parent))
-    return [at(owner.parent, held(tracked, keyText(owner.name) ?? ANY))];
+    return [...inLazy(owner, tracked), at(owner.parent, held(tracked, keyText(owner.name) ?? ANY))];
   const asCallback = afterCallbackResult(analysis, owner, tracked);
   if (asCallback) return asCallback;
   const { calls, isClosed } = analysis.references.callers(owner);

@@ -1,106 +1,226 @@
-// Decides whether an expression may be evaluated once, when its module loads, in place of once for each request.
+// The one grammar of what requests may share. It splits an expression that builds a schema into a skeleton and holes.
 //
-// The rule: it must be made only of
-//   - literals, operators and a few built-in functions, applied to values of this list;
-//   - calls of zod that are in its table, with arguments that fit what the table says zod does with them;
-//   - constants, and calls of helpers, that are made in the same way and that no code can edit;
-//   - callbacks that take from the functions around them nothing but such constants.
-// Everything else is refused, with the reason.
+// The skeleton is calls of zod, on literals and on callbacks. Everything else is a hole. Those calls give an equal schema
+// whenever the holes are equal, so a cache compares the holes on each request, and hoisting proves them constant.
 //
-// Why that is sound: no form on the list has a side effect, and none reads anything that can change once the module has
-// loaded. So each evaluation gives an equal value, and one can stand for all, provided that no request can change it.
-// Whoever holds the schema could, so the caller also asks where it goes (../destinations). A handler could, through an
-// object that the schema hands out, so an object default must be one that zod copies, and a callback must own no state.
-// A callback's body needs no proof beyond that: it runs on each parse, and sees the same module either way.
+//   z.object({ query: z.string().max(limits.size), ...extra })     // the holes are `limits.size` and `extra`
 //
-//   const KINDS = ['note', 'todo'];
-//   const text = label => z.string().describe(label);
-//   function build(user) {
-//     z.object({ kind: z.enum(KINDS), title: text('Title') });   // accepted, unless some code may edit KINDS
-//     z.object({ title: text(user.name) });                       // refused: parameter
-//     z.object({ tags: z.array(z.string()).catch([]) });          // refused: shared-default
-//   }
+// A skeleton is refused if zod would run a part of it late, hand a part of it out, or file it in a registry.
+import { isZodSpecifier } from '../../adapters/index.js';
 import type { Refusal } from '../../model/refusals.js';
 import type { Analysis } from '../analysis.js';
+import { cached } from '../cached.js';
+import type { Builder } from '../libraries.js';
 import { capturesOf } from '../scopes.js';
-import { excerpt, isAccess, isFunction, isReference, unwrap } from '../syntax.js';
+import {
+  excerpt,
+  type FunctionNode,
+  isAccess,
+  isFunctionValue,
+  keyText,
+  propertyValue,
+  unwrap,
+  walkValues,
+} from '../syntax.js';
 import { ts } from '../typescript.js';
-import { Bindings } from './bindings.js';
-import { callValue, constructedValue } from './calls.js';
-import { memberValue, objectValue, operatorValue, arrayValue, literalValue } from './literals.js';
-import { attempt, BailOut, bailOut, type Scope, type Value } from './value.js';
+import { argumentUse, type ArgumentUse, zodFunction, zodMemberName, zodMethod } from '../zod-api.js';
+import { copiesDefault, zodVersionOf } from '../zod-version.js';
+import { isPlainName, isStateful, literalValue } from './literals.js';
+import { addHole, addPart, emptySkeleton, type HoleNode, refuse, type Skeleton } from './skeleton.js';
 
-export type Judgement =
-  | {
-      value: Value;
-      /** The declarations in functions around the expression that it needs, directly or not. */
-      locals: ts.Node[];
-    }
-  | { refusal: Refusal };
+/** Wrappers call these on schemas that cannot be traced. Such a receiver is tested before anything is shared. */
+const DERIVING_METHODS = new Set(['extend', 'safeExtend', 'merge', 'pick', 'omit', 'partial']);
 
-/** Helpers that call each other twice over take exponential time to follow. */
-const MOST_STEPS = 200_000;
-const DEEPEST = 600;
+const TAKES: Partial<Record<ArgumentUse, HoleNode['takes']>> = {
+  keeps: 'atom',
+  'keeps-container': 'container',
+  calls: 'callback',
+};
 
-const IN_REQUEST: Scope = { bindings: new Map(), isSettled: false };
+/** A call that has been read up to its arguments. */
+interface Callee {
+  signature: Builder;
+  /** Whether parsing with its result builds a new container. */
+  rebuilds: boolean;
+}
+
+/** Where a value stands in a call. */
+interface Position extends Callee {
+  use: ArgumentUse;
+  isMember?: boolean;
+}
 
 export class Grammar {
-  readonly analysis: Analysis;
-  readonly bindings = new Bindings(this);
-  private steps = 0;
-  private depth = 0;
+  private readonly analysis: Analysis;
+  private readonly known = new Map<ts.Node, Skeleton | undefined>();
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
   }
 
-  judge(expression: ts.Expression): Judgement {
-    this.steps = 0;
-    const judged = attempt(() => ({ value: this.valueOf(expression, IN_REQUEST), locals: this.localsOf(expression) }));
-    return judged instanceof BailOut ? { refusal: judged.refusal } : judged;
+  /** Undefined unless the expression is a chain of zod's calls. */
+  ofCall(node: ts.Node): Skeleton | undefined {
+    if (!ts.isCallExpression(node)) return undefined;
+    return cached(this.known, node, () => {
+      const skeleton = emptySkeleton(node);
+      return this.readCall(node, skeleton) && skeleton;
+    });
   }
 
-  /** Throws a `BailOut` for an expression outside the grammar. */
-  valueOf(expression: ts.Expression, scope: Scope): Value {
-    if (++this.steps > MOST_STEPS || this.depth > DEEPEST) bailOut({ code: 'too-complex' });
-    this.depth++;
-    try {
-      return this.compute(unwrap(expression), scope);
-    } catch (error) {
-      if (!scope.isLenient || !(error instanceof BailOut) || isEdit(error.refusal)) throw error;
-      return { kind: 'opaque', why: error.refusal };
-    } finally {
-      this.depth--;
+  /** A chain, a raw shape or a single hole: whatever may stand where the SDK takes a schema. */
+  ofSchema(expression: ts.Expression): Skeleton {
+    const node = unwrap(expression);
+    const skeleton = this.ofCall(node) ?? emptySkeleton(node);
+    const position = { use: 'keeps-container', signature: zodFunction(['object'])!, rebuilds: true } as const;
+    if (!this.ofCall(node)) this.readValue(node, position, skeleton);
+    return skeleton;
+  }
+
+  private readCall(call: ts.CallExpression, skeleton: Skeleton): Callee | undefined {
+    if (ts.isOptionalChain(call) || call.arguments.some(ts.isSpreadElement)) return undefined;
+    const callee = this.readFunction(unwrap(call.expression), skeleton) ?? this.readMethod(call, skeleton);
+    if (!callee || callee.signature.gives === 'data') return undefined;
+    const { signature } = callee;
+    // Without an argument, `meta` reads the registry.
+    if (signature.uses[0] === 'registers' && call.arguments.length === 0) return undefined;
+    if (signature.editsReceiver) refuse(skeleton, { code: 'registers' });
+    skeleton.listsArgument ||= signature.listsArgument;
+    skeleton.text += '(';
+    for (const [index, argument] of call.arguments.entries()) {
+      this.readValue(argument, { ...callee, use: argumentUse(signature, index) }, skeleton);
+      skeleton.text += ',';
+    }
+    skeleton.text += ')';
+    const rebuilds = signature.rebuilds === 'always' || (signature.rebuilds === 'as-receiver' && callee.rebuilds);
+    return { signature, rebuilds };
+  }
+
+  private readFunction(callee: ts.Expression, skeleton: Skeleton): Callee | undefined {
+    const { program, libraries } = this.analysis;
+    const library = isPlainName(callee) ? program.packageOf(callee) : undefined;
+    if (!library) return undefined;
+    const { specifier, path } = library;
+    const version = isZodSpecifier(specifier) ? zodVersionOf(program, library) : undefined;
+    const signature = version ? zodFunction(path, version.major) : libraries.builderOf(specifier, path);
+    if (!signature) return undefined;
+    const name = zodMemberName(path);
+    let mention: ts.Expression | undefined = callee;
+    for (let depth = name.split('.').length; depth > 0; depth--)
+      mention = mention && isAccess(mention) ? mention.expression : undefined;
+    if (version) skeleton.zods.push({ version, specifier, mention });
+    else skeleton.isPredictable = false;
+    const [local] = capturesOf(callee);
+    if (local) skeleton.refusal ??= { code: 'local-binding', name: excerpt(local.mention) };
+    skeleton.text += `${specifier}:${name}`;
+    return { signature, rebuilds: false };
+  }
+
+  private readMethod(call: ts.CallExpression, skeleton: Skeleton): Callee | undefined {
+    const callee = unwrap(call.expression);
+    if (!ts.isPropertyAccessExpression(callee) || !zodMethod(callee.name.text)) return undefined;
+    const name = callee.name.text;
+    const receiver = unwrap(callee.expression);
+    // If an untraced receiver fails its test, its method may do anything, and so no later hole may be read before it.
+    const continues = this.ofCall(receiver)?.isTraced;
+    const inner = continues ? this.readCall(receiver as ts.CallExpression, skeleton) : undefined;
+    if (!inner) {
+      skeleton.isTraced = this.analysis.sources.isSchema(receiver);
+      const canBeTested = DERIVING_METHODS.has(name) && receiver.kind !== ts.SyntaxKind.SuperKeyword;
+      if (!skeleton.isTraced && !canBeTested) return undefined;
+      addHole(skeleton, { node: callee.expression, takes: 'schema' });
+    }
+    const signature = zodMethod(name, skeleton.zods[0]?.version.major);
+    skeleton.text += `.${name}`;
+    return signature && { signature, rebuilds: !!inner?.rebuilds };
+  }
+
+  private readValue(expression: ts.Expression, position: Position, skeleton: Skeleton): void {
+    const { use, isMember, signature } = position;
+    const node = unwrap(expression);
+    const literal = literalValue(node);
+    const part = this.ofCall(node);
+    const isHandedOut = use === 'defaults' || use === 'catches';
+    if (use === 'calls-once') refuse(skeleton, { code: 'read-late', text: excerpt(expression.parent) });
+    else if (use === 'edits') {
+      // Marking is harmless on a schema that is built in that very place.
+      const isNew = part?.isTraced && this.readCall(node as ts.CallExpression, skeleton)?.signature.gives === 'new';
+      if (!isNew) refuse(skeleton, { code: 'unsupported', text: excerpt(expression.parent) });
+    } else if (literal) skeleton.text += `${typeof literal.value}${JSON.stringify(String(literal.value))}`;
+    else if (ts.isRegularExpressionLiteral(node) && !isHandedOut) {
+      skeleton.text += JSON.stringify(node.text);
+      const flags = node.text.slice(node.text.lastIndexOf('/') + 1);
+      if (isStateful(flags)) skeleton.refusal ??= { code: 'stateful-regex', text: excerpt(node) };
+    } else if (part?.isTraced && !isHandedOut) addPart(skeleton, part);
+    else if (isFunctionValue(node)) this.readCallback(node, position, skeleton);
+    else if (ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node)) {
+      // zod copies a default one level deep at most, and never what `catch` is given.
+      const version = skeleton.zods[0]?.version;
+      const isCopied = use === 'defaults' && !isMember && version && copiesDefault(version, position.rebuilds);
+      if (isHandedOut && !isCopied) skeleton.refusal ??= { code: 'shared-default', text: excerpt(node) };
+      this.readMembers(node, position, skeleton);
+    } else if (use === 'registers' && !isMember) refuse(skeleton, { code: 'registers' });
+    else {
+      const takes = isMember && use === 'keeps-container' ? 'atom' : (TAKES[use] ?? 'primitive');
+      const isRead = !isMember && !signature.takesAnything && (use === 'keeps' || use === 'keeps-container');
+      addHole(skeleton, { node: expression, takes, isRead });
     }
   }
 
-  private compute(node: ts.Expression, scope: Scope): Value {
-    const meaning = isReference(node) || isAccess(node) ? this.analysis.program.meaning(node) : undefined;
-    if (meaning) return this.bindings.read(node, meaning, scope);
-    if (isAccess(node)) return memberValue(this, node, scope);
-    if (ts.isCallExpression(node)) return callValue(this, node, scope);
-    if (ts.isNewExpression(node)) return constructedValue(this, node, scope);
-    if (ts.isObjectLiteralExpression(node)) return objectValue(this, node, scope);
-    if (ts.isArrayLiteralExpression(node)) return arrayValue(this, node, scope);
-    if (isFunction(node)) return this.bindings.closure(node, scope);
-    return literalValue(node) ?? operatorValue(this, node, scope);
+  private readCallback(callback: FunctionNode, position: Position, skeleton: Skeleton): void {
+    skeleton.text += 'function';
+    skeleton.callbacks.push(callback);
+    skeleton.refusal ??= this.whyNotKept(callback, position, skeleton);
+    // zod 3 finds out whether a field is required by running its callbacks. Both call a default for the list.
+    const { use } = position;
+    if (skeleton.zods[0]?.version.major !== 4 || (use !== 'calls' && use !== 'copies')) skeleton.isPredictable = false;
   }
 
-  /** Each is read afresh, since one in a cycle was taken for granted while the others were read. */
-  private localsOf(expression: ts.Expression): ts.Node[] {
-    const pieces = new Set<ts.Node>([expression]);
-    for (const piece of pieces) {
-      for (const { mention, declaration } of capturesOf(piece)) {
-        if (!declaration) return bailOut({ code: 'unsupported', text: excerpt(mention) });
-        this.bindings.ofDeclaration(declaration, mention);
-        pieces.add(declaration);
+  private whyNotKept(
+    callback: FunctionNode,
+    { use, signature, isMember }: Position,
+    { zods }: Skeleton,
+  ): Refusal | undefined {
+    const text = excerpt(callback);
+    const version = zods[0]?.version;
+    // Before it copied defaults, zod 4 called the function just once for a derived schema.
+    const isCalledAnew = !isMember && (use === 'catches' || version?.major === 3 || version?.clonesDefaults);
+    if ((use === 'defaults' || use === 'catches') && !isCalledAnew) return { code: 'shared-default', text };
+    // An error map is shown the very array of an enum's values.
+    const showsArray = signature.uses.some(other => other === 'keeps-container' || other === 'copies');
+    if (use === 'registers' || (use !== 'calls' && showsArray)) return { code: 'read-late', text };
+    // It could keep state on itself through its own name, or reach a scope that it will have left.
+    let isBound = this.analysis.callsEval(callback.getSourceFile());
+    isBound ||= ts.isFunctionExpression(callback) && this.analysis.references.to(callback).length > 0;
+    walkValues(callback, node => !(isBound ||= ts.isPrivateIdentifier(node)));
+    return isBound ? { code: 'unsupported', text } : undefined;
+  }
+
+  private readMembers(
+    literal: ts.ArrayLiteralExpression | ts.ObjectLiteralExpression,
+    position: Position,
+    skeleton: Skeleton,
+  ): void {
+    const isArray = ts.isArrayLiteralExpression(literal);
+    const { use } = position;
+    skeleton.text += isArray ? '[' : '{';
+    for (const member of isArray ? literal.elements : literal.properties) {
+      const isSpread = ts.isSpreadElement(member) || ts.isSpreadAssignment(member);
+      const value = ts.isExpression(member) ? member : propertyValue(member);
+      const key = ts.isExpression(member) ? '' : keyText(member.name);
+      if (isSpread && use === 'keeps-container') {
+        skeleton.text += '...';
+        addHole(skeleton, { node: member.expression, takes: 'spread' });
+      } else if (ts.isAccessor(member)) refuse(skeleton, { code: 'read-late', text: excerpt(member) });
+      // An `id` enters the global registry's own list, whose order and content anyone can read.
+      else if (use === 'registers' && key === 'id') refuse(skeleton, { code: 'registers' });
+      else if (isSpread || !value || ts.isOmittedExpression(value) || key === undefined || key === '__proto__')
+        refuse(skeleton, { code: 'unsupported', text: excerpt(member) });
+      else {
+        skeleton.text += JSON.stringify(key);
+        this.readValue(value, { ...position, isMember: true }, skeleton);
       }
+      skeleton.text += ',';
     }
-    return [...pieces].slice(1);
+    skeleton.text += isArray ? ']' : '}';
   }
-}
-
-/** What is known to be edited is refused even where it would only be passed on. */
-function isEdit(refusal: Refusal): boolean {
-  return refusal.code === 'through' ? isEdit(refusal.cause) : refusal.code === 'edited';
 }

@@ -1,64 +1,63 @@
 // A hole is a value that a site's zod calls take from outside. Its guard says when two values count as the same:
-// `v`: a primitive or a function, by value. `s`: a zod schema, by identity. `c`: an array or a plain object, by its
-// items; the schema is built from a copy. `i`: anything, by identity, and a container by its items as well. An object
-// schema must also still have its fields, which `extend` and the like copy.
+//   v  a primitive
+//   a  an atom, whose identity says all: a primitive, a function, a schema, or a regular expression without state
+//   s  a zod schema, with the fields that it has now, since `extend` and the like copy them
+//   c  an atom, or an array or a plain object of atoms, by its items
+//   i  the same, and by its identity too
 import { getterOf, isPlainObject } from '../json.js';
-import { type Fields, fieldsOf, hasFields, shapeOf } from '../store/fields.js';
 
-/** A hole's value as it was, with a container's keys and items. */
-export interface HeldValue {
-  value: unknown;
-  keys?: string[];
-  items?: unknown[];
-  fields?: Fields;
+interface Internals {
+  _zod?: { traits?: unknown; def: object };
+  _def?: { typeName?: unknown; shape?: () => object };
 }
 
-const isSchema = (value: object): boolean => !isPlainObject(value) && ('_zod' in value || '_def' in value);
+const [ARRAY, OBJECT, END] = [Symbol(), Symbol(), Symbol()];
 
-/** Whether the value's identity says all that matters about it. */
-function isAtom(value: unknown): boolean {
+function isSchema(value: unknown): value is Internals {
+  if (typeof value !== 'object' || value === null || isPlainObject(value)) return false;
+  const typeName = '_zod' in value ? undefined : (value as Internals)._def?.typeName;
   return (
-    typeof value !== 'object' ||
-    value === null ||
-    isSchema(value) ||
-    (value instanceof RegExp && !value.global && !value.sticky)
+    (value as Internals)._zod?.traits instanceof Set || (typeof typeName === 'string' && typeName.startsWith('Zod'))
   );
 }
 
-/** Undefined for a value that must not be shared, or that cannot be compared. */
-export function heldValueOf(value: unknown, guard: string): HeldValue | undefined {
-  const isObject = typeof value === 'object' && value !== null;
-  if (guard === 'v' || guard === 's')
-    return (guard === 'v' ? !isObject : isObject && isSchema(value)) ? { value } : undefined;
-  if (isAtom(value)) return { value };
-  const container = value as Record<string, unknown>;
+function isAtom(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || isSchema(value)) return true;
+  return value instanceof RegExp && !value.global && !value.sticky;
+}
+
+/** Adds to `keys` all that tells the value from another. False for one that must not be shared, or cannot be compared. */
+export function addKeys(keys: unknown[], value: unknown, guard: string): boolean {
+  if (guard === 's') return isSchema(value) && addFields(keys, value);
+  if (guard === 'v' && Object(value) === value) return false;
+  if (isAtom(value)) return keys.push(value) > 0;
+  if (guard === 'i') keys.push(value);
+  return guard !== 'a' && addItems(keys, value as object);
+}
+
+function addItems(keys: unknown[], container: object): boolean {
   const isArray = Object.getPrototypeOf(container) === Array.prototype;
-  if (!(isArray || isPlainObject(container)) || Object.getOwnPropertySymbols(container).length > 0) return undefined;
-  const keys = Object.keys(container);
-  if (keys.some(key => getterOf(container, key) || !isAtom(container[key]))) return undefined;
-  const items = isArray ? Array.from(value as unknown[]) : Object.values(container);
-  const copy = isArray ? [...items] : { ...container };
-  return { value: guard === 'c' ? copy : value, keys: isArray ? undefined : keys, items };
+  if (!(isArray || isPlainObject(container)) || Object.getOwnPropertySymbols(container).length > 0) return false;
+  keys.push(isArray ? ARRAY : OBJECT, isArray && (container as unknown[]).length);
+  for (const key of Object.keys(container)) {
+    if (getterOf(container, key)) return false;
+    const item = (container as Record<string, unknown>)[key];
+    if (!isAtom(item)) return false;
+    keys.push(key, item);
+  }
+  return keys.push(END) > 0;
 }
 
-/** Reading a shape runs its getters, so this waits until the schema is known to be worth keeping. */
-export function noteFields(snapshot: HeldValue): void {
-  const { value, items } = snapshot;
-  const shape = !items && typeof value === 'object' && value !== null ? shapeOf(value) : undefined;
-  if (shape) snapshot.fields = fieldsOf(shape);
-}
-
-export function matches({ value: known, keys, items, fields }: HeldValue, value: unknown, guard: string): boolean {
-  if (!items) return Object.is(known, value) && (!fields || hasFields(shapeOf(value as object)!, fields));
-  if (guard === 'i' ? known !== value : typeof value !== 'object' || value === null) return false;
-  if (!keys)
-    return (
-      Array.isArray(value) &&
-      value.length === items.length &&
-      items.every((item, index) => Object.is(item, value[index]))
-    );
-  const container = value as Record<string, unknown>;
-  let index = 0;
-  for (const key in container) if (key !== keys[index] || !Object.is(container[key], items[index++])) return false;
-  return index === keys.length && isPlainObject(container);
+/** Reading zod 4's `shape` would run its getters early, and fix its fields. So this looks behind that accessor. */
+function addFields(keys: unknown[], schema: Internals): boolean {
+  keys.push(schema);
+  let shape: unknown;
+  try {
+    const own = schema._zod && Object.getOwnPropertyDescriptor(schema._zod.def, 'shape');
+    shape = schema._zod ? (own?.value ?? (own?.get as { raw?: object } | undefined)?.raw) : schema._def!.shape?.();
+  } catch {
+    // A getter in a shape of zod 3 names a constant that has no value yet.
+    return false;
+  }
+  return !shape || addItems(keys, shape);
 }

@@ -1,95 +1,78 @@
 // Keeps the schema that a site has built, for the next request that comes with the same holes.
+//
+// A schema is filed under its site's builder, which is a function of the site's module, and then under each key of its
+// holes. Objects are weak keys. So an entry goes with its module, or with any object in it that belonged to a request.
 import { isObjectLike } from '../json.js';
 import type { Feature } from '../sdk/context.js';
-import { matches, noteFields, type HeldValue, heldValueOf } from './holes.js';
+import { addKeys } from './holes.js';
 
 type Build = (...holes: unknown[]) => unknown;
 
-interface Entry {
-  snapshots: HeldValue[];
+class Branch {
   schema: unknown;
-  weight: number;
-  /** Whether it has been used since the last sweep. */
-  isLive: boolean;
+  private objects: WeakMap<object, Branch> | undefined;
+  private primitives: Map<unknown, Branch> | undefined;
+
+  get(key: unknown): Branch | undefined {
+    return isObjectLike(key) ? this.objects?.get(key) : this.primitives?.get(Object.is(key, -0) ? MINUS_ZERO : key);
+  }
+
+  add(key: unknown): Branch {
+    const branch = new Branch();
+    if (isObjectLike(key)) (this.objects ??= new WeakMap()).set(key, branch);
+    else (this.primitives ??= new Map()).set(Object.is(key, -0) ? MINUS_ZERO : key, branch);
+    return branch;
+  }
 }
 
-interface CacheSlot {
-  /** A site in a helper or a loop is reached with several values, and in the same order on each request. */
-  entries: Entry[];
-  next: number;
-}
+/** A Map takes it for 0. */
+const MINUS_ZERO = Symbol();
 
 /** In entries of ordinary size, for all sites together. Request data can reach a hole. */
 const CAPACITY = 4096;
 const CHARACTERS_PER_ENTRY = 2000;
+const CHARACTERS_PER_KEY = 50;
 
 export const siteCaches: Feature = ({ store }) => {
-  const constants = new Map<string, unknown>();
-  const sites = new Map<string, CacheSlot>();
+  const constants = new WeakMap<Build, unknown>();
   const metBefore = new WeakSet<object>();
+  let root = new Branch();
   let weight = 0;
   let refusals = 0;
 
-  /** An object that comes only once is a request's own. An entry would keep that request alive, and never be used. */
-  function isLasting(value: unknown): boolean {
-    if (!isObjectLike(value) || metBefore.has(value)) return true;
-    metBefore.add(value);
-    return false;
+  /** An entry for an object that comes only once would take room, and never be used. */
+  function isNew(key: unknown): boolean {
+    return isObjectLike(key) && !metBefore.has(key) && !!metBefore.add(key);
   }
 
-  function sweep(): void {
-    refusals = weight = 0;
-    for (const site of sites.values()) {
-      site.entries = site.entries.filter(entry => entry.isLive);
-      for (const entry of site.entries) {
-        entry.isLive = false;
-        weight += entry.weight;
-      }
+  function keep(build: Build, keys: unknown[], schema: unknown): void {
+    // A full cache serves what it has for a while, and then starts afresh.
+    if (weight >= CAPACITY && ++refusals >= 4 * CAPACITY) [root, weight, refusals] = [new Branch(), 0, 0];
+    if (weight >= CAPACITY || keys.filter(isNew).length > 0) return;
+    let branch = root;
+    for (const key of [build, ...keys]) {
+      branch = branch.get(key) ?? branch.add(key);
+      weight += ((typeof key === 'string' ? key.length : 0) + CHARACTERS_PER_KEY) / CHARACTERS_PER_ENTRY;
     }
+    branch.schema = schema;
+    weight++;
   }
 
-  function buildAndKeep(site: CacheSlot, build: Build, guards: string, holes: unknown[]): unknown {
-    if (weight >= CAPACITY && ++refusals >= 4 * CAPACITY) sweep();
-    const snapshots = weight < CAPACITY ? holes.map((hole, index) => heldValueOf(hole, guards[index]!)) : [undefined];
-    if (!snapshots.every(snapshot => snapshot !== undefined)) return build(...holes);
-    const held = snapshots.flatMap(({ value, items }, index) =>
-      !items ? [value] : guards[index] === 'i' ? [value, ...items] : items,
-    );
-    if (held.filter(isLasting).length < held.length) return build(...holes);
-
-    const schema = build(...snapshots.map(({ value }) => value));
-    snapshots.forEach(noteFields);
-    const characters = held.reduce<number>(
-      (sum, value) => sum + (typeof value === 'string' ? value.length : 0) + 50,
-      0,
-    );
-    const entry = { snapshots, schema, weight: 1 + characters / CHARACTERS_PER_ENTRY, isLive: false };
-    site.next = site.entries.push(entry);
-    weight += entry.weight;
-    return schema;
-  }
-
-  function cache(id: string, build: Build, guards?: string, ...holes: unknown[]): unknown {
+  function cache(build: Build, guards?: string, ...holes: unknown[]): unknown {
     if (store.mode === 'off') return build(...holes);
     if (guards === undefined) {
-      let schema = constants.get(id);
-      if (schema === undefined) constants.set(id, (schema = build()));
+      let schema = constants.get(build);
+      if (schema === undefined) constants.set(build, (schema = build()));
       return schema;
     }
-    let site = sites.get(id);
-    if (!site) sites.set(id, (site = { entries: [], next: 0 }));
-    const { entries } = site;
-    for (let step = 0; step < entries.length; step++) {
-      const position = (site.next + step) % entries.length;
-      const entry = entries[position]!;
-      let index = 0;
-      while (index < holes.length && matches(entry.snapshots[index]!, holes[index], guards[index]!)) index++;
-      if (index < holes.length) continue;
-      site.next = position + 1;
-      entry.isLive = true;
-      return entry.schema;
-    }
-    return buildAndKeep(site, build, guards, holes);
+    const keys: unknown[] = [];
+    if (!holes.every((hole, index) => addKeys(keys, hole, guards[index]!))) return build(...holes);
+    let branch = root.get(build);
+    for (let index = 0; branch && index < keys.length; index++) branch = branch.get(keys[index]);
+    if (branch?.schema) return branch.schema;
+    const schema = build(...holes);
+    keep(build, keys, schema);
+    return schema;
   }
 
   return { cache };

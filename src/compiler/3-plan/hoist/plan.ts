@@ -6,6 +6,7 @@ import type { Analysis } from '../../../program/analysis.js';
 import { cached } from '../../../program/cached.js';
 import { withinStack } from '../../../program/parse.js';
 import { findCandidates } from './candidates.js';
+import { Constants } from './constants/index.js';
 import { type Hoist, planFile } from './file-plan.js';
 import { Placement } from './placement.js';
 import { verdictOn } from './verdict.js';
@@ -22,13 +23,14 @@ export function planHoisting(analysis: Analysis, sites: SiteCall[], options: Hoi
 function plan(analysis: Analysis, sites: SiteCall[], { throwing = new Set(), takenBack }: HoistOptions): Hoisting {
   const { program } = analysis;
   const placement = new Placement(analysis);
+  const constants = new Constants(analysis);
   const hoists = new Map<string, Hoist[]>();
   const staying: Hoisting['staying'] = [];
   for (const candidate of findCandidates(analysis, sites).sort((a, b) => a.node.pos - b.node.pos)) {
     const { node, owner } = candidate;
     const file = program.fileOf(node);
     const where = { location: program.locate(node), name: owner };
-    const verdict = verdictOn(analysis, node);
+    const verdict = verdictOn(constants, node);
     if ('refusal' in verdict) {
       staying.push({ ...where, ...verdict });
       continue;

@@ -1,11 +1,9 @@
 // Whether a schema may move to the top of its file. It may if all of this holds:
-//   1. It is in the grammar (program/grammar), so that one evaluation can stand for all.
+//   1. It is in the grammar (program/grammar) and its holes are constant, so that one evaluation can stand for all.
 //   2. No code can edit it (program/destinations). A raw shape is passed as a copy, so only its fields count.
 //   3. What it needs from the functions around it is plain constants, which can move with it.
 import type { RefusedSchema } from '../../../model/hoisting.js';
 import type { Refusal } from '../../../model/refusals.js';
-import type { Analysis } from '../../../program/analysis.js';
-import { membersOf, type Value } from '../../../program/grammar/value.js';
 import { isModuleLevel, lookUp } from '../../../program/scopes.js';
 import {
   contains,
@@ -19,6 +17,8 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isIgnored } from '../directives.js';
+import type { Constants } from './constants/index.js';
+import { membersOf } from './constants/values.js';
 
 export interface Movable {
   /** The constants that must move, in order. A schema's own constant is among them. */
@@ -28,34 +28,27 @@ export interface Movable {
 
 export type Verdict = Movable | Pick<RefusedSchema, 'refusal' | 'fields'>;
 
-export function verdictOn(analysis: Analysis, schema: ts.Expression): Verdict {
-  const { grammar, destinations, program } = analysis;
-  const judged = grammar.judge(schema);
-  if ('refusal' in judged) return { refusal: judged.refusal, fields: refusedFields(analysis, schema) };
-  const isShape = judged.value.kind === 'record';
-  const unfit = whyNoSchema(schema, judged.value);
-  if (unfit) return { refusal: unfit };
+export function verdictOn(constants: Constants, schema: ts.Expression): Verdict {
+  const { destinations, program, references } = constants.analysis;
+  const proof = constants.prove(schema);
+  if ('refusal' in proof) return { refusal: proof.refusal, fields: refusedFields(constants, schema) };
+  const isShape = proof.values.every(({ kind }) => kind === 'record');
+  const unfit = (isShape ? proof.values.flatMap(membersOf) : proof.values).find(
+    ({ kind }) => kind !== 'schema' && !(isShape && kind === 'opaque'),
+  );
+  if (unfit) return { refusal: unfit.kind === 'opaque' ? unfit.why : { code: 'unsupported', text: excerpt(schema) } };
   const destination = destinations.of(schema, isShape ? 'fields' : 'schema');
   if (destination.kind !== 'contained')
     return { refusal: { code: destination.kind, at: program.where(destination.node) } };
 
   const { parent } = rewrap(schema);
-  const own = !isShape && isPlainConstant(parent) && !analysis.references.reassignment(parent) ? [parent] : [];
-  // A recursive schema is among its own locals, and only the order in which they ran is known to work.
-  const locals = [...new Set([...judged.locals, ...own])].sort(
+  const own = !isShape && isPlainConstant(parent) && !references.reassignment(parent) ? [parent] : [];
+  // Only the order in which they ran is known to work.
+  const locals = [...new Set([...proof.locals, ...own])].sort(
     (a, b) => functionDepth(a) - functionDepth(b) || a.pos - b.pos,
   );
   const refusal = locals.map(whyLocalStays).find(Boolean) ?? whyBound([schema, ...locals]);
   return refusal ? { refusal } : { locals: locals.filter(isPlainConstant), isShape };
-}
-
-function whyNoSchema(node: ts.Node, value: Value): Refusal | undefined {
-  if (value.kind === 'schema') return undefined;
-  if (value.kind === 'opaque') return value.why;
-  if (value.kind === 'record' && value.hasGetter) return { code: 'getter' };
-  const isShape =
-    value.kind === 'record' && membersOf(value).every(({ kind }) => kind === 'schema' || kind === 'opaque');
-  return isShape ? undefined : { code: 'unsupported', text: excerpt(node) };
 }
 
 function functionDepth(node: ts.Node): number {
@@ -111,7 +104,7 @@ function firstName(name: ts.EntityName | undefined): string | undefined {
 }
 
 /** The fields at fault, where the others could be shared by moving them to a constant by hand. */
-function refusedFields({ grammar }: Analysis, schema: ts.Expression): RefusedSchema['fields'] {
+function refusedFields(constants: Constants, schema: ts.Expression): RefusedSchema['fields'] {
   let shape: ts.ObjectLiteralExpression | undefined;
   walkValues(schema, node => {
     if (!shape && ts.isObjectLiteralExpression(node)) shape = node;
@@ -120,7 +113,7 @@ function refusedFields({ grammar }: Analysis, schema: ts.Expression): RefusedSch
   const fields = shape?.properties ?? [];
   const refused = fields.filter(field => {
     const value = ts.isSpreadAssignment(field) ? field.expression : propertyValue(field);
-    return value && 'refusal' in grammar.judge(value);
+    return value && 'refusal' in constants.prove(value);
   });
   const isPartial = refused.length > 0 && refused.length < fields.length;
   return isPartial ? { total: fields.length, refused: refused.map(field => excerpt(field.name ?? field)) } : undefined;

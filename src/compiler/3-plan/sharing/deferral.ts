@@ -12,6 +12,7 @@ import type { RunOptions } from '../../../model/result.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
 import { exportsOf } from '../../../program/exports.js';
+import { constantBehind, constantValue, isPlainName } from '../../../program/grammar/literals.js';
 import { isModuleLevel } from '../../../program/scopes.js';
 import { accessedName, findProperty, keyText, spanOf, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -19,9 +20,7 @@ import { isSourceFile, relativePath } from '../../../project/paths.js';
 import { hashOfText } from '../../../project/text-file.js';
 import { contentOf, dataText, digest } from '../../../runtime/build-time.js';
 import { isIgnored } from '../directives.js';
-import { toHole } from './caches.js';
-import { constantBehind, constantValue } from './constants.js';
-import type { Skeletons } from './skeleton.js';
+import { spanOfHole } from './caches.js';
 
 interface Recipe {
   edit: RecipeEdit;
@@ -47,24 +46,24 @@ export class DeferralPlanner {
   readonly json: DeferredJson[] = [];
   readonly files = new Map<string, FileDeferral>();
   private readonly analysis: Analysis;
-  private readonly skeletons: Skeletons;
   private readonly reach: RunOptions['lazyConstants'];
   private readonly recipes = new Map<ts.Node, Recipe | undefined>();
   private readonly added = new Map<ts.Node, LazyConstant>();
-  private readonly editable: Set<string>;
   private published: Set<string> | undefined;
 
-  constructor(analysis: Analysis, skeletons: Skeletons, reach: RunOptions['lazyConstants']) {
+  constructor(analysis: Analysis, reach: RunOptions['lazyConstants']) {
     this.analysis = analysis;
-    this.skeletons = skeletons;
     this.reach = reach;
-    this.editable = new Set(analysis.program.project.editable);
   }
 
   /** `zodVersionOf` gives the version that built a schema of the site, if exactly one JSON is known for it. */
   add(site: SiteCall, zodVersionOf: (role: SchemaRole, content: Recipe['content']) => string | undefined): void {
     const { program } = this.analysis;
-    if ((site.method !== 'registerTool' && site.method !== 'tool') || !site.receiver || !this.editable.has(site.file))
+    if (
+      (site.method !== 'registerTool' && site.method !== 'tool') ||
+      !site.receiver ||
+      !program.project.isEditable(site.file)
+    )
       return;
     const call = program.expressionAt(site.file, site.call) as ts.CallExpression;
     const receiver = unwrap(program.expressionAt(site.file, site.receiver));
@@ -114,10 +113,10 @@ export class DeferralPlanner {
 
   private recipeOf(expression: ts.Expression): Recipe | undefined {
     return cachedRecursively(this.recipes, expression, undefined, () => {
-      const { node, holes, parts, text, zods, isPredictable } = this.skeletons.ofSchema(expression);
+      const { node, holes, parts, text, zods, isPredictable, isTraced } = this.analysis.grammar.ofSchema(expression);
       const isOneZod = zods.every(({ specifier }) => specifier === zods[0]!.specifier);
       const zod = zods.find(({ mention }) => mention)?.mention?.getText();
-      if (!isPredictable || !isOneZod || (zods.length > 0 && zod === undefined)) return undefined;
+      if (!isPredictable || !isTraced || !isOneZod || (zods.length > 0 && zod === undefined)) return undefined;
       const filled = holes.map(hole => ({
         hole,
         value: constantValue(this.analysis, hole.node),
@@ -131,8 +130,8 @@ export class DeferralPlanner {
       const edits = filled.map(({ hole, constant }): ConstantHole => {
         const from = constant?.isForeign ? this.specifierOf(constant.declaration, node) : undefined;
         return {
-          ...toHole(hole),
-          isShorthand: hole.node !== node && toHole(hole).isShorthand,
+          ...spanOfHole(hole),
+          isShorthand: hole.node !== node && spanOfHole(hole).isShorthand,
           recipe: constant && { name: recipeName(constant.declaration), from },
         };
       });
@@ -158,7 +157,9 @@ export class DeferralPlanner {
     const isForeign = source !== mention.getSourceFile();
     const isAlone = (declaration.parent as ts.VariableDeclarationList).declarations.length === 1;
     const isEditable =
-      this.editable.has(file) && ts.isExternalModule(source) && program.project.onDisk(file).encoding === 'utf8';
+      program.project.isEditable(file) &&
+      ts.isExternalModule(source) &&
+      program.project.onDisk(file).encoding === 'utf8';
     if (!isAlone || !isEditable || (isForeign && (this.reach !== 'any-file' || this.isPublished(file))))
       return undefined;
     const recipe = this.recipeOf(declaration.initializer);
@@ -193,12 +194,6 @@ export class DeferralPlanner {
 
 function recipeName(declaration: Declaration): string {
   return `${declaration.name.getText()}$recipe`;
-}
-
-function isPlainName(node: ts.Expression): boolean {
-  return ts.isPropertyAccessExpression(node) && !node.questionDotToken
-    ? isPlainName(node.expression)
-    : ts.isIdentifier(node) || node.kind === ts.SyntaxKind.ThisKeyword;
 }
 
 /** The schema in an argument. A later spread could replace it, and a getter could read it. */
