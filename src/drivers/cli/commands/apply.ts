@@ -31,7 +31,7 @@ export async function apply(given: string, { strict, ...flags }: ApplyFlags): Pr
 }
 
 /** The package whose output the folder is. A package.json inside the output is the build's own. */
-function projectAround(folder: string): string {
+export function projectAround(folder: string): string {
   const working = realFolder('.');
   const manifest = findUp(folder === working ? folder : path.dirname(folder), [CONFIG_FILE, 'package.json']);
   return manifest ? path.dirname(manifest) : isInside(working, folder) ? working : folder;
