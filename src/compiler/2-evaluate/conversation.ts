@@ -38,6 +38,12 @@ export function emptyListing(): Listing {
 
 /** A list that fails is not an error here: the recorder finds the schema at fault. */
 export async function askForLists(send: Send): Promise<Listing> {
+  const { request, greeting } = await greet(send);
+  return readLists(request, greeting);
+}
+
+/** Opens a session in whichever revision the server takes. */
+export async function greet(send: Send): Promise<{ request: Request; greeting: JsonObject }> {
   let id = 0;
   let envelope: JsonObject = {};
   const request: Request = (method, params) =>
@@ -49,7 +55,7 @@ export async function askForLists(send: Send): Promise<Listing> {
   });
   if (isJsonObject(greeting?.result)) {
     await send({ jsonrpc: '2.0', method: 'notifications/initialized' });
-    return readLists(request, greeting.result);
+    return { request, greeting: greeting.result };
   }
   const meta = {
     protocolVersion: STATELESS_REVISION,
@@ -60,7 +66,7 @@ export async function askForLists(send: Send): Promise<Listing> {
     _meta: Object.fromEntries(Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value])),
   };
   const discovered = (await request('server/discover', {}))?.result;
-  if (isJsonObject(discovered)) return readLists(request, discovered);
+  if (isJsonObject(discovered)) return { request, greeting: discovered };
   throw new Error(`it refused to initialize: ${JSON.stringify(greeting?.error ?? greeting)}`);
 }
 

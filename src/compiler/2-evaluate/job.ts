@@ -8,7 +8,7 @@ import type { Entry } from '../../project/config.js';
 import type { ModuleFormat } from '../../project/packages.js';
 import type { Context, Machine } from './child/machine.js';
 import type { Candidate } from './child/reconcile.js';
-import type { Listing } from './conversation.js';
+import type { Listing, Send } from './conversation.js';
 
 /** The variable that names that folder. */
 export const JOB_VARIABLE = 'MCP_AOT_JOB';
@@ -71,6 +71,17 @@ export interface EntryJob extends BaseJob {
   format: ModuleFormat;
   needsTypeScript: boolean;
   tsconfig?: string;
+  /** The URL of a module whose default export is an `EntryObserver`, and what to ask it. */
+  observer?: { url: string; question: unknown };
+}
+
+/** Stands in for the recorder, to see the server as it is deployed. It talks to the server, and finishes the job. */
+export interface EntryObserver {
+  /** Called for each copy of McpServer as it loads. */
+  watch(McpServer: { prototype: object }): void;
+  overStdio(): Promise<never>;
+  /** Each connection is to a new server, where the entry can build one. */
+  over(connect: () => Promise<Send>): Promise<never>;
 }
 
 export interface Recorded extends Omit<Registration, 'location'> {

@@ -69,7 +69,7 @@ export async function planApply(
 }
 
 /** Links are not followed, so nothing outside the folder can be written. */
-function javaScriptIn(folder: string): string[] {
+export function javaScriptIn(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap(entry => {
     const file = path.join(folder, entry.name);
     if (entry.isDirectory()) return entry.name === 'node_modules' || entry.name === '.git' ? [] : javaScriptIn(file);

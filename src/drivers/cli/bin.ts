@@ -12,6 +12,7 @@ import { defineCheck } from './usage/check.js';
 import { defineDiff } from './usage/diff.js';
 import { withEntryOptions } from './usage/entries.js';
 import { defineList } from './usage/list.js';
+import { defineVerify } from './usage/verify.js';
 
 const { version } = JSON.parse(fs.readFileSync(ownFile('package.json'), 'utf8')) as { version: string };
 const program = new Command('mcp-aot')
@@ -34,6 +35,7 @@ withEntryOptions(command('init', 'hoist schemas, rewrite imports, add the genera
   });
 
 defineApply(program);
+defineVerify(program);
 
 withEntryOptions(command('generate', 'write the generated folder'))
   .addOption(new Option('--check', 'write nothing, and fail if the folder is stale').conflicts('watch'))

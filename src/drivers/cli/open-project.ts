@@ -42,7 +42,7 @@ export function entriesOf(dir: string, { entry: given = [], env, arg, found }: E
 }
 
 /** A file named with no settings means the entry that the config has for it. With others, it is one more run. */
-function covers(known: Entry, { file, export: name, args, env }: Entry): boolean {
+export function covers(known: Entry, { file, export: name, args, env }: Entry): boolean {
   if (path.normalize(known.file) !== path.normalize(file) || known.export !== name) return false;
   const isBare = args.length === 0 && Object.keys(env).length === 0;
   return isBare || isDeepStrictEqual([[...known.args], { ...known.env }], [args, env]);

@@ -21,6 +21,7 @@ export async function resolveRun<Flags extends SourceFlags>(
   dir: string,
   flags: Flags,
   onProgress?: (step: string) => void,
+  choose = (programs: Entry[]): Entry[] => programs,
 ): Promise<Flags> {
   if (!flags.run || flags.found) return flags;
   const root = realFolder(dir);
@@ -35,7 +36,7 @@ export async function resolveRun<Flags extends SourceFlags>(
     });
     const isNamed = (entry: Entry): boolean => named.some(({ file }) => file === fromRoot(entry).file);
     const searches =
-      named.length > 0 ? project.config.entries.filter(isNamed).map(one => [one]) : [programsOf(project)];
+      named.length > 0 ? project.config.entries.filter(isNamed).map(one => [one]) : [choose(programsOf(project))];
     for (const programs of searches.filter(({ length }) => length > 0)) {
       const overlay = overlayFor(project, outline(openProgram(project)));
       await inPackage(project, () => findEntries(programs, { project, overlay, given, onProgress })).then(

@@ -7,7 +7,7 @@ import { resolvePackage } from '../../../project/packages.js';
 import { isObjectLike, type SdkClass } from '../../../runtime/build-time.js';
 import { askForLists, channel, type Send } from '../conversation.js';
 import type { EntryResult } from '../job.js';
-import { job, recorder, refuseEntry, refuseThrown } from './entry-state.js';
+import { job, observer, recorder, refuseEntry, refuseThrown } from './entry-state.js';
 import { finish } from './io.js';
 import { overFetch } from './over-fetch.js';
 
@@ -17,7 +17,9 @@ const file = path.resolve(job.root, job.entry.file);
 // With nothing else to wait for, a promise that never settles would end the process in silence.
 setInterval(() => {}, 1000);
 try {
-  const listed = await askForLists(await connectTo(await loadExport(job.entry.export!)));
+  const exported = await loadExport(job.entry.export!);
+  await observer?.over(() => connectTo(exported));
+  const listed = await askForLists(await connectTo(exported));
   finish<EntryResult>({ recorded: recorder.report(), listed });
 } catch (error) {
   refuseThrown(error);

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../model/errors.js';
-import type { EntryJob } from '../job.js';
+import type { EntryJob, EntryObserver } from '../job.js';
 import { readJob, refuse } from './io.js';
 import { projectFrames, Recorder } from './recorder.js';
 
@@ -7,6 +7,7 @@ const MESSAGE_CHARACTERS = 4000;
 
 export const job = readJob<EntryJob>();
 export const recorder = new Recorder(job);
+export const observer = job.observer && ((await import(job.observer.url)) as { default: EntryObserver }).default;
 
 export function refuseEntry(cause: string): never {
   const { file, export: name } = job.entry;

@@ -5,9 +5,9 @@ import { duplexPair } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../model/errors.js';
-import { askForLists } from '../conversation.js';
+import { askForLists, type Send } from '../conversation.js';
 import type { EntryResult } from '../job.js';
-import { recorder, refuseEntry } from './entry-state.js';
+import { observer, recorder, refuseEntry } from './entry-state.js';
 import { finish } from './io.js';
 import { type Fetch, overFetch } from './over-fetch.js';
 
@@ -36,9 +36,10 @@ async function ask(server: http.Server): Promise<void> {
   for (const headers of [undefined, { authorization: 'Bearer fake' }]) {
     for (const route of PATHS) {
       try {
-        const listed = await askForLists(
-          overFetch(inMemory(server), new URL(route, `http://localhost:${port}`), headers),
-        );
+        const connect = async (): Promise<Send> =>
+          overFetch(inMemory(server), new URL(route, `http://localhost:${port}`), headers);
+        await observer?.over(connect);
+        const listed = await askForLists(await connect());
         finish<EntryResult>({ recorded: recorder.report(), listed });
       } catch (error) {
         refusals.push(messageOf(error));

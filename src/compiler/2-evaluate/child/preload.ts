@@ -17,11 +17,11 @@ async function addHooks(module: string, overlay: Overlay): Promise<void> {
 }
 
 if (isMainThread) {
-  const { job, recorder, refuseThrown } = await import('./entry-state.js');
+  const { job, observer, recorder, refuseThrown } = await import('./entry-state.js');
   const { finish } = await import('./io.js');
   // Processes that the application forks must not load this again.
   process.execArgv = [];
-  Reflect.set(globalThis, Symbol.for(RECORDER_KEY), recorder);
+  Reflect.set(globalThis, Symbol.for(RECORDER_KEY), observer ?? recorder);
   (await import('./isolate.js')).isolate(job.isSecondRun);
   (await import('./project-files.js')).readFromProject(job.root);
   (await import('./cjs-hooks.js')).hookRequire(job.overlay);
@@ -37,7 +37,8 @@ if (isMainThread) {
     await addHooks('./esm-hooks.js?above', { ...job.overlay, sources: {} });
   }
   // Build output that an entry loads may hold an older generated folder.
-  process.env.MCP_AOT = 'off';
+  if (!observer) process.env.MCP_AOT = 'off';
+  else if (job.entry.export === undefined) observer.overStdio().catch(refuseThrown);
 
   process.on('uncaughtExceptionMonitor', error => {
     if (process.listenerCount('uncaughtException') === 0) refuseThrown(error);
