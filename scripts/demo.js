@@ -3,7 +3,7 @@ import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-if (!fs.existsSync('node_modules/ts-morph')) execSync('npm ci', { stdio: 'inherit' });
+if (!fs.existsSync('node_modules/typescript')) execSync('npm ci', { stdio: 'inherit' });
 else execSync('npm run --silent build', { stdio: 'inherit' });
 const { build } = await import('esbuild');
 const { post } = await import('../bench/request.js');

@@ -1,8 +1,9 @@
-import type { RuleName } from './compiler/4-check/rules/index.js';
+import type { RuleName } from './compiler/4-check/rule-names.js';
 import { type AnalyzerOptions, OpenAnalyzer } from './drivers/analyzer/index.js';
 import type { Diagnostic as AnyDiagnostic } from './model/diagnostics.js';
 import { type CompileResult as AnyResult, publicPart, type RunOptions } from './model/result.js';
-import { Project, type ProjectOptions } from './project/project.js';
+import type { ProjectOptions } from './project/config.js';
+import { Project } from './project/project.js';
 
 export type { ConfigInput as Config } from './project/config.js';
 export type { Fix, Severity } from './model/diagnostics.js';

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { writeFiles } from '../dist/project/write-files.js';
-import { CLI, serverSource, TestProject, V1 } from './support/project.js';
+import { writeFiles } from '../src/project/write-files.ts';
+import { CLI, READ_SPY, serverSource, TestProject, V1 } from './support/project.js';
 
 const withSchema = (schema, before) =>
   serverSource(`server.registerTool('tool', { inputSchema: ${schema} }, reply);`, { before });
@@ -118,17 +118,17 @@ test.each([
   expect((await new TestProject().cli(...args)).status).toBe(2);
 });
 
-test('--help loads neither ts-morph nor esbuild', async () => {
+test('--help loads neither TypeScript nor esbuild', async () => {
   const project = new TestProject({
-    'spy.cjs': "process.on('exit', () => console.error(Object.keys(require.cache).join()));",
+    'spy.cjs': READ_SPY,
   });
   const { status, stdout, stderr } = await project.node(['-r', './spy.cjs', CLI, '--help']);
   expect([status, stdout, stderr]).toEqual([
     0,
     expect.stringContaining('generate'),
-    expect.stringContaining('commander'),
+    expect.stringContaining('package.json'),
   ]);
-  expect(stderr).not.toMatch(/ts-morph|esbuild/);
+  expect(stderr).not.toMatch(/typescript|esbuild/);
 });
 
 test("Yarn Plug'n'Play is refused, with the setting that helps", async () => {

@@ -1,9 +1,9 @@
 // Values tried on live schemas, in the evaluator's child.
 import { beforeAll, expect, test } from 'vitest';
-import { analyzeProject } from '../dist/compiler/index.js';
-import { trySchemas } from '../dist/compiler/trials.js';
-import { sampleValues } from '../dist/contract/values.js';
-import { openProjects } from '../dist/drivers/cli/open-project.js';
+import { analyzeProject } from '../src/compiler/index.ts';
+import { trySchemas } from '../src/compiler/trials.ts';
+import { sampleValues } from '../src/contract/values.ts';
+import { openProjects } from '../src/drivers/cli/open-project.ts';
 import { serverSource, TestProject, V1 } from './support/project.js';
 
 const FIELDS = {

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { format } from 'prettier';
 import { expect, test, vi } from 'vitest';
-import { CLI, serverSource, TestProject } from './support/project.js';
+import { CLI, READ_SPY, serverSource, TestProject } from './support/project.js';
 
 const SOURCE = serverSource(
   `server.registerTool('b', { inputSchema: { calls: z.array(z.object({})).describe(text.label) } }, reply);
@@ -80,9 +80,10 @@ test('the batch limit is written once, and shows in tools.json', async () => {
 
 test('a run with nothing changed skips the compiler, and notices a changed dependency', async () => {
   const project = open({
-    'spy.cjs': "process.on('exit', () => console.error(Object.keys(require.cache).join()));",
+    'spy.cjs': READ_SPY,
   }).install({ zod: 'zod' });
-  const compiles = async () => (await project.node(['-r', './spy.cjs', CLI, 'generate'])).stderr.includes('ts-morph');
+  const compiles = async () =>
+    (await project.node(['-r', './spy.cjs', CLI, 'generate'])).stderr.includes('typescript.cjs');
   expect([await compiles(), await compiles()]).toEqual([true, false]);
   project.replace(
     'node_modules/zod/v4/core/json-schema-processors.js',

@@ -1,7 +1,7 @@
 // The packed package, laid out as pnpm does it: it sees only the dependencies that it declares.
 import fs from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { editorSchema } from '../dist/compiler/editor-schema.js';
+import { editorSchema } from '../src/compiler/editor-schema.ts';
 import { listTools } from './support/client.js';
 import { installed, REPOSITORY, run, serverSource, TestProject } from './support/project.js';
 
@@ -70,6 +70,10 @@ test.each(['rollup', 'vite'])('the %s plugin loads with import and with require,
     'load.cjs': `import('mcp-aot/${name}').then(module => console.log(module.default().name, require('mcp-aot/${name}')().name));`,
   });
   expect((await project.node(['load.cjs'])).output).toBe('mcp-aot mcp-aot\n');
+});
+
+test('it holds the licences of the libraries that are bundled into it', () => {
+  expect(store.read('node_modules/mcp-aot/dist/THIRD-PARTY-LICENSES.txt')).toMatch(/^commander [\d.]+ \(MIT\)/m);
 });
 
 test.each([

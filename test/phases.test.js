@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { analyzeProject, compileProject } from '../dist/compiler/index.js';
-import { Project } from '../dist/project/project.js';
+import { analyzeProject, compileProject } from '../src/compiler/index.ts';
+import { Project } from '../src/project/project.ts';
 import { CLI, serverSource, TestProject } from './support/project.js';
 
 const SERVER = serverSource("server.registerTool('add', { inputSchema: z.object({ a: z.int() }) }, reply);");

@@ -7,16 +7,16 @@ import type { JsonObject } from '../model/json.js';
 const require = createRequire(import.meta.url);
 
 export const DIALECTS = {
-  'draft-07': { module: 'ajv', id: 'http://json-schema.org/draft-07/schema' },
-  '2019-09': { module: 'ajv/dist/2019.js', id: 'https://json-schema.org/draft/2019-09/schema' },
-  '2020-12': { module: 'ajv/dist/2020.js', id: 'https://json-schema.org/draft/2020-12/schema' },
+  'draft-07': { load: (): unknown => require('ajv'), id: 'http://json-schema.org/draft-07/schema' },
+  '2019-09': { load: (): unknown => require('ajv/dist/2019.js'), id: 'https://json-schema.org/draft/2019-09/schema' },
+  '2020-12': { load: (): unknown => require('ajv/dist/2020.js'), id: 'https://json-schema.org/draft/2020-12/schema' },
 };
 
 export type Dialect = keyof typeof DIALECTS;
 
 /** Unlike a client's, it logs nothing, and compiles quickly since each schema runs only a few times. */
 export function createAjv(dialect: Dialect, options: Options = {}): Ajv {
-  const Engine = require(DIALECTS[dialect].module) as typeof Ajv;
+  const Engine = DIALECTS[dialect].load() as typeof Ajv;
   const addFormats = require('ajv-formats') as (engine: Ajv) => Ajv;
   const code = { optimize: false, ...options.code };
   return addFormats(new Engine({ strict: false, validateSchema: false, logger: false, ...options, code }));

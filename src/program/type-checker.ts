@@ -1,9 +1,10 @@
 // Asks TypeScript's checker about an edit. It is slow, so it reads only the edited files and what they import.
+import path from 'node:path';
 import { isTypeScript } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { cached } from './cached.js';
 import { parseSource } from './parse.js';
-import { getCompilerOptionsFromTsConfig, ts, TypedProject } from './typescript.js';
+import { ts } from './typescript.js';
 
 export interface BoundNames {
   sourceOf: (file: string) => ts.SourceFile;
@@ -72,40 +73,44 @@ export function newTypeErrors(project: Project, edits: Map<string, string>, file
   }
   const found = new Map<string, TypeFault[]>();
   for (const [tsconfig, group] of groups) {
-    const options = tsconfig ? getCompilerOptionsFromTsConfig(tsconfig).options : WITHOUT_TSCONFIG;
-    const typed = new TypedProject({
-      compilerOptions: { allowJs: true, ...options, noCheck: false },
-      skipFileDependencyResolution: true,
-    });
-    const after = errorsIn(typed, [...project.edited, ...edits], group);
+    const errorsIn = checkerFor({ allowJs: true, ...(tsconfig ? optionsIn(tsconfig) : WITHOUT_TSCONFIG) });
+    const after = errorsIn(new Map([...project.edited, ...edits]), group);
     const failing = group.filter(file => after.get(file)!.length > 0);
     if (failing.length === 0) continue;
-    const before = errorsIn(
-      typed,
-      [...edits.keys()].map(file => [file, project.read(file)]),
-      failing,
-    );
+    const unedited = Array.from(edits.keys(), file => [file, project.read(file)] as const);
+    const before = errorsIn(new Map([...project.edited, ...unedited]), failing);
     for (const file of failing) found.set(file, without(after.get(file)!, before.get(file)!));
   }
   return found;
 }
 
-function errorsIn(typed: TypedProject, texts: [string, string][], files: string[]): Map<string, TypeFault[]> {
-  const written = new Map(texts);
-  for (const [file, text] of written) typed.createSourceFile(file, text, { overwrite: true });
-  const program = typed.getProgram().compilerObject;
-  return new Map(
-    files.map(file => {
-      const diagnostics = program.getSemanticDiagnostics(program.getSourceFile(file));
-      // ts-morph keeps a byte order mark out of the text that it checks.
-      const shift = written.get(file)!.startsWith('\uFEFF') ? 1 : 0;
-      const errors = diagnostics.map(({ start = 0, messageText }) => ({
-        offset: start + shift,
-        message: typeof messageText === 'string' ? messageText : messageText.messageText,
-      }));
-      return [file, errors];
-    }),
-  );
+function optionsIn(tsconfig: string): ts.CompilerOptions {
+  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
+  return ts.getParsedCommandLineOfConfigFile(tsconfig, { noCheck: false }, host)?.options ?? WITHOUT_TSCONFIG;
+}
+
+/** Gives the errors of `files`, with `texts` in place of what is on disk. Other files are parsed once for all calls. */
+function checkerFor(
+  options: ts.CompilerOptions,
+): (texts: Map<string, string>, files: string[]) => Map<string, TypeFault[]> {
+  const host = ts.createCompilerHost(options);
+  const stored = new Map<string, ts.SourceFile | undefined>();
+  return (texts, files) => {
+    const program = ts.createProgram([...texts.keys()], options, {
+      ...host,
+      fileExists: file => texts.has(path.normalize(file)) || host.fileExists(file),
+      getSourceFile(file, version) {
+        const text = texts.get(path.normalize(file));
+        if (text !== undefined) return ts.createSourceFile(file, text, version);
+        return cached(stored, file, () => host.getSourceFile(file, version));
+      },
+    });
+    const faultOf = ({ start = 0, messageText }: ts.Diagnostic): TypeFault => ({
+      offset: start,
+      message: typeof messageText === 'string' ? messageText : messageText.messageText,
+    });
+    return new Map(files.map(file => [file, program.getSemanticDiagnostics(program.getSourceFile(file)).map(faultOf)]));
+  };
 }
 
 function without(errors: TypeFault[], known: TypeFault[]): TypeFault[] {

@@ -1,2 +1,2 @@
-// The one import of ts-morph, whose TypeScript parses every source and checks the codemod's edits.
-export { getCompilerOptionsFromTsConfig, ts, Project as TypedProject } from 'ts-morph';
+// The one import of TypeScript, which parses every source and checks the codemod's edits.
+export { default as ts } from 'typescript';

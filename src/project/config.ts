@@ -96,6 +96,11 @@ export type Config = z.output<typeof configSchema>;
 export type ConfigInput = z.input<typeof configSchema>;
 export type Entry = z.output<typeof entrySchema>;
 
+export interface ProjectOptions extends ConfigInput {
+  /** The project's folder. The default is the working folder. */
+  root?: string;
+}
+
 /** The config file, with `overrides` replacing whole keys. */
 export function loadConfig(root: string, overrides: ConfigInput = {}): Config {
   const stored = readJsonFile(path.join(root, CONFIG_FILE), CONFIG_FILE) ?? {};

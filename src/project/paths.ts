@@ -42,7 +42,8 @@ export function findUp(folder: string, names: string[]): string | undefined {
 
 /** A file of mcp-aot's own package. */
 export function ownFile(name: string): string {
-  return fileURLToPath(new URL(`../../${name}`, import.meta.url));
+  // The build moves this code into a chunk, at another depth.
+  return path.join(findUp(path.dirname(fileURLToPath(import.meta.url)), ['package.json'])!, '..', name);
 }
 
 export function isRelative(specifier: string): boolean {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../model/errors.js';
 import type { AskBundler } from './bundler-answers.js';
-import { type Config, CONFIG_FILE, type ConfigInput, loadConfig } from './config.js';
+import { type Config, CONFIG_FILE, loadConfig, type ProjectOptions } from './config.js';
 import { packageSettings } from './config-file.js';
 import { defaultOutDir } from './generated/default-out-dir.js';
 import { isGeneratedText } from './generated/names.js';
@@ -24,11 +24,6 @@ import { Resolver, type Target } from './resolve.js';
 import { type FileSets, fileSets, MENTIONS_SERVER, withoutSidelines } from './file-sets.js';
 import { readTextFile, type TextFile } from './text-file.js';
 import { type Tsconfig, Tsconfigs } from './tsconfig.js';
-
-export interface ProjectOptions extends ConfigInput {
-  /** The project's folder. The default is the working folder. */
-  root?: string;
-}
 
 /** A build's output, to be read and edited in place of the project's sources. Paths are absolute and real. */
 export interface BuildOutput {

@@ -29,6 +29,11 @@ function link(folder, name) {
   fs.symlinkSync(installed(name), target);
 }
 
+/** A script for `node -r`, which names each file that is required or read. */
+export const READ_SPY = `const fs = require('node:fs');
+const read = fs.readFileSync;
+fs.readFileSync = (file, options) => (console.error(String(file)), read(file, options));`;
+
 export function run(command, args, options = {}) {
   return new Promise(resolve => {
     execFile(command, args, { maxBuffer: 2 ** 28, ...options }, (error, stdout, stderr) =>

@@ -15,7 +15,7 @@ function faultOf(file, specifier) {
   const [from] = file.split('/');
   if (!specifier.startsWith('.')) {
     if (from === 'runtime' || from === 'model') return `${from} imports nothing from outside`;
-    return specifier === 'ts-morph' && from !== 'program' ? 'only program imports ts-morph' : undefined;
+    return specifier === 'typescript' && from !== 'program' ? 'only program imports typescript' : undefined;
   }
   const target = path.posix.join(path.posix.dirname(file), specifier);
   const [to] = target.split('/');
@@ -50,7 +50,7 @@ test.each([
   ['compiler/5-emit/table.ts', '../../runtime/store/store.js'],
   ['drivers/cli/bin.ts', '../../runtime/build-time.js'],
   ['runtime/index.ts', '../model/json.js'],
-  ['compiler/index.ts', 'ts-morph'],
+  ['compiler/index.ts', 'typescript'],
 ])('%s may not import %s', (file, specifier) => {
   expect(faultOf(file, specifier)).toBeDefined();
 });

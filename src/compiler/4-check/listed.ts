@@ -1,4 +1,5 @@
 // Runs the rules on a list that has no code behind it: a saved one, or that of a server which was asked.
+import { specTypeSchemas } from '@modelcontextprotocol/client';
 import type { ListedTool, Registration } from '../../model/catalog.js';
 import { type Contract, type ContractItem, LISTS } from '../../model/contract.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
@@ -7,7 +8,7 @@ import type { Location } from '../../model/location.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Config } from '../../project/config.js';
 import { inOrder, segmentsOf, toDiagnostic } from './diagnostics.js';
-import { clientRefusals } from './evidence/sdk-schemas.js';
+import { refusalsBy } from './evidence/sdk-schemas.js';
 import type { Evidence } from './evidence/types.js';
 import { runRules } from './run-rules.js';
 
@@ -60,6 +61,10 @@ function evidenceOf(registrations: Registration[]): Evidence[] {
     const key = name !== undefined && !presence && (kind === 'tool' || kind === 'prompt') ? `${kind} ${name}` : '';
     const isListedTwice = key !== '' && listed.has(key);
     listed.add(key);
-    return { hasNoCode: true, isListedTwice, refusals: listing && clientRefusals(listing) };
+    return {
+      hasNoCode: true,
+      isListedTwice,
+      refusals: listing && refusalsBy(specTypeSchemas.Tool as Parameters<typeof refusalsBy>[0], listing),
+    };
   });
 }

@@ -1,5 +1,4 @@
 // Bundles the runtime with only the parts that a project uses.
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Catalog } from '../../model/catalog.js';
 import type { Plan } from '../../model/plan.js';
@@ -7,6 +6,7 @@ import type { Needs } from '../../model/wiring.js';
 import { cached } from '../../program/cached.js';
 import { cappedFields, type Config } from '../../project/config.js';
 import type { ModuleSpec } from '../../project/generated/module-text.js';
+import { ownFile } from '../../project/paths.js';
 import { rewritesOf } from '../portable.js';
 
 /** Each part: the list that it joins, its file and export, and the settings that it is called with. */
@@ -96,7 +96,7 @@ function entryOf(parts: Part[]): string {
 }
 
 async function bundle(contents: string): Promise<string> {
-  const folder = fileURLToPath(new URL('../../runtime', import.meta.url));
+  const folder = ownFile('dist/runtime');
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: folder },
     absWorkingDir: folder,

@@ -1,12 +1,12 @@
 // Skips a `generate` when nothing that the last one read has changed. Entries may read anything, so they always run.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { SDK_PACKAGES } from '../../adapters/index.js';
 import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
 import type { Catalog } from '../../model/catalog.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
+import { cacheFolder } from '../../project/cache-folder.js';
 import { CONFIG_FILE } from '../../project/config.js';
 import { toolConfigs } from '../../project/generated/tool-configs.js';
 import { hasDependents } from '../../project/workspace.js';
@@ -95,19 +95,9 @@ function stamps(folder: string): number[] {
   });
 }
 
-/** Outside the project, since `generate` writes only `outDir`. What it holds becomes code, so it must be private. */
 function cacheFile(root: string): string | undefined {
-  const user = process.getuid?.();
-  const folder = path.join(os.tmpdir(), `mcp-aot-cache-${user ?? 'user'}`);
-  try {
-    // Not recursive: a temporary folder that is missing is for the evaluation to report, not for a cache to create.
-    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
-    const stats = fs.lstatSync(folder);
-    if (!stats.isDirectory() || (user !== undefined && (stats.uid !== user || stats.mode & 0o077))) return undefined;
-    return path.join(folder, `${createHash('sha256').update(root).digest('hex')}.json`);
-  } catch {
-    return undefined;
-  }
+  const folder = cacheFolder();
+  return folder && path.join(folder, `${createHash('sha256').update(root).digest('hex')}.json`);
 }
 
 function readStored(file: string): Stored | undefined {

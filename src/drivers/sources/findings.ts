@@ -1,5 +1,4 @@
 // What the rules make of a reading. The code's findings come with it; a saved list or a server is checked here.
-import { checkContract } from '../../compiler/4-check/listed.js';
 import { refuseUnknownRules } from '../../compiler/4-check/settings.js';
 import { summarizeContracts } from '../../compiler/4-check/summary.js';
 import type { Findings, RunOptions } from '../../model/result.js';
@@ -10,14 +9,16 @@ export async function findingsOf({ root, parts, whyEmpty }: Reading, options: Ru
   const packages = parts.flatMap(({ code }) => code ?? []);
   const [first] = packages;
   const { diagnostics, summary } = !first
-    ? withoutCode(parts[0]!, options)
+    ? await withoutCode(parts[0]!, options)
     : first.project.workspace
       ? (await import('../../compiler/workspace-total.js')).totalOf(root, packages)
       : first.result;
   return { diagnostics, summary, whyEmpty };
 }
 
-function withoutCode({ contract, root, locate, label = '' }: Part, options: RunOptions): Findings {
+async function withoutCode({ contract, root, locate, label = '' }: Part, options: RunOptions): Promise<Findings> {
+  // This loads the official client, which a check of code does without.
+  const { checkContract } = await import('../../compiler/4-check/listed.js');
   const config = loadConfig(root);
   refuseUnknownRules(config);
   const nowhere = { file: label, line: 1, column: 1 };

@@ -25,11 +25,9 @@ const LOADERS: Record<SdkLine, (load: NodeJS.Require) => Schemas> = {
   v2: load => (load('@modelcontextprotocol/server') as { specTypeSchemas: Schemas }).specTypeSchemas,
 };
 
-/** For a list with no code behind it. The client is one of our own dependencies. */
-export function clientRefusals(listing: ListedTool): Refusal[] {
-  if (isPlainTool(listing)) return [];
-  const client = createRequire(import.meta.url)('@modelcontextprotocol/client') as { specTypeSchemas: Schemas };
-  return validate(client.specTypeSchemas.Tool, listing);
+/** For a list with no code behind it, which the schema of our own copy of the client judges. */
+export function refusalsBy(schema: StandardSchema, listing: ListedTool): Refusal[] {
+  return isPlainTool(listing) ? [] : validate(schema, listing);
 }
 
 export class SdkSchemas {

@@ -80,5 +80,3 @@ export const RULES = [
   batchConfig,
   disableComment,
 ];
-
-export type RuleName = (typeof RULES)[number]['name'];
