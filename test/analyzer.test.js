@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Evaluator } from '../dist/compiler/2-evaluate/evaluator.js';
-import { analyzeProject } from '../dist/compiler/index.js';
+import { Evaluator } from '../src/compiler/2-evaluate/evaluator.ts';
+import { analyzeProject } from '../src/compiler/index.ts';
 import { createAnalyzer } from '../dist/index.js';
-import { Project } from '../dist/project/project.js';
+import { Project } from '../src/project/project.ts';
 import { REPOSITORY, TestProject, V2 } from './support/project.js';
 
 const tool = (name, shape) =>

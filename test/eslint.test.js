@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { ESLint } from 'eslint';
 import tseslint from 'typescript-eslint';
 import { expect, test } from 'vitest';
-import { RULES } from '../dist/compiler/4-check/rules/index.js';
+import { RULES } from '../src/compiler/4-check/rules/index.ts';
 import plugin from '../dist/drivers/eslint/index.js';
 import { installed, REPOSITORY, TestProject, V2 } from './support/project.js';
 

@@ -3,8 +3,8 @@ import http from 'node:http';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
-import { readContracts } from '../dist/drivers/sources/index.js';
-import { resolveRun } from '../dist/drivers/sources/run.js';
+import { readContracts } from '../src/drivers/sources/index.ts';
+import { resolveRun } from '../src/drivers/sources/run.ts';
 import { serverSource, TestProject, V2 } from './support/project.js';
 
 const keys = items => items.map(({ key }) => key);
