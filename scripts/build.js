@@ -81,7 +81,7 @@ function writeLicences(inputs) {
 fs.rmSync('dist', { recursive: true, force: true });
 fs.mkdirSync('dist');
 const entries = await entryPoints();
-const isChild = file => file.startsWith(`src/${CHILD}/`);
+const isChild = file => file.includes('/child/');
 const [parent, child] = await Promise.all([
   build({ ...bundling, entryPoints: entries.filter(file => !isChild(file)), chunkNames: 'chunks/[name]-[hash]' }),
   // The child's modules name each other's files, so its chunks lie beside them.
