@@ -1,5 +1,7 @@
 // What the generated code and tools.json hold.
 import { expect, test } from 'vitest';
+import { toolsJson } from '../src/compiler/5-emit/tools-json.ts';
+import { configSchema } from '../src/project/config.ts';
 import { serverSource, TestProject } from './support/project.js';
 
 const LISTING = `const server = createServer();
@@ -21,4 +23,24 @@ test('the warning of a miss names the command for the way in which the server wa
   expect(await warningOf('dist/server.js')).toEqual(['"mcp-aot apply"']);
   await project.succeeds('init');
   expect(await warningOf('src/server.js')).toEqual(['"mcp-aot generate"']);
+});
+
+test('tools.json holds what a client gets, and says what depends on a condition', () => {
+  const found = (name, more) => ({ kind: 'tool', name, schemas: [], listing: { name, inputSchema: {} }, ...more });
+  const conditions = [{ text: 'isAdmin' }];
+  const registrations = [
+    found('wipe', { presence: 'conditional', conditions }),
+    found('dead', { presence: 'absent' }),
+    { kind: 'tool', schemas: [], presence: 'absent' },
+    found('find'),
+    found('find'),
+  ];
+  const text = toolsJson({ registrations }, configSchema.parse({}));
+  expect(JSON.parse(text)).toEqual({
+    $comment: expect.any(String),
+    format: 1,
+    tools: [registrations[3].listing, registrations[0].listing],
+    conditional: { tools: { wipe: conditions } },
+  });
+  expect(toolsJson({ registrations: registrations.toReversed() }, configSchema.parse({}))).toBe(text);
 });
