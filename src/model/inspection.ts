@@ -26,6 +26,8 @@ export interface FieldFacts {
   /** An array that validation lets grow without bound. */
   isUnbounded?: boolean;
   isTransformed?: boolean;
+  /** Whether `.catch()`, and no default, fills it in when it is missing. */
+  isCaught?: boolean;
   /** Whether the field, or a schema inside its wrappers, has a description. */
   isDescribed?: boolean;
 }
@@ -36,11 +38,15 @@ export interface SchemaFacts {
   /** `4.6.7`, or `3` for zod 3. */
   zodVersion?: string;
   fields: FieldFacts[];
+  /** Whether the root is a union, so that `fields` are those of all its branches. */
+  hasBranches?: boolean;
   /** The user's own regular expressions. */
   patterns: { path: string[]; source: string; flags: string }[];
   coercedBooleans: string[][];
   /** Fields that no JSON value passes. `kind` is zod's name for the type. */
   unsatisfiable: { path: string[]; kind: string }[];
+  /** In zod 4, the fields that are optional around a default, which is what `.partial()` makes of one. */
+  filledOptionals?: string[][];
   /** The version of a zod copy whose metadata the converter cannot see. */
   lostMetadata?: { path: string[]; version: string };
   mistake?: Mistake;

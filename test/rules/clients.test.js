@@ -91,8 +91,51 @@ limited.registerTool('bulk', { inputSchema: z.object({ ids: z.array(z.int()) }) 
     accepted: [{ tool: 'A-z_9' }],
   },
   'pattern-unportable': {
-    reported: [{ input: 'z.object({ ▸a: z.url().regex(/^(?!ftp)/) })', says: 'lookaround' }],
-    accepted: [{ input: '{ a: olderZod.email(), b: olderZod.email().regex(/com$/) }', sdk: V1 }],
+    reported: [
+      { input: 'z.object({ ▸a: z.url().regex(/^(?!ftp)/) })', says: 'lookaround' },
+      { input: 'z.object({ ▸a: z.hostname(), ▸b: z.iso.duration() })', says: '"compact"' },
+      { input: '{ ▸a: olderZod.email() }', sdk: V1, says: 'the format "email"' },
+    ],
+    accepted: [
+      'z.object({ a: z.email(), b: z.uuid(), c: z.iso.datetime() })',
+      { input: 'z.object({ a: z.hostname(), b: z.iso.duration() })', config: { portable: true } },
+    ],
+  },
+  'enum-duplicate': {
+    reported: ["z.object({ ▸a: z.literal(['a', 'a']) })"],
+    accepted: ["z.object({ a: z.enum(['a', 'a']) })"],
+  },
+  'client-refuses': {
+    reported: [
+      { input: 'z.object({ ▸a: z.url() })', says: 'OpenAI' },
+      { input: 'z.object({ ▸a: z.record(z.string(), z.int()) })', says: '"compact"' },
+      { input: 'z.object({ ▸a: z.union([z.literal(1), z.literal(2)]) })', says: 'Gemini' },
+      { input: "z.object({ ▸a: z.enum(['', 'a']) })", says: 'empty string' },
+      { tool: '3d_view', says: 'starts with a digit' },
+      { output: '{ a: z.int() }', sdk: V1, says: '"dialect"' },
+    ],
+    accepted: [
+      { output: '{ a: z.literal(1) }' },
+      'z.object({ a: z.object({}).catchall(z.int()), b: z.string().refine(text => URL.canParse(text)) })',
+    ],
+  },
+  'hints-conflict': {},
+  'tool-annotations': {},
+  'description-missing': {
+    reported: [
+      {
+        code: "server.registerTool('a', { description: 'A', inputSchema: { ▸a: z.int(), b: z.int().describe('B').nullable() } }, handler);",
+      },
+    ],
+  },
+  'arguments-config': {},
+  'tool-reference': {
+    reported: [
+      {
+        code: "server.registerTool('add_note', { inputSchema: { ▸id: z.string().describe('From the list_boxes tool') } }, handler);",
+      },
+      { code: "server.registerPrompt('p', {}, () => say(▸`Call add_memo with ${text}`));" },
+    ],
   },
   'schema-not': { reported: ['z.object({ ▸a: z.never().optional() })'] },
   'description-length': {},

@@ -41,7 +41,7 @@ function written(entry, isReported, config) {
 }
 
 function sourceOf({ code, sdk }) {
-  return `import { McpServer${sdk === V2 ? ', fromJsonSchema, inputRequired' : ''} } from '${sdk}';
+  return `import { McpServer, ResourceTemplate${sdk === V2 ? ', fromJsonSchema, inputRequired' : ''} } from '${sdk}';
 import * as z from 'zod';
 import * as z3 from 'zod/v3';
 import * as olderZod from 'zod-3.25/v4';

@@ -5,8 +5,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isPlainSchema, isPlainTool, plainlyAccepts } from '../../src/compiler/4-check/plainly-valid.js';
 import { createAjv, DIALECTS } from '../../src/contract/ajv.js';
+import { seed } from '../support/seed.js';
 
-const seed = Number(process.env.SEED) || 1;
 const scalars = [0, 1, -1, 1.5, true, null, '', 'a', 'string', 'integer', 'object', 'optional'];
 const lists = [[], ['a'], ['a', 'a'], ['string', 'null'], [1], [{}], [{}, {}], [{ type: 'integer' }]];
 const maps = [{}, { a: {} }, { a: 1 }, { a: true }, { title: 1 }, { readOnlyHint: true }, { taskSupport: 'a' }];

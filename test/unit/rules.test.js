@@ -1,6 +1,7 @@
 // The rules that need only JSON, run on a catalog that is written by hand.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { checkContract } from '../../src/compiler/4-check/listed.js';
 import { RULES } from '../../src/compiler/4-check/rules/index.js';
 import { runRules } from '../../src/compiler/4-check/run-rules.js';
 import { refuseUnknownRules } from '../../src/compiler/4-check/settings.js';
@@ -99,7 +100,10 @@ test.each([
   [{ description: 'Anything.' }, true],
   [{ anyOf: [{}, { type: 'null' }] }, true],
   [{ anyOf: [{ type: 'string' }, {}] }, false],
-  [{ enum: ['a'] }, false],
+  [{ enum: ['a'] }, true],
+  [{ type: 'array', items: { properties: {} } }, true],
+  [{ type: 'string', anyOf: [{ enum: ['a'] }] }, false],
+  [{ const: 'a' }, false],
   [{ type: 'array', items: {} }, false],
 ])('field-untyped on %j: %s', (schema, isReported) => {
   expect(places('field-untyped', field(schema))).toHaveLength(Number(isReported));
@@ -155,13 +159,15 @@ test('budget fails at the tool that is over, and counts batch caps', () => {
 
 test('a portable rewrite is named only where it would apply', () => {
   const tool = { inputSchema: { type: 'object', anyOf: [object({})] } };
+  expect(reports({ inputSchema: { type: 'object', allOf: [object({})] } })[0].message).not.toContain('portable');
   expect(reports(tool)[0].message).toContain('"flattenRoot"');
   expect(reports(tool, { sdk: undefined })[0].message).not.toContain('portable');
 });
 
 test.each([
   [{ 'tool-nam': 'off' }, 'Did you mean "tool-name"?'],
-  [{ 'tool-name': ['warning', { max: 1 }] }, '"rules.tool-name": This rule has no options'],
+  [{ 'schema-not': ['warning', { max: 1 }] }, '"rules.schema-not": This rule has no options'],
+  [{ 'tool-name': ['warning', { pattern: '(' }] }, 'Expected a regular expression'],
   [{ 'schema-size': ['warning', { bytes: 1 }] }, '"bytes"'],
   [{ 'schema-size': ['warning', { maxBytes: -1 }] }, '"rules.schema-size": maxBytes'],
 ])('the config may not say %j', (rules, message) => {
@@ -172,4 +178,62 @@ test('docs/rules.md has each rule, in order and with its level', () => {
   const docs = fs.readFileSync(new URL('../../docs/rules.md', import.meta.url), 'utf8');
   const documented = [...docs.matchAll(/^### (.+)\n\n(\w+)/gm)].map(([, name, level]) => [name, level.toLowerCase()]);
   expect(documented).toEqual(RULES.map(({ name, level }) => [name, level]));
+});
+
+test.each([
+  ['Call the `list_folders` tool first.', true],
+  ['Get the id from list_folders.', true],
+  ['Use the fetch_page tool.', true],
+  ['Use `list_notes` or see list_note_tags() first.', true],
+  ['Use list_notes first, or list_notes_* for more.', false],
+  ['Sorted by created_at, with list_order: "asc".', false],
+  ['Use the list_mode parameter.', false],
+  ['Page with list_cursor.', false],
+  ['A read-only tool. Use list-folders in the shell.', false],
+  ['Use read_file from the filesystem MCP server.', false],
+  ['This replaces the list_folders tool.', false],
+  ['See https://example.com/list_folders, or use add_note_v2.json.', false],
+  ['Use the note_text tool.', false],
+])('tool-reference on %j: %s', (description, isReported) => {
+  const tools = [
+    { name: 'add_note', description, inputSchema: object({ list_cursor: { type: 'string' } }) },
+    { name: 'list_notes' },
+    { name: 'get_note_text' },
+  ];
+  expect(places('tool-reference', tools)).toHaveLength(Number(isReported));
+  expect(places('tool-reference', tools, { isUncounted: true })).toEqual([]);
+});
+
+test('a naming convention takes the place of the providers’ pattern', () => {
+  const pattern = '^[a-z.]+$';
+  const config = { rules: { 'tool-name': ['warning', { pattern }], 'property-name': ['warning', { pattern }] } };
+  const tools = [{ name: 'a.b', inputSchema: object({ aB: { type: 'string' } }) }, { name: 'a_b' }];
+  expect(places('tool-name', tools, { config })).toEqual(['a_b']);
+  expect(places('property-name', tools, { config })).toEqual(['a.b/properties/aB']);
+});
+
+test('a list with no code gets the rules that need only JSON, and none of their advice names zod', () => {
+  const faulty = object({
+    tuple: { type: 'array', items: [{ type: 'string' }] },
+    calls: { type: 'array' },
+    slug: { type: 'string', pattern: '(?!a)' },
+    gone: { not: {} },
+    any: {},
+    size: { type: 'number', 'x-mcp-header': 'Size', minimum: 0, exclusiveMinimum: true },
+    closed: { type: 'object', additionalProperties: false },
+  });
+  const definitions = [{ name: 'a', inputSchema: { ...faulty, anyOf: [{}] } }, { name: 'a' }];
+  const tools = definitions.map(definition => ({ key: 'a', definition, presence: 'always' }));
+  const fallback = { file: 'tools.json', line: 1, column: 1 };
+  const place = (item, pointer) => ({ ...fallback, line: tools.indexOf(item) + 1, column: pointer.length });
+  const found = checkContract({ source: 'file', tools, gaps: [] }, configSchema.parse({}), {}, place, fallback);
+  expect([...new Set(found.map(({ line, rule }) => `${line} ${rule}`))].sort()).toEqual([
+    ...`array-items batch-uncapped field-unsatisfiable field-untyped header-type pattern-unportable root-combinator
+    schema-invalid schema-not`
+      .split(/\s+/)
+      .map(rule => `1 ${rule}`),
+    '2 schema-invalid',
+    '2 tool-duplicate',
+  ]);
+  expect(found.filter(({ message }) => /zod|\.\w+\(\)/.test(message))).toEqual([]);
 });

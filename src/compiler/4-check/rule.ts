@@ -20,6 +20,8 @@ export interface Finding {
   trace?: (code: Code) => Traced | undefined;
   /** Set where the rule cannot be sure, so that the finding is a warning at most. */
   isDoubtful?: boolean;
+  /** Set where it hardly matters to this project, so that it is an info unless the config gives the rule a level. */
+  isMinor?: boolean;
 }
 
 export interface FindingAmongMany extends Finding {
@@ -30,6 +32,8 @@ export interface FindingAmongMany extends Finding {
 export interface Context<Options> {
   config: Config;
   options: Options;
+  /** Whether the server may offer more than the subjects. */
+  hasGaps: boolean;
 }
 
 /** A rule has whichever of the three methods it needs. */

@@ -14,7 +14,7 @@ import { settingOf } from './settings.js';
 import { Subject } from './subject.js';
 
 /** A finding with its rule and severity, which has no place yet. */
-export interface Report extends Omit<FindingAmongMany, 'about' | 'isDoubtful'> {
+export interface Report extends Omit<FindingAmongMany, 'about' | 'isDoubtful' | 'isMinor'> {
   rule: string;
   severity: Severity;
   about: Registration | string;
@@ -27,25 +27,26 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
   );
   // What no server offers cannot hurt a client, but its schemas are still compiled.
   const subjects = compiled.filter(({ registration }) => registration.presence !== 'absent');
+  const unexplained = compiled.filter(({ evidence: { missingCall } }) => !missingCall);
   const servers = toolsOfEachServer(subjects);
   const variants = variantsOfEachTool(subjects);
   return RULES.flatMap((rule: Rule) => {
     const { level: configured, options } = settingOf(rule, config);
     const level = strict && rule === notCompiled ? 'error' : configured;
     if (level === 'off') return [];
-    const context = { config, options };
+    const context = { config, options, hasGaps: !!catalog.gaps?.length };
     const findings = [
-      ...(rule === notCompiled ? compiled : subjects).flatMap(
+      ...(rule === notCompiled ? unexplained : subjects).flatMap(
         about => rule.each?.(about, context).map(finding => ({ ...finding, about })) ?? [],
       ),
       ...servers.flatMap(tools => rule.server?.(tools, context) ?? []),
       ...(rule.project?.(subjects, context) ?? []),
     ];
     const judged = rule.level === 'error' && !rule.bindsEveryVariant ? doubtingVariants(findings, variants) : findings;
-    return judged.map(({ about, isDoubtful, ...finding }) => ({
+    return judged.map(({ about, isDoubtful, isMinor, ...finding }) => ({
       ...finding,
       rule: rule.name,
-      severity: isDoubtful && level === 'error' ? 'warning' : level,
+      severity: isMinor && !config.rules[rule.name] ? 'info' : isDoubtful && level === 'error' ? 'warning' : level,
       about: typeof about === 'string' ? about : about.registration,
     }));
   });

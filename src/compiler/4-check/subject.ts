@@ -2,9 +2,10 @@ import type { ListedTool, Registration, SchemaRecord, SchemaRole } from '../../m
 import type { FieldFacts, SchemaFacts } from '../../model/inspection.js';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
 import type { EntryAdvice, Reason } from '../../model/reasons.js';
+import { cached } from '../../program/cached.js';
 import type { Config } from '../../project/config.js';
 import { explain, type Explanation } from '../../report/reasons.js';
-import { fieldSchema, inlineRef } from '../../runtime/build-time.js';
+import { fieldSchema, inlineRef, portable, type Rewrites } from '../../runtime/build-time.js';
 import type { Evidence } from './evidence/types.js';
 import { quote } from './rule.js';
 import { type SchemaNode, schemaNodes } from './schema-nodes.js';
@@ -18,7 +19,7 @@ export class Subject {
   /** The tool's entry as clients get it, with its batch caps. */
   readonly served: ListedTool | undefined;
   private readonly entryAdvice: EntryAdvice | undefined;
-  private readonly walked = new Map<SchemaRole, SchemaNode[]>();
+  private readonly walked = new Map<string, SchemaNode[]>();
 
   constructor(registration: Registration, evidence: Evidence, served?: ListedTool, entryAdvice?: EntryAdvice) {
     this.registration = registration;
@@ -32,6 +33,11 @@ export class Subject {
     return !!this.registration.sdk && !this.registration.framework;
   }
 
+  /** Whether it is a listed tool of which the build knows this member of the entry. */
+  knows(member: string): boolean {
+    return !!this.served && !this.registration.unknownKeys?.includes(member);
+  }
+
   /** Whether the build may have seen other values than the server will. */
   get dependsOnEnvironment(): boolean {
     const { schemas, isAlternative } = this.registration;
@@ -42,9 +48,23 @@ export class Subject {
     return explain(reason, this.entryAdvice);
   }
 
-  /** A sentence to put after a rule's own advice, or nothing where the rewrite would not apply. */
-  cure(rewrite: Rewrite): string {
-    return this.isOnMcpServer ? ` Or set "portable": { ${quote(rewrite)}: true } in the config.` : '';
+  /** The advice that fits how the schema is written. Other libraries, and a list with no code, get that for JSON. */
+  advise(role: SchemaRole, advice: { zod: string; zod3?: string; json: string }): string {
+    const library = this.facts(role)?.library;
+    return library === 'zod3' ? (advice.zod3 ?? advice.zod) : library === 'zod4' ? advice.zod : advice.json;
+  }
+
+  /** A sentence to put after a rule's own advice, if one of the rewrites does take the fault away from the field. */
+  cure(rewrites: Rewrite[], role: SchemaRole, at: SchemaNode, isFaulty: (node: SchemaNode) => unknown): string {
+    const isLeft = (node: SchemaNode): unknown => node.fields.join() === at.fields.join() && isFaulty(node);
+    const cure = this.isOnMcpServer ? rewrites.find(name => !this.rewritten(name, role).some(isLeft)) : undefined;
+    return cure ? ` Or set "portable": { ${quote(cure)}: true } in the config.` : '';
+  }
+
+  private rewritten(rewrite: Rewrite, role: SchemaRole): SchemaNode[] {
+    return cached(this.walked, `${role} ${rewrite}`, () =>
+      schemaNodes(portable(this.json(role)!, role, { [rewrite]: true } as unknown as Rewrites)),
+    );
   }
 
   json(role: SchemaRole): JsonObject | undefined {
@@ -79,7 +99,6 @@ export class Subject {
   }
 
   nodes(role: SchemaRole): SchemaNode[] {
-    if (!this.walked.has(role)) this.walked.set(role, schemaNodes(this.json(role)));
-    return this.walked.get(role)!;
+    return cached(this.walked, role, () => schemaNodes(this.json(role)));
   }
 }

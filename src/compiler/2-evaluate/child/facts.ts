@@ -33,6 +33,7 @@ export function factsOf(schema: object, json: JsonObject | null): SchemaFacts {
     library: isZod4(schema) ? 'zod4' : 'zod3',
     zodVersion: zodVersion(fields[0]?.schema ?? schema),
     fields: fields.map(factsOfField),
+    hasBranches: layersOf(schema).some(layer => kindOf(layer).endsWith('union')) || undefined,
     patterns: descendants.flatMap(({ schema: node, path }) =>
       patternsOf(node).map(({ source, flags }) => ({ path, source, flags })),
     ),
@@ -41,6 +42,7 @@ export function factsOf(schema: object, json: JsonObject | null): SchemaFacts {
       const kind = key === undefined ? undefined : unsatisfiableKind(node);
       return kind ? [{ path, kind }] : [];
     }),
+    filledOptionals: raw.filter(({ key, schema: node }) => key !== undefined && isFilled(node)).map(n => n.path),
     lostMetadata: json ? lostMetadata(fields, json) : undefined,
     mistake: mistakeAmong(descendants),
   };
@@ -60,8 +62,17 @@ function factsOfField({ key, schema }: Child): FieldFacts {
     refusesStrings: refusesStrings(schema) || undefined,
     isUnbounded: (arrays.length > 0 && !arrays.some(hasMaxLength)) || undefined,
     isTransformed: layers.some(stepsOf) || undefined,
+    isCaught: (layers.some(layer => kindOf(layer) === 'catch') && !layers.some(hasDefault)) || undefined,
     isDescribed: layers.some(isDescribed) || undefined,
   };
+}
+
+function hasDefault(schema: object): boolean {
+  return /^(default|prefault)$/.test(kindOf(schema));
+}
+
+function isFilled(field: object): boolean {
+  return isZod4(field) && kindOf(field) === 'optional' && layersOf(field).some(hasDefault);
 }
 
 /** A schema, and all inside its wrappers, unions and pipes, down to the first objects and arrays. */

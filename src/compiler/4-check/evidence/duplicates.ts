@@ -6,8 +6,9 @@ import { iteratedBy } from '../../../program/origins.js';
 import { accessedName, calleeName, contains, isFunction, literalText, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
+import { rowCounts } from './rows.js';
 import type { Sites } from './sites.js';
-import { type Guard, guardsOf, isResultKept, runnerOf, type Trail, trailsTo } from './trails.js';
+import { type Guard, guardsOf, isResultKept, orderOf, ownGuards, type Trail } from './trails.js';
 
 /** One way in which a registration comes about. */
 interface Arrival extends Trail {
@@ -24,6 +25,8 @@ export function findDuplicates(sites: Sites, registrations: Registration[]): Map
   const duplicates = new Map<Registration, string>();
   for (const arrivals of arrivalsByName(sites, registrations)) {
     const pairs = arrivals.flatMap((one, index) => arrivals.slice(index + 1).map(other => [one, other] as const));
+    for (const { registration } of arrivals.filter(arrival => repeatsRow(sites, arrival)))
+      duplicates.set(registration, `${registration.location.file}:${registration.location.line}`);
     for (const [one, other] of pairs) {
       const [first, second] = clash(sites, one, other) ?? [];
       if (!first || !second || duplicates.has(second.registration)) continue;
@@ -53,9 +56,7 @@ function arrivalsByName(sites: Sites, registrations: Registration[]): Arrival[][
 function trailsByPlace(sites: Sites, site: SiteInfo): Map<string, Trail[]> {
   const { analysis } = sites;
   const byPlace = new Map<string, Trail[]>();
-  const call = sites.call(site);
-  if (!call || !site.receiver || sites.isOverridden(site)) return byPlace;
-  for (const trail of trailsTo(analysis, call, sites.at(site, site.receiver))) {
+  for (const trail of sites.trails(site)) {
     const nodes = trail.calls.flatMap(step => [step, calleeName(step)]);
     for (const place of new Set(nodes.map(node => keyOf(analysis.program.locate(node)))))
       cached(byPlace, place, () => []).push(trail);
@@ -69,7 +70,7 @@ function clash(sites: Sites, one: Arrival, other: Arrival): [Arrival, Arrival] |
   const fork = one.calls.findIndex((call, index) => call !== other.calls[index]);
   if (fork === -1) return areRoundsOfOneLoop(sites, one, other) ? [one, other] : undefined;
   const [a, b] = [one.calls[fork]!, other.calls[fork]];
-  const order = b && orderOf(sites, a, b);
+  const order = b && orderOf(sites.analysis, a, b);
   if (!order) return undefined;
   const [first, second] = order < 0 ? [one, other] : [other, one];
   if (first.registration === second.registration && !hasLiteralName(first)) return undefined;
@@ -78,31 +79,6 @@ function clash(sites: Sites, one: Arrival, other: Arrival): [Arrival, Arrival] |
   // Two conditions may exclude each other in ways that cannot be seen, and one may ask whether the name is taken.
   const isSure = after.length === 0 || (before.length === 0 && after.every(isSetting));
   return isSure ? [first, second] : undefined;
-}
-
-/** Negative if `a` runs first. Undefined unless one run of a function, or the loading of one module, makes both calls. */
-function orderOf({ analysis: { program } }: Sites, a: ts.Node, b: ts.Node): number | undefined {
-  if (runnerOf(a) !== runnerOf(b)) return undefined;
-  if (a.getSourceFile() === b.getSourceFile()) return a.end - b.end;
-  const files = [program.fileOf(a), program.fileOf(b)];
-  for (const importer of program.project.sources) {
-    const imports = program.project.imports(importer);
-    if (!files.every(file => file === importer || imports.includes(file))) continue;
-    const loaded = program.source(importer).statements.flatMap(statement => {
-      const isLoading = ts.isImportDeclaration(statement) && !statement.importClause;
-      const module = isLoading ? program.module(statement.moduleSpecifier) : undefined;
-      return module?.kind === 'module' ? [module.file] : [];
-    });
-    const [first, second] = files.map(file => [...loaded, importer].indexOf(file));
-    if (first !== -1 && second !== -1) return first! - second!;
-  }
-  return undefined;
-}
-
-function ownGuards({ calls }: Trail, other: Trail, fork: number): Guard[] {
-  const shared = new Set(guardsOf(other.calls[fork]!).map(({ node }) => node));
-  const atFork = guardsOf(calls[fork]!).filter(({ node }) => !shared.has(node));
-  return [...atFork, ...calls.slice(fork + 1).flatMap(guardsOf)];
 }
 
 /** Whether a guard asks only how the process was started. */
@@ -130,21 +106,42 @@ function mayBeRemoved(first: Trail, second: Trail): boolean {
   return isFound;
 }
 
+/** The loop in which a registration runs on one server, if every round is sure to register. */
+function steadyLoop({ calls, holder }: Arrival): ts.Node | undefined {
+  const isLoop = (node: ts.Node): boolean => ts.isForOfStatement(node) || (isFunction(node) && !!iteratedBy(node));
+  const looping = calls.findIndex(call => ts.findAncestor(call, isLoop));
+  const loop = ts.findAncestor(calls[looping], isLoop);
+  if (!loop || contains(loop, holder)) return undefined;
+  const isGuarded = guardsOf(calls[looping]!).some(({ node }) => contains(loop, node));
+  return isGuarded || calls.slice(looping + 1).some(call => guardsOf(call).length > 0) ? undefined : loop;
+}
+
+function writtenNames(sites: Sites, { calls, site, registration }: Arrival): ts.Expression[] {
+  const name = calls.at(-1)!.arguments[site.method === 'registerAppTool' ? 1 : 0];
+  return (name && sites.literals(name).get(registration.name)) ?? [];
+}
+
+/** Equal rows are evaluated to one registration, so only the table itself shows that there are two. */
+function repeatsRow(sites: Sites, arrival: Arrival): boolean {
+  const loop = steadyLoop(arrival);
+  const collection = loop && collectionOf(loop);
+  if (!collection) return false;
+  const rows = rowCounts(sites, collection);
+  const countAround = (name: ts.Node): number => rows.get(ts.findAncestor(name, node => rows.has(node))!) ?? 0;
+  const count = writtenNames(sites, arrival).reduce((sum, name) => sum + countAround(name), 0);
+  return count > 1 && !mayBeRemoved(arrival, arrival);
+}
+
 /** Two evaluations of one call are otherwise only two configurations, so the name must stand twice in the source. */
 function areRoundsOfOneLoop(sites: Sites, one: Arrival, other: Arrival): boolean {
-  const isLoop = (node: ts.Node): boolean => ts.isForOfStatement(node) || (isFunction(node) && !!iteratedBy(node));
-  const looping = one.calls.findIndex(call => ts.findAncestor(call, isLoop));
-  const loop = ts.findAncestor(one.calls[looping], isLoop);
-  if (!loop || contains(loop, one.holder) || one.calls.length !== other.calls.length) return false;
+  const loop = steadyLoop(one);
+  if (!loop || one.calls.length !== other.calls.length) return false;
   if (sites.analysis.program.project.config.entries.length > 0 || mayBeRemoved(one, other)) return false;
-  const isGuarded = guardsOf(one.calls[looping]!).some(({ node }) => contains(loop, node));
-  if (isGuarded || one.calls.slice(looping + 1).some(call => guardsOf(call).length > 0)) return false;
-  const name = one.calls.at(-1)!.arguments[one.site.method === 'registerAppTool' ? 1 : 0]!;
-  const written = sites.origins(name).filter(origin => literalText(origin) === one.registration.name);
+  const written = writtenNames(sites, one);
   const tables = written.map(origin => ts.findAncestor(origin, node => isTable(node) || isChoice(node)));
   const table = tables.find((candidate, index) => candidate && tables.indexOf(candidate) !== index);
   // Definitions that are declared apart have no table around them, and only one caller can have brought both.
-  const hasOneCaller = trailsTo(sites.analysis, one.calls.at(-1)!, sites.at(one.site, one.site.receiver!)).length === 1;
+  const hasOneCaller = sites.trails(one.site).length === 1;
   return table ? isTable(table) : written.length > 1 && hasOneCaller && isWrittenTable(sites, loop);
 }
 
@@ -153,7 +150,11 @@ const isChoice = (node: ts.Node): boolean => ts.isConditionalExpression(node);
 
 /** Whether a loop runs over one array literal of plain names. */
 function isWrittenTable(sites: Sites, loop: ts.Node): boolean {
-  const collection = ts.isForOfStatement(loop) ? loop.expression : isFunction(loop) ? iteratedBy(loop) : undefined;
+  const collection = collectionOf(loop);
   const [table, ...others] = collection ? sites.origins(collection) : [];
   return !!table && others.length === 0 && ts.isArrayLiteralExpression(table) && table.elements.every(ts.isIdentifier);
+}
+
+function collectionOf(loop: ts.Node): ts.Expression | undefined {
+  return ts.isForOfStatement(loop) ? loop.expression : isFunction(loop) ? iteratedBy(loop) : undefined;
 }

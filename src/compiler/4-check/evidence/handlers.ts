@@ -3,21 +3,24 @@ import type { SiteCall } from '../../../model/facts.js';
 import {
   accessedName,
   alternativesOf,
-  findProperty,
   type FunctionNode,
+  isAccess,
   isFunction,
   isOperator,
-  isWritten,
   keyText,
   returnedExpressions,
   rewrap,
   unwrap,
+  walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { rangeOf } from '../source/ranges.js';
+import { branchesOf, literalsOf } from './literals.js';
 import type { Sites } from './sites.js';
 import { isResultKept } from './trails.js';
 import type { HandlerUse, LiteralResult } from './types.js';
+
+const MOST_HELPERS = 3;
 
 /** The members of the context that either SDK line passes to a handler. */
 const CONTEXT_KEYS = new Set(
@@ -37,54 +40,60 @@ export function handlerUse(sites: Sites, site: SiteCall, tool: string | undefine
   if (candidates.length !== 1 || !handler || !isFunction(handler)) return undefined;
   const returned = returnedExpressions(handler).flatMap(branchesOf);
   // A handler that serves several tools may choose its result by the tool.
-  const choosesByTool = sites.isShared(site) && (common.length > 0 || handler === declared) && returned.length > 1;
+  const isCommon = sites.isShared(site) && (common.length > 0 || handler === declared);
+  const results = literalResults(sites, returned);
+  const mayChoose = ({ value }: LiteralResult): boolean =>
+    returned.length > 1 || results.length > 1 || (value.members?.get('structuredContent')?.length ?? 0) > 1;
   return {
     location: rangeOf(sites.analysis.program, handler),
     // An update may bring the schema later.
     expectsArguments: !(sites.hasUpdates && isResultKept(call)) && expectsArguments(sites, handler),
-    results: choosesByTool ? [] : returned.flatMap(node => literalResult(sites, node) ?? []),
+    results: site.kind !== 'tool' ? [] : results.filter(result => !isCommon || !mayChoose(result)),
+    texts: site.kind === 'prompt' && !isCommon ? textsIn(sites, handler) : [],
   };
 }
 
-function branchesOf(expression: ts.Expression): ts.Expression[] {
-  const node = unwrap(expression);
-  return ts.isConditionalExpression(node) ? [node.whenTrue, node.whenFalse].flatMap(branchesOf) : [node];
+export function literalResults(sites: Sites, returned: ts.Expression[]): LiteralResult[] {
+  const { program } = sites.analysis;
+  return returned
+    .flatMap(branchesOf)
+    .flatMap(node => throughHelpers(sites, node, node, 0))
+    .flatMap(([at, written]) =>
+      literalsOf(sites, written)
+        .filter(({ type }) => type !== 'unknown')
+        .map(value => ({ location: rangeOf(program, at), written: rangeOf(program, written), value })),
+    );
 }
 
-/** Follows a call of a helper that has one result, since that cannot depend on its arguments. */
-function literalResult(sites: Sites, returned: ts.Expression): LiteralResult | undefined {
-  const helper = ts.isCallExpression(returned) ? sites.analysis.references.callee(returned) : undefined;
-  const [literal, ...others] = helper ? returnedExpressions(helper).flatMap(branchesOf) : [returned];
-  if (!literal || others.length > 0 || !ts.isObjectLiteralExpression(literal)) return undefined;
-  const isPlain = literal.properties.every(({ name }) => keyText(name) !== undefined);
-  const [content, structured, isError, resultType] = ['content', 'structuredContent', 'isError', 'resultType'].map(
-    key => {
-      const value = findProperty(literal, key);
-      return value && unwrap(value);
-    },
-  );
-  if (!isPlain || resultType || (isError && isError.kind !== ts.SyntaxKind.FalseKeyword)) return undefined;
-  return {
-    location: rangeOf(sites.analysis.program, returned),
-    hasContent: !!content && !(ts.isArrayLiteralExpression(content) && content.elements.length === 0),
-    structuredKeys: structured && writtenKeys(valueOfConstant(sites, structured) ?? structured),
-  };
+/** A helper is followed if its result cannot depend on who calls it: it has only one result, or only one caller. */
+function throughHelpers(
+  sites: Sites,
+  at: ts.Expression,
+  node: ts.Expression,
+  depth: number,
+): [at: ts.Expression, written: ts.Expression][] {
+  const { references } = sites.analysis;
+  const helper = ts.isCallExpression(node) && depth < MOST_HELPERS ? references.callee(node) : undefined;
+  if (!helper) return [[at, node]];
+  const results = returnedExpressions(helper).flatMap(branchesOf);
+  if (results.length === 1) return throughHelpers(sites, at, results[0]!, depth + 1);
+  const isOwn = at === node && references.callers(helper).calls.length === 1 && takesOnlyNames(node);
+  return isOwn ? results.flatMap(result => throughHelpers(sites, result, result, depth + 1)) : [];
 }
 
-/** The initial value of a variable, unless it is replaced or may lose a key. */
-function valueOfConstant({ analysis: { program, references } }: Sites, name: ts.Expression): ts.Expression | undefined {
-  const declaration = program.declarationOf(name);
-  if (!declaration || !ts.isVariableDeclaration(declaration) || !declaration.initializer) return undefined;
-  const isChanged = references.to(declaration).some(use => isWritten(use) || isWritten(rewrap(use).parent));
-  return isChanged ? undefined : unwrap(declaration.initializer);
+/** A literal argument may choose among a helper's results. */
+function takesOnlyNames(call: ts.Expression): boolean {
+  const isName = (node: ts.Expression): boolean => ts.isIdentifier(node) || isAccess(node);
+  return ts.isCallExpression(call) && call.arguments.length > 0 && call.arguments.map(unwrap).every(isName);
 }
 
-function writtenKeys(value: ts.Expression): string[] {
-  const properties = ts.isObjectLiteralExpression(value) ? value.properties : [];
-  return properties.flatMap(property => {
-    const isUndefined = ts.isPropertyAssignment(property) && property.initializer.getText() === 'undefined';
-    return isUndefined ? [] : (keyText(property.name) ?? []);
+function textsIn(sites: Sites, handler: FunctionNode): HandlerUse['texts'] {
+  const texts: HandlerUse['texts'] = [];
+  walkValues(handler, node => {
+    if (ts.isStringLiteral(node) || ts.isTemplateLiteralToken(node))
+      texts.push({ text: node.text, location: rangeOf(sites.analysis.program, node) });
   });
+  return texts;
 }
 
 function expectsArguments(sites: Sites, handler: FunctionNode): boolean {

@@ -1,6 +1,12 @@
-import type { Catalog, SdkLine } from '../../../model/catalog.js';
+import type { Catalog, Registration, SdkLine } from '../../../model/catalog.js';
+import { isStdioOnly } from '../../../program/transports.js';
+import type { ts } from '../../../program/typescript.js';
+import { resultsByTool } from './call-handlers.js';
 import { findDuplicates } from './duplicates.js';
-import { handlerUse } from './handlers.js';
+import { handlerUse, literalResults } from './handlers.js';
+import { findLate } from './late.js';
+import { missingCall } from './missing-calls.js';
+import { partialUses } from './partials.js';
 import { SdkSchemas } from './sdk-schemas.js';
 import { findServers } from './servers.js';
 import { shapeUses } from './shapes.js';
@@ -8,22 +14,44 @@ import type { Sites } from './sites.js';
 import type { Evidence } from './types.js';
 
 /** In the order of the catalog's registrations. `mainLine` is the SDK line to assume for a low-level server. */
-export function gatherEvidence(sites: Sites, { registrations, gaps = [] }: Catalog, mainLine: SdkLine): Evidence[] {
-  const sdkSchemas = new SdkSchemas(sites.analysis.program.project.root);
+export function gatherEvidence(sites: Sites, catalog: Catalog, mainLine: SdkLine): Evidence[] {
+  const { registrations, gaps = [] } = catalog;
+  const { program } = sites.analysis;
+  const sdkSchemas = new SdkSchemas(program.project.root);
   const serversOf = findServers(sites, registrations);
   const duplicates = findDuplicates(sites, registrations);
-  const isListEdited = gaps.some(({ code }) => code === 'list-replaced');
+  const late = findLate(sites, catalog);
+  const lowLevelResults = lowLevelResultsOf(sites, registrations);
+  const ofProject = {
+    isListEdited: gaps.some(({ code }) => code === 'list-replaced'),
+    isPartOfServer: !!program.project.hosts || program.project.takesGuests,
+    isStdioOnly: () => isStdioOnly(program),
+  };
   return registrations.map(registration => {
     const site = sites.of(registration);
     const isRegistered = site?.sdk && !site.framework && !registration.unreached;
+    const handler = isRegistered ? handlerUse(sites, site, registration.name) : undefined;
+    const line = registration.sdk ?? mainLine;
     return {
-      method: site?.method,
-      isListEdited,
+      ...ofProject,
       ...serversOf(registration),
-      handler: isRegistered ? handlerUse(sites, site, registration.name) : undefined,
+      method: site?.method,
+      handler,
+      results: handler?.results ?? literalResults(sites, lowLevelResults(registration)),
       shapes: isRegistered ? shapeUses(sites, site, registration.name) : undefined,
+      partials: partialUses(sites, registration),
+      missingCall: missingCall(sites, registration),
       duplicateOf: duplicates.get(registration),
-      refusals: sdkSchemas.refusals(registration, registration.sdk ?? mainLine, site?.sdkFile),
+      late: late.get(registration),
+      refusals: sdkSchemas.refusals(registration, line, site?.sdkFile),
+      unmatchedUri: sdkSchemas.unmatchedUri(registration, site?.sdkFile),
     };
   });
+}
+
+function lowLevelResultsOf(sites: Sites, registrations: Registration[]): (tool: Registration) => ts.Expression[] {
+  const tools = new Set(registrations.filter(({ listing, sdk, framework }) => listing && !sdk && !framework));
+  const results = tools.size > 0 ? resultsByTool(sites) : undefined;
+  const common = tools.size === 1 ? (results?.get(undefined) ?? []) : [];
+  return tool => (tools.has(tool) && tool.name !== undefined ? [...(results?.get(tool.name) ?? []), ...common] : []);
 }

@@ -25,6 +25,16 @@ const LOADERS: Record<SdkLine, (load: NodeJS.Require) => Schemas> = {
   v2: load => (load('@modelcontextprotocol/server') as { specTypeSchemas: Schemas }).specTypeSchemas,
 };
 
+type TemplateClass = new (template: string) => {
+  variableNames: string[];
+  expand(values: object): string;
+  match(uri: string): object | null;
+};
+
+const TEMPLATE_MODULES = { v1: '@modelcontextprotocol/sdk/shared/uriTemplate.js', v2: '@modelcontextprotocol/server' };
+/** A query, as in `{?a,b}`, or a name with a question mark, as in `{a?}`. */
+const OPTIONAL_PART = /\{[?&][^{}]*\}|\{[^{}]*\?\}/g;
+
 /** For a list with no code behind it, which the schema of our own copy of the client judges. */
 export function refusalsBy(schema: StandardSchema, listing: ListedTool): Refusal[] {
   return isPlainTool(listing) ? [] : validate(schema, listing);
@@ -45,6 +55,21 @@ export class SdkSchemas {
     const request = { message: '', requestedSchema: inspection.form };
     const refusals = validate(this.schemas(line, from)?.ElicitRequestFormParams, request);
     return refusals.map(refusal => ({ ...refusal, path: refusal.path.slice(1) }));
+  }
+
+  /** Asks the SDK's own class whether a template matches a URI that leaves out what looks optional. */
+  unmatchedUri({ offered, sdk }: Registration, from = path.join(this.root, 'index.js')): string | undefined {
+    const template = offered?.uriTemplate;
+    if (!sdk || typeof template !== 'string' || !template.match(OPTIONAL_PART)) return undefined;
+    try {
+      const { UriTemplate } = createRequire(from)(TEMPLATE_MODULES[sdk]) as { UriTemplate: TemplateClass };
+      const rest = new UriTemplate(template.replace(OPTIONAL_PART, ''));
+      const uri = rest.expand(Object.fromEntries(rest.variableNames.map(name => [name, name])));
+      return new UriTemplate(template).match(uri) ? undefined : uri;
+    } catch {
+      // Without the SDK's word, nothing is claimed.
+      return undefined;
+    }
   }
 
   private schemas(line: SdkLine, from: string): Schemas | undefined {

@@ -18,7 +18,7 @@ export function findServers(
   const constructionsOf = (registration: Registration): ts.NewExpression[] =>
     cached(bySite, registration.site, () => {
       const site = sites.of(registration);
-      return site?.receiver ? constructions(sites, sites.at(site, site.receiver), 0) : [];
+      return site?.receiver ? constructions(sites, sites.at(site, site.receiver)) : [];
     });
   const hasSeveral = new Set(registrations.flatMap(constructionsOf)).size > 1;
   const { project } = program;
@@ -37,7 +37,7 @@ export function findServers(
   };
 }
 
-function constructions(sites: Sites, server: ts.Expression, depth: number): ts.NewExpression[] {
+export function constructions(sites: Sites, server: ts.Expression, depth = 0): ts.NewExpression[] {
   return sites.origins(server).flatMap(origin => {
     if (ts.isNewExpression(origin)) return [origin];
     const call = ts.isAwaitExpression(origin) ? origin.expression : origin;

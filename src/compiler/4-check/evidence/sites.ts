@@ -10,6 +10,7 @@ import { accessedName, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
 import { nodeAt } from '../source/ranges.js';
+import { type Trail, trailsTo } from './trails.js';
 
 export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
   return accessedName(node) === 'shape';
@@ -25,7 +26,8 @@ export class Sites {
   private graph: Set<string> | undefined;
   private readonly roots = new Map<string, ts.Expression[]>();
   private readonly names = new Map<ts.Node, string[]>();
-  private readonly literals = new Map<ts.Node, Map<string | undefined, ts.Expression>>();
+  private readonly texts = new Map<ts.Node, Map<string | undefined, ts.Expression[]>>();
+  private readonly chains = new Map<SiteCall, Trail[]>();
   private readonly indexes = new Map<ts.Expression[], Map<string | undefined, ts.Expression[]>>();
 
   constructor(analysis: Analysis, { sites }: Facts, { registrations }: Catalog) {
@@ -114,12 +116,25 @@ export class Sites {
     const isAtLoop = site && this.isShared(site) && isDeepStrictEqual(location, site.location);
     const first = isAtLoop && site.receiver ? this.call(site)?.arguments[0] : undefined;
     if (!first || name === undefined) return undefined;
-    const literals = cached(
-      this.literals,
-      first,
-      () => new Map(this.origins(first).map(node => [literalText(node), node])),
-    );
-    return literals.get(name);
+    return this.literals(first).get(name)?.at(-1);
+  }
+
+  /** The string literals that an expression may come from, by their text. */
+  literals(expression: ts.Expression): Map<string | undefined, ts.Expression[]> {
+    return cached(this.texts, expression, () => {
+      const byText = new Map<string | undefined, ts.Expression[]>();
+      for (const origin of this.origins(expression)) cached(byText, literalText(origin), () => []).push(origin);
+      return byText;
+    });
+  }
+
+  /** The chains of calls from a server to a site. None where they cannot be followed. */
+  trails(site: SiteCall | undefined): Trail[] {
+    if (!site) return [];
+    return cached(this.chains, site, () => {
+      const call = site.receiver && !this.isOverridden(site) ? this.call(site) : undefined;
+      return call ? trailsTo(this.analysis, call, this.at(site, site.receiver!)) : [];
+    });
   }
 
   /** The names written beside an expression, or beside the mentions of the constant that holds it. */

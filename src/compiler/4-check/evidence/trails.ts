@@ -119,3 +119,29 @@ function mayLeave(statement: ts.Statement): boolean {
 export function isResultKept(call: ts.CallExpression): boolean {
   return !ts.isExpressionStatement(rewrap(call).parent);
 }
+
+/** Negative if `a` runs first. Undefined unless one run of a function, or the loading of one module, makes both calls. */
+export function orderOf({ program }: Analysis, a: ts.Node, b: ts.Node): number | undefined {
+  if (runnerOf(a) !== runnerOf(b)) return undefined;
+  if (a.getSourceFile() === b.getSourceFile()) return a.end - b.end;
+  const files = [program.fileOf(a), program.fileOf(b)];
+  for (const importer of program.project.sources) {
+    const imports = program.project.imports(importer);
+    if (!files.every(file => file === importer || imports.includes(file))) continue;
+    const loaded = program.source(importer).statements.flatMap(statement => {
+      const isLoading = ts.isImportDeclaration(statement) && !statement.importClause;
+      const module = isLoading ? program.module(statement.moduleSpecifier) : undefined;
+      return module?.kind === 'module' ? [module.file] : [];
+    });
+    const [first, second] = files.map(file => [...loaded, importer].indexOf(file));
+    if (first !== -1 && second !== -1) return first! - second!;
+  }
+  return undefined;
+}
+
+/** The guards of a trail from where it parts with another. */
+export function ownGuards({ calls }: Trail, other: Trail, fork: number): Guard[] {
+  const shared = new Set(guardsOf(other.calls[fork]!).map(({ node }) => node));
+  const atFork = guardsOf(calls[fork]!).filter(({ node }) => !shared.has(node));
+  return [...atFork, ...calls.slice(fork + 1).flatMap(guardsOf)];
+}

@@ -3,12 +3,44 @@ import type { SchemaRole } from '../../../model/catalog.js';
 import type { SiteCall } from '../../../model/facts.js';
 import type { Range } from '../../../model/location.js';
 
-/** A result that a handler returns as an object literal, and that is no error. */
+/** A value as far as its text shows it. */
+export interface Literal {
+  type: 'string' | 'number' | 'boolean' | 'null' | 'undefined' | 'array' | 'object' | 'unknown';
+  /** Whether all of it is written out. If not, a string has only its start, and an object may have more members. */
+  isWhole: boolean;
+  value?: string | number | boolean;
+  items?: Literal[];
+  /** A member has one value for each branch of a condition. */
+  members?: Map<string, Literal[]>;
+}
+
 export interface LiteralResult {
+  /** Where the handler returns it. */
   location: Range;
-  hasContent: boolean;
-  /** The keys that are written in `structuredContent`. Undefined if the result has none. */
-  structuredKeys?: string[];
+  /** Where it is written, which may be in a helper. */
+  written: Range;
+  value: Literal;
+}
+
+export interface Late {
+  /** `file:line` of the `connect()` call. */
+  connectedAt: string;
+  /** Whether the registration runs under no condition, and nothing catches the SDK's error. */
+  isSure: boolean;
+}
+
+export interface MissingCall {
+  /** Such as `z.iso.datetime` or `.meta`. */
+  name: string;
+  /** That of the zod which lacks it. */
+  major: 3 | 4;
+  location: Range;
+}
+
+/** A `.partial()` call, and the fields with a default that pass through it. */
+export interface PartialUse {
+  location: Range;
+  fields: string[];
 }
 
 export interface HandlerUse {
@@ -16,6 +48,8 @@ export interface HandlerUse {
   /** Whether it takes its first parameter for the call's arguments. */
   expectsArguments: boolean;
   results: LiteralResult[];
+  /** The strings that are written in a prompt's handler. */
+  texts: { text: string; location: Range }[];
 }
 
 /** An `x.shape` that is given as a schema, or spread into one. */
@@ -47,7 +81,18 @@ export interface Evidence {
   /** Whether the project has a list handler of its own, which may correct the entry before clients get it. */
   isListEdited?: boolean;
   handler?: HandlerUse;
+  /** Those of a tool's own handler, or of its branch in a low-level server's. */
+  results?: LiteralResult[];
   shapes?: ShapeUse[];
+  partials?: PartialUse[];
+  missingCall?: MissingCall;
+  late?: Late;
+  /** A URI that a resource template is meant to match, and that the SDK does not match with it. */
+  unmatchedUri?: string;
+  /** Whether other packages add tools to its server. */
+  isPartOfServer?: boolean;
+  /** It reads the sources, so it is asked only where the answer matters. */
+  isStdioOnly?: () => boolean;
   /** `file:line` of an earlier registration of its name on the same server. */
   duplicateOf?: string;
   /** Set for an item of a list that was only read or asked for. */

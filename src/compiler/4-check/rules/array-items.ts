@@ -3,7 +3,15 @@ import { defineRule, type Finding } from '../rule.js';
 import { alternatives, isTyped, type SchemaNode } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
 
-const TUPLE_ADVICE = 'Write an object, or an array with .length().';
+const TUPLE_ADVICE = {
+  zod: 'Write an object, or an array with .length().',
+  json: 'Write an object, or one "items" schema with "minItems" and "maxItems".',
+};
+const ITEMS_ADVICE = {
+  zod: 'Give the items a type.',
+  zod3: 'Give the items a type, or write z.unknown() in place of z.any().',
+  json: 'Add "items" with their type.',
+};
 
 export const arrayItems = defineRule({
   name: 'array-items',
@@ -16,26 +24,33 @@ export const arrayItems = defineRule({
   ],
 });
 
+function lacksItems({ schema: { type, items } }: SchemaNode): boolean {
+  return [type].flat().includes('array') && (items === undefined || items === false || Array.isArray(items));
+}
+
 function checkInput(subject: Subject, node: SchemaNode): Finding[] {
-  const { type, items, prefixItems } = node.schema;
-  if (![type].flat().includes('array') || (items !== undefined && items !== false && !Array.isArray(items))) return [];
+  if (!lacksItems(node)) return [];
   const message =
-    Array.isArray(items) || prefixItems
-      ? `This tuple has no single "items" schema, which VS Code or a 2020-12 validator refuses. ${TUPLE_ADVICE}`
-      : 'This array has no "items" schema, which VS Code refuses. Give the items a type.';
-  const cure = subject.cure(Array.isArray(items) ? 'dialect' : 'plainKeywords');
+    Array.isArray(node.schema.items) || node.schema.prefixItems
+      ? `This tuple has no single "items" schema, which VS Code or a 2020-12 validator refuses. ${subject.advise('input', TUPLE_ADVICE)}`
+      : `This array has no "items" schema, which VS Code refuses. ${subject.advise('input', ITEMS_ADVICE)}`;
+  const cure = subject.cure(['plainKeywords', 'dialect'], 'input', node, lacksItems);
   return [{ message: message + cure, role: 'input', at: node }];
 }
 
 /** A v1 client reads every schema as draft-07, which has no `prefixItems` and applies `items` to the whole array. */
-function checkOutput(subject: Subject, node: SchemaNode): Finding[] {
-  const { items, prefixItems } = node.schema;
-  if (!Array.isArray(prefixItems) || prefixItems.length === 0) return [];
+function isMisread(subject: Subject, { schema: { items, prefixItems } }: SchemaNode): boolean {
+  if (!Array.isArray(prefixItems) || prefixItems.length === 0) return false;
   const formsOf = (schema: unknown): ReturnType<typeof alternatives> => alternatives(subject.json('output')!, schema);
   const rest = formsOf(items);
   const fitsRest = ({ type }: Record<string, unknown>): boolean =>
     rest.some(form => !isTyped(form) || form.type === type || (form.type === 'number' && type === 'integer'));
-  if (items !== false && (!isJsonObject(items) || prefixItems.flatMap(formsOf).every(fitsRest))) return [];
-  const message = `Clients on SDK v1 apply this tuple's "items" to every element, and so refuse right results. ${TUPLE_ADVICE}`;
-  return [{ message: message + subject.cure('plainKeywords'), role: 'output', at: node }];
+  return items === false || (isJsonObject(items) && !prefixItems.flatMap(formsOf).every(fitsRest));
+}
+
+function checkOutput(subject: Subject, node: SchemaNode): Finding[] {
+  if (!isMisread(subject, node)) return [];
+  const problem = `Clients on SDK v1 apply this tuple's "items" to every element, and so refuse right results.`;
+  const cure = subject.cure(['plainKeywords'], 'output', node, other => isMisread(subject, other));
+  return [{ message: `${problem} ${subject.advise('output', TUPLE_ADVICE)}${cure}`, role: 'output', at: node }];
 }

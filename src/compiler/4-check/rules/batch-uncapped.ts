@@ -5,6 +5,7 @@ import { atFields, defineRule, quote, words } from '../rule.js';
 import { alternatives } from '../schema-nodes.js';
 
 const BATCH_WORD = /\b(batch(es|ed)?|bulk|calls|operations)\b/;
+const ADVICE = { zod: 'Add .max()', json: 'Add "maxItems", and see that the server checks it' };
 
 export const batchUncapped = defineRule({
   name: 'batch-uncapped',
@@ -27,9 +28,9 @@ export const batchUncapped = defineRule({
       const isAdvertised = batches.every(({ maxItems }) => (maxItems ?? schema?.maxItems) !== undefined);
       if (batches.length === 0 || (isAdvertised && !subject.fieldFacts(field)?.isUnbounded)) return [];
       const setting = `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config`;
-      const advice = subject.isOnMcpServer ? `Add .max()${setting}.` : 'Add .max(), or "maxItems" and a check.';
+      const advice = `${subject.advise('input', ADVICE)}${subject.isOnMcpServer ? setting : ''}.`;
       const message = `This batch has no enforced limit, so one request can occupy the server for as long as the caller likes. ${advice}`;
-      return [{ message, role: 'input' as const, at: atFields([field]) }];
+      return [{ message, role: 'input' as const, at: atFields([field]), isMinor: subject.evidence.isStdioOnly?.() }];
     });
   },
 });

@@ -13,12 +13,14 @@ export const headerType = defineRule({
       const { type, anyOf } = node.schema;
       if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
       const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
-      return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${advice(type, anyOf)}`;
+      return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${subject.advise('input', advice(type, anyOf))}`;
     }),
 });
 
-function advice(type: unknown, anyOf: unknown): string {
-  if (type === 'number') return 'Add .int(), or make it a string.';
-  if (quote([type, anyOf]).includes('"null"')) return 'Write .optional() in place of .nullable().';
-  return 'Move the annotation to a field of one of those types.';
+function advice(type: unknown, anyOf: unknown): { zod: string; json: string } {
+  if (type === 'number') return { zod: 'Add .int(), or make it a string.', json: 'Write "integer" or "string".' };
+  if (quote([type, anyOf]).includes('"null"'))
+    return { zod: 'Write .optional() in place of .nullable().', json: 'Drop "null", and do not require the field.' };
+  const move = 'Move the annotation to a field of one of those types.';
+  return { zod: move, json: move };
 }

@@ -11,7 +11,10 @@ export const headerUnreachable = defineRule({
       if (isReachable(node)) return undefined;
       const place = node.detour === undefined ? 'on the root' : `under ${quote(node.detour)}`;
       const advice = /^(\$defs|definitions)$/.test(node.detour ?? '')
-        ? 'Remove the `id` from its metadata, or annotate a field that is written in place.'
+        ? subject.advise('input', {
+            zod: 'Remove the `id` from its metadata.',
+            json: 'Write the field in place of its "$ref".',
+          })
         : 'Put it on a plain field of the input object.';
       return `x-mcp-header is ${place}, but must be reached through "properties" alone. ${DROPPED} ${advice}`;
     }),

@@ -1,50 +1,47 @@
-import { isValidUnicodePattern, patternsOf } from '../patterns.js';
-import { defineRule, quote } from '../rule.js';
+import { isZodPattern } from '../../../runtime/build-time.js';
+import { patternFault, type PatternFault, patternsOf } from '../patterns.js';
+import { defineRule, type Finding, quote } from '../rule.js';
 import type { SchemaNode } from '../schema-nodes.js';
+import type { Subject } from '../subject.js';
 
-const HELP = 'Write a simpler pattern, and check the rest with .refine().';
-const GENERATED = 'The converter writes it for a check such as .startsWith() or .emoji(): use .regex() or .refine().';
-/** An escape, a whole class, or the opening of a lookaround. */
-const TOKEN = /\\[^]|\[(?:\\[^]|[^\]\\])*\]|\(\?<?[=!]/g;
+const REFUSED = 'which some model providers refuse';
+const PROBLEMS: Record<PatternFault, string> = {
+  invalid: 'is invalid under the `u` flag, with which validators compile it',
+  lookaround: `has a lookaround, ${REFUSED}`,
+  property: `has a Unicode property class, ${REFUSED}`,
+  bracket: `has a bare "[" inside a class, ${REFUSED}`,
+};
+const RESPELLINGS: Partial<Record<PatternFault, string>> = {
+  invalid: 'Remove the escapes that the flag refuses, and escape a "-" beside a class such as \\w.',
+  bracket: 'Write "\\[".',
+};
+const MOVE = {
+  zod: 'Check it with .refine() in place of .regex().',
+  json: 'List a simpler pattern, and check the rest in the handler.',
+};
 
 export const patternUnportable = defineRule({
   name: 'pattern-unportable',
   level: 'warning',
   description: 'An input pattern uses syntax that other regular expression engines refuse.',
-  help: `Model providers compile patterns with engines of their own, and refuse the tool. ${HELP}`,
+  help: 'Model providers compile patterns with engines of their own, and refuse the tool. List a simpler pattern.',
   each: subject =>
-    subject.nodes('input').flatMap(at =>
-      patternsOf(at.schema).flatMap(source => {
-        const [problem, fix] = faultOf(source) ?? [];
-        if (!problem) return [];
-        const facts = subject.facts('input');
-        const isWritten = facts?.patterns.some(own => own.source === source);
-        if (!isWritten && isOfFormat(at)) return [];
-        const advice = isWritten || facts?.library !== 'zod3' ? fix : GENERATED;
-        const shown = quote(source.length > 60 ? `${source.slice(0, 59)}…` : source);
-        return [{ role: 'input' as const, at, message: `The pattern ${shown} ${problem}. ${advice}` }];
-      }),
-    ),
+    subject.nodes('input').flatMap(at => patternsOf(at.schema).flatMap(source => check(subject, at, source) ?? [])),
 });
 
-function faultOf(source: string): [problem: string, fix: string] | undefined {
-  const refused = 'which some model providers refuse';
-  if (!isValidUnicodePattern(source))
-    return [
-      'is invalid under the `u` flag, with which validators compile it',
-      'Add the flag, and remove the escapes that it refuses.',
-    ];
-  for (const token of source.match(TOKEN) ?? []) {
-    const escapes: string[] = token.match(/\\[^]/g) ?? [];
-    if (token.startsWith('(')) return [`has a lookaround, ${refused}`, HELP];
-    if (escapes.some(escape => /p/i.test(escape))) return [`has a Unicode property class, ${refused}`, HELP];
-    if (token.startsWith('[') && token.slice(1).replace(/\\[^]/g, '').includes('['))
-      return [`has a bare "[" inside a class, ${refused}`, 'Write "\\[".'];
+function check(subject: Subject, at: SchemaNode, source: string): Finding | undefined {
+  const fault = patternFault(source);
+  if (!fault) return undefined;
+  const facts = subject.facts('input');
+  const isZod = facts?.library === 'zod3' || facts?.library === 'zod4';
+  const isZodsOwn = isZod ? !facts.patterns.some(own => own.source === source) : isZodPattern(at.schema.format, source);
+  if (!isZodsOwn) {
+    const shown = quote(source.length > 60 ? `${source.slice(0, 59)}…` : source);
+    const advice = RESPELLINGS[fault] ?? subject.advise('input', MOVE);
+    return { role: 'input', at, message: `The pattern ${shown} ${PROBLEMS[fault]}. ${advice}` };
   }
-  return undefined;
-}
-
-/** zod lists its own pattern beside a format such as `email`, or in an `allOf` where there are several. */
-function isOfFormat({ schema, pointer }: SchemaNode): boolean {
-  return 'format' in schema || pointer.at(-2) === 'allOf';
+  const check = typeof at.schema.format === 'string' ? `the format ${quote(at.schema.format)}` : 'one of its checks';
+  const cure = subject.cure(['compact'], 'input', at, ({ schema }) => schema.pattern === source);
+  const advice = 'Write z.string().refine(text => schema.safeParse(text).success) around it.';
+  return { role: 'input', at, message: `zod lists a pattern for ${check} that ${PROBLEMS[fault]}. ${advice}${cure}` };
 }

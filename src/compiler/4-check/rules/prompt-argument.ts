@@ -5,6 +5,11 @@ import { alternatives } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
 
 const HELP = 'Take a string and convert it, as z.coerce.number() and z.stringbool() do.';
+const ADVICE = {
+  zod: HELP,
+  zod3: 'Take a string and convert it, as z.coerce.number() or a .transform() does.',
+  json: 'Take a string, and convert it in the handler.',
+};
 
 export const promptArgument = defineRule({
   name: 'prompt-argument',
@@ -17,7 +22,7 @@ export const promptArgument = defineRule({
       .map(({ name }) => ({
         role: 'input',
         at: atFields([name]),
-        message: `Clients send every prompt argument as a string, and this accepts none, so it can never be given. ${HELP}`,
+        message: `Clients send every prompt argument as a string, and this accepts none, so it can never be given. ${subject.advise('input', ADVICE)}`,
       })),
 });
 

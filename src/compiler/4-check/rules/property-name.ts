@@ -1,3 +1,4 @@
+import { conventionOption, breaksConvention } from '../conventions.js';
 import { atFields, quote, defineRule } from '../rule.js';
 
 export const propertyName = defineRule({
@@ -5,7 +6,12 @@ export const propertyName = defineRule({
   level: 'warning',
   description: 'A top-level input has a name that the Anthropic API refuses.',
   help: 'Use at most 64 letters, digits, underscores, dots and hyphens.',
-  each: subject => {
+  options: conventionOption,
+  each: (subject, { options: { pattern } }) => {
+    if (pattern !== undefined)
+      return subject
+        .fields()
+        .flatMap(([name]) => breaksConvention(name, pattern, { role: 'input', at: atFields([name]) }));
     return subject
       .fields()
       .filter(([name]) => !/^[\w.-]{1,64}$/.test(name))

@@ -12,6 +12,12 @@ import { compileError, metaSchemaFaults } from '../validator.js';
 
 const REFUSED = "the SDK's client refuses the whole list";
 const THROWS = "the SDK's client throws when it compiles the output schema";
+const REFUSE = 'Clients and model providers that validate schemas refuse the tool.';
+const TARGETS = {
+  zod: "Give the converter the target 'draft-2020-12'.",
+  zod3: "Give the converter the target 'jsonSchema7'.",
+  json: '',
+};
 
 export const schemaInvalid = defineRule({
   name: 'schema-invalid',
@@ -90,7 +96,9 @@ function rootAdvice(json: JsonObject): string {
   );
   return isShape
     ? 'Wrap the fields in z.object(), and convert that to JSON Schema.'
-    : 'Make the root an object schema.';
+    : 'properties' in json && json.type === undefined
+      ? 'Add "type": "object".'
+      : 'Make the root an object schema.';
 }
 
 function forbiddenKeywords(subject: Subject, role: SchemaRole, json: JsonObject): Finding[] {
@@ -103,20 +111,27 @@ function forbiddenKeywords(subject: Subject, role: SchemaRole, json: JsonObject)
     // A bound that is read from a variable which the build does not have is NaN, which JSON writes as null.
     (value === null && subject.dependsOnEnvironment) ||
     (Array.isArray(value) && (keyword === 'enum' || (keyword === 'items' && !declared)));
-  return metaSchemaFaults(json, dialect)
-    .filter(({ pointer, value }) => !isTolerated(pointer.at(-1), value))
+  const faults = metaSchemaFaults(json, dialect).filter(({ pointer, value }) => !isTolerated(pointer.at(-1), value));
+  const isOldBound = ({ pointer, value }: (typeof faults)[number]): boolean =>
+    typeof value === 'boolean' && !!pointer.at(-1)?.startsWith('exclusive');
+  const target = faults.some(isOldBound) && subject.advise(role, TARGETS);
+  // The converter writes every bound that way, so its option is the one thing to change.
+  const ofTarget = `Exclusive bounds are listed as true or false, but in JSON Schema ${dialect} they are numbers. ${REFUSE} ${target}`;
+  const rest = faults
+    .filter(fault => !target || !isOldBound(fault))
     .map(({ pointer, message, value }) => ({
       at: placeIn(subject.nodes(role), pointer),
       message:
         `${quote(pointer.at(-1))} is ${quote(value).slice(0, 60)}, but in JSON Schema ${dialect} it ${message}. ` +
-        `Clients and model providers that validate schemas refuse the tool.${keywordAdvice(pointer.at(-1), value)}`,
+        `${REFUSE}${keywordAdvice(pointer.at(-1), value)}`,
     }));
+  return target ? [{ message: ofTarget }, ...rest] : rest;
 }
 
 function keywordAdvice(keyword: string | undefined, value: unknown): string {
   if (typeof value !== 'boolean') return '';
   if (keyword === 'required') return ' Remove it, and name the field in the "required" list of its object.';
-  return keyword?.startsWith('exclusive') ? ' Give the bound as a number, and use no OpenAPI or draft-04 target.' : '';
+  return keyword?.startsWith('exclusive') ? ' Give it the bound itself, as a number.' : '';
 }
 
 function uncompilable(subject: Subject, json: JsonObject): Finding[] {

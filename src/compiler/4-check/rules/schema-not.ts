@@ -12,10 +12,12 @@ export const schemaNot = defineRule({
       .filter(({ schema }) => isNever(schema))
       .filter(({ fields }) => !subject.facts('input')?.unsatisfiable.some(({ path }) => path.join() === fields.join()))
       .map(at => {
-        const advice =
+        const zod =
           at.pointer.at(-2) === 'anyOf'
-            ? `zod 3 writes it for z.undefined() in a union, and for an .optional() inside another wrapper: call .optional() once, and last.${subject.cure('compact')}`
+            ? 'zod writes it for z.undefined() or z.never() in a union, and zod 3 for an .optional() inside another wrapper: call .optional() once, and last.'
             : 'Leave out the z.never() or z.undefined().';
+        const cure = subject.cure(['compact'], 'input', at, ({ schema }) => isNever(schema));
+        const advice = subject.advise('input', { zod, json: 'Leave out that branch or field.' }) + cure;
         return {
           role: 'input',
           at,

@@ -1,8 +1,14 @@
 import { defineRule } from '../rule.js';
+import type { SchemaNode } from '../schema-nodes.js';
 
-const MESSAGE =
-  'This is listed as a "$ref", and Copilot Studio filters out tools that have one. Build the schema anew for each ' +
-  'use, with no `id` and no recursion.';
+const PROBLEM = 'This is listed as a "$ref", and Copilot Studio filters out tools that have one.';
+const ADVICE = {
+  zod: 'Give the schema no `id`, and use no recursion.',
+  zod3: 'Build the schema anew for each use, and use no recursion.',
+  json: 'Write the schema that it refers to in its place.',
+};
+
+const isReference = ({ schema }: SchemaNode): boolean => typeof schema.$ref === 'string';
 
 export const schemaRef = defineRule({
   name: 'schema-ref',
@@ -12,6 +18,9 @@ export const schemaRef = defineRule({
   each: subject =>
     subject
       .nodes('input')
-      .filter(({ schema }) => typeof schema.$ref === 'string')
-      .map(node => ({ message: MESSAGE + subject.cure('inlineRefs'), role: 'input', at: node })),
+      .filter(isReference)
+      .map(at => {
+        const cure = subject.cure(['inlineRefs'], 'input', at, isReference);
+        return { message: `${PROBLEM} ${subject.advise('input', ADVICE)}${cure}`, role: 'input', at };
+      }),
 });

@@ -7,7 +7,6 @@ import type { Subject } from '../subject.js';
 
 /** The converters' errors have no codes, so their text picks the advice. It decides nothing else. */
 const ADVICE: [cause: RegExp, advice: string][] = [
-  [/^Date /, 'Write z.iso.datetime(), and build the Date in the handler or in a transform.'],
   [/BigInt/i, 'Write z.int(), or a string for larger values.'],
   [/^Transforms? /, 'Describe the finished value, and transform it in the handler.'],
   [/^Custom /, 'Write a plain type with .refine().'],
@@ -32,7 +31,11 @@ export const schemaUnconvertible = defineRule({
   level: 'error',
   description: 'The SDK cannot register, list or use a schema.',
   help: 'The server fails at start, on a list or on every call. The message names the mistake and its fix.',
-  each: subject => [...ROLES.flatMap(role => checkSchema(subject, role)), ...checkForm(subject)],
+  each: subject => [
+    ...ROLES.flatMap(role => checkSchema(subject, role)),
+    ...checkForm(subject),
+    ...checkCalls(subject),
+  ],
 });
 
 function checkSchema(subject: Subject, role: SchemaRole): Finding[] {
@@ -47,10 +50,35 @@ function checkSchema(subject: Subject, role: SchemaRole): Finding[] {
     return [{ message: `${problem} ${outcome} ${fix}`, role, at: atFields(mistake.path), isDoubtful }];
   }
   if (!failure) return [];
-  const advice =
-    ADVICE.find(([cause]) => cause.test(failure.message))?.[1] ?? (kind === 'elicitation' ? FLAT_FORM : '');
+  const advice = failure.message.startsWith('Date ')
+    ? dateAdvice(subject, role)
+    : (ADVICE.find(([cause]) => cause.test(failure.message))?.[1] ?? (kind === 'elicitation' ? FLAT_FORM : ''));
   const message = `The ${role} schema cannot be converted: ${failure.message.replace(/\.$/, '')}. ${OUTCOMES[kind]} ${advice}`;
   return [{ message: message.trim(), role, at: atFields(failure.path) }];
+}
+
+function dateAdvice({ registration: { sdk, framework } }: Subject, role: SchemaRole): string {
+  if (role === 'output') return "Write z.iso.datetime(), and return the date's .toISOString() from the handler.";
+  const option = sdk || framework ? '' : ", and pass { io: 'input' } to the converter";
+  return `Write z.string().pipe(z.coerce.date()), which gives the handler a Date${option}.`;
+}
+
+const RESPELT: [call: RegExp, instead: string][] = [
+  [/^z\.iso\.(\w+)$/, 'z.string().$1()'],
+  [/^z\.(email|url|uuid|cuid2?|ulid|nanoid|emoji|base64|jwt)$/, 'z.string().$1()'],
+  [/^z\.int$/, 'z.number().int()'],
+  [/^z\.looseObject$/, 'z.object().passthrough()'],
+  [/^\.meta$/, '.describe()'],
+  [/^\.ip$/, 'z.ipv4() or z.ipv6()'],
+];
+
+function checkCalls({ evidence: { missingCall } }: Subject): Finding[] {
+  if (!missingCall) return [];
+  const { name, major, location } = missingCall;
+  const [call, instead] = RESPELT.find(([known]) => known.test(name)) ?? [];
+  const advice = call ? `Write ${name.replace(call, instead!)}.` : 'Write it with what this zod has.';
+  const message = `${name}() does not exist in the zod ${major} that this file imports, so the server throws when it builds the schema. ${advice}`;
+  return [{ location, message }];
 }
 
 function silentOutcome(kind: RegistrationKind, { code }: Mistake): string {

@@ -1,3 +1,4 @@
+import { conventionOption, breaksConvention } from '../conventions.js';
 import { quote, defineRule } from '../rule.js';
 
 export const toolName = defineRule({
@@ -5,8 +6,11 @@ export const toolName = defineRule({
   level: 'warning',
   description: 'A tool has a name that some model providers refuse.',
   help: 'OpenAI and Bedrock accept at most 64 letters, digits, underscores and hyphens. Rename the tool.',
-  each: ({ registration: { kind, name } }) => {
-    if (kind !== 'tool' || name === undefined || /^[\w-]{1,64}$/.test(name)) return [];
+  options: conventionOption,
+  each: ({ registration: { kind, name } }, { options: { pattern } }) => {
+    if (kind !== 'tool' || name === undefined) return [];
+    if (pattern !== undefined) return breaksConvention(name, pattern);
+    if (/^[\w-]{1,64}$/.test(name)) return [];
     const repaired = name.replace(/[^\w-]+/g, '_').slice(0, 64) || 'tool';
     return [{ message: `OpenAI and Bedrock refuse a name outside [A-Za-z0-9_-]{1,64}. Write ${quote(repaired)}.` }];
   },

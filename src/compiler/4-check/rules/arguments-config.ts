@@ -1,0 +1,29 @@
+import { plural } from '../../../report/terminal.js';
+import { cached } from '../../../program/cached.js';
+import { defineRule } from '../rule.js';
+import type { Subject } from '../subject.js';
+
+export const argumentsConfig = defineRule({
+  name: 'arguments-config',
+  level: 'warning',
+  description: '"arguments" in the config has no effect on a tool.',
+  help: 'Its calls are neither repaired nor checked for unknown names. Register it on an McpServer that is wired.',
+  project(subjects, { config }) {
+    if (!config.arguments.repair && config.arguments.unknown !== 'refuse') return [];
+    const byCause = new Map<string, Subject[]>();
+    for (const tool of subjects.filter(({ served, evidence }) => served && !evidence.hasNoCode)) {
+      const cause = causeOf(tool);
+      if (cause) cached(byCause, cause, () => []).push(tool);
+    }
+    return [...byCause].map(([cause, [first, ...others]]) => {
+      const more = others.length > 0 ? ` or ${plural(others.length, 'other')}` : '';
+      return { about: first!, message: `"arguments" has no effect on this tool${more}, since ${cause}` };
+    });
+  },
+});
+
+function causeOf(tool: Subject): string | undefined {
+  if (!tool.isOnMcpServer) return 'only an McpServer validates calls. Mend its arguments in the handler.';
+  const explanation = tool.registration.unwired && tool.explain(tool.registration.unwired);
+  return explanation && `${explanation.cause}. ${explanation.remedy}`;
+}
