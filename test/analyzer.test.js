@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Evaluator } from '../src/compiler/2-evaluate/evaluator.ts';
 import { analyzeProject } from '../src/compiler/index.ts';
 import { createAnalyzer } from '../dist/index.js';
 import { Project } from '../src/project/project.ts';
-import { REPOSITORY, TestProject, V2 } from './support/project.js';
+import { CLI, REPOSITORY, TestProject, V2 } from './support/project.js';
+import { seed } from './support/seed.js';
 
 const tool = (name, shape) =>
   `  server.registerTool('${name}', { description: 'Finds.', inputSchema: z.object(${shape}) }, () => ({ content: [] }));`;
@@ -106,6 +108,14 @@ test('it comes from require too, and an open one keeps no process alive and leav
   expect([stdout, fs.readdirSync(project.path('tmp')).filter(name => !name.includes('cache'))]).toEqual(['1\n', []]);
 });
 
+test('under Bun the schemas are evaluated by the Node on the PATH, or not at all', async () => {
+  const project = new TestProject({ ...FILES, 'as-bun.cjs': "process.versions.bun = '1.0.0';" });
+  const check = PATH => project.node(['-r', './as-bun.cjs', CLI, 'check'], { PATH });
+  const [found, missing] = await Promise.all([check(path.dirname(process.execPath)), check(project.root)]);
+  expect(found.stdout).toContain('Checked 3 of 3 tools');
+  expect([missing.status, missing.stderr]).toEqual([2, expect.stringMatching(/Bun cannot .* Install Node/)]);
+});
+
 test('only the sites that an edit reaches are evaluated again', async () => {
   const analyze = incremental(new TestProject(FILES));
   expect((await analyze()).sites).toBe(3);
@@ -131,9 +141,7 @@ test('a site that reads a file is evaluated each time, and its neighbours are no
   expect([sites, registrations[2].listing.inputSchema.properties.kind.enum]).toEqual([1, ['new']]);
 });
 
-const { SEED = 1, EDITS = 12 } = process.env;
-const seed = SEED === 'random' ? Math.floor(Math.random() * 2 ** 31) : Number(SEED);
-
+const { EDITS = 12 } = process.env;
 const FIELDS = [
   'z.string()',
   'z.int().max(most)',

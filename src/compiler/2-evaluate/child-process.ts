@@ -82,7 +82,8 @@ export class Child {
     this.forget = onExit(() => this.cleanUp());
     this.ended = this.watch();
     this.process.unref();
-    for (const stream of this.process.stdio) (stream as Socket | null)?.on('error', () => {}).unref();
+    // Under Bun, not every pipe is a socket.
+    for (const stream of this.process.stdio) (stream?.on('error', () => {}) as Partial<Socket> | undefined)?.unref?.();
   }
 
   /** Hands a job to a child that waits in `nextJob`. */
