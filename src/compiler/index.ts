@@ -39,6 +39,7 @@ export async function compileProject(project: Project, options: AnalysisOptions 
   const analysis = openProgram(project);
   const analyzed = await analyze(analysis, options);
   const { facts, catalog } = analyzed;
+  options.onProgress?.('Planning the edits');
   const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
   // Only a build needs esbuild.
   const { emit, folderFiles } = await import('./5-emit/index.js');
@@ -60,6 +61,7 @@ async function analyze(analysis: Analysis, options: AnalysisOptions): Promise<An
   const facts = dumped('1-facts', discover(analysis));
   const evaluated = await evaluate(facts, project, options);
   const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
+  options.onProgress?.('Checking the tools');
   const diagnostics = dumped('4-diagnostics', check(analysis, facts, catalog, options));
 
   const tokensSaved = tokensSavedByCompact(evaluated, config);
