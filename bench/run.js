@@ -1,9 +1,10 @@
-// npm run bench -- [shapes] [servers] [varying] [build] [scaling] [diff] [--chart file.svg]
+// npm run bench -- [shapes] [servers] [varying] [build] [check] [scaling] [diff] [--chart file.svg]
 import fs from 'node:fs';
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { compareBuilds } from './builds.js';
 import { chart } from './chart.js';
+import { compareChecks } from './checks.js';
 import { compareDiffs } from './diff.js';
 import { compareShapes } from './requests.js';
 import { compareScaling } from './scaling.js';
@@ -26,5 +27,6 @@ for (const sdk of isWanted('servers') ? ['v2', 'v1'] : []) {
 }
 if (isWanted('varying')) await compareVaryingSchemas();
 if (isWanted('build')) compareBuilds();
+if (isWanted('check')) await compareChecks();
 if (isWanted('scaling')) compareScaling();
 if (isWanted('diff')) compareDiffs();
