@@ -175,3 +175,16 @@ test('a stray Latin-1 byte is kept, and changes no other character of its file',
   expect((await converseInMemory(createServer(), [LIST]))[0]).toContain('Zürich, 東京 💀');
   expect((await project.succeeds('apply', 'dist')).stdout).toContain('is up to date');
 });
+
+test('a comment in the sources silences an error, although the output has neither it nor a source map', async () => {
+  const tool = name =>
+    `server.registerTool('${name}', { inputSchema: z.object({ a: z.string().meta({ 'x-mcp-header': 'a b' }) }) }, reply);`;
+  const project = new TestProject({
+    '.gitignore': 'dist',
+    'src/server.js': serverSource(`// mcp-aot-disable-next-line header-name\n${tool('quiet')}\n${tool('loud')}`),
+    'dist/server.js': serverSource(`${tool('quiet')}\n${tool('loud')}`),
+  });
+  const { status, stdout } = await project.cli('apply', 'dist');
+  expect([status, stdout.match(/Tool "\w+"/g)]).toEqual([1, ['Tool "loud"']]);
+  await project.write({ 'dist/server.js': serverSource(tool('quiet')) }).succeeds('apply', 'dist');
+});

@@ -17,6 +17,7 @@ import { rewriteFile } from '../../rewrite/index.js';
 import { holdsSdk } from './bundled-sdk.js';
 import { atSources } from './findings.js';
 import { OutputFile } from './output-file.js';
+import { silencedInSources } from './silenced.js';
 
 export interface ApplyPlan {
   project: Project;
@@ -64,7 +65,7 @@ export async function planApply(
   });
   if (compilation.whyEmpty && bundles[0]) throw new UserError(`${label(bundles[0].file)}: ${USE_A_PLUGIN}`);
 
-  const result = atSources(compilation, project, files);
+  const result = await atSources(compilation, project, files, () => silencedInSources(settings, folder, options));
   const changes = hasFailed(result) ? [] : changesOf(project, compilation, files, generated, folder);
   return { project, result, changes, bundles: bundles.map(({ file }) => label(file)) };
 }
