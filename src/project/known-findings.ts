@@ -10,8 +10,9 @@ export interface SortedFindings<Finding> {
   unneeded: KnownFinding[];
 }
 
-function entryOf({ rule, tool, pointer, file }: Diagnostic): KnownFinding {
-  return { rule, tool, pointer, ...(tool === null && { file }) };
+/** A finding in shared code has an entry for each tool that uses the code, since any of them may come first. */
+function usesOf({ rule, file, alsoIn = [], ...first }: Diagnostic): KnownFinding[] {
+  return [first, ...alsoIn].map(({ tool, pointer }) => ({ rule, tool, pointer, ...(tool === null && { file }) }));
 }
 
 function keyOf({ rule, tool, pointer, file }: KnownFinding): string {
@@ -21,7 +22,7 @@ function keyOf({ rule, tool, pointer, file }: KnownFinding): string {
 /** The entries that cover these findings. An info fails nothing, so it needs none. */
 export function entriesFor(findings: Diagnostic[]): KnownFinding[] {
   const entries = new Map<string, KnownFinding>();
-  for (const entry of findings.filter(({ severity }) => severity !== 'info').map(entryOf)) {
+  for (const entry of findings.filter(({ severity }) => severity !== 'info').flatMap(usesOf)) {
     const earlier = entries.get(keyOf(entry));
     entries.set(keyOf(entry), earlier ? { ...entry, count: (earlier.count ?? 1) + 1 } : entry);
   }
@@ -34,11 +35,10 @@ export function sortFindings<Finding extends Diagnostic>(
   entries: KnownFinding[],
 ): SortedFindings<Finding> {
   const left = new Map(entries.map(entry => [keyOf(entry), entry.count ?? 1]));
+  const take = (key: string): boolean => !!left.get(key) && !!left.set(key, left.get(key)! - 1);
   const sorted: Omit<SortedFindings<Finding>, 'unneeded'> = { fresh: [], known: [] };
   for (const finding of findings) {
-    const key = keyOf(entryOf(finding));
-    const isKnown = finding.severity !== 'info' && !!left.get(key);
-    if (isKnown) left.set(key, left.get(key)! - 1);
+    const isKnown = finding.severity !== 'info' && usesOf(finding).map(keyOf).map(take).every(Boolean);
     sorted[isKnown ? 'known' : 'fresh'].push(finding);
   }
   return { ...sorted, unneeded: entries.filter(entry => left.get(keyOf(entry))) };

@@ -32,6 +32,13 @@ test('a finding stays known when its code moves, and one more of its kind is fre
   });
 });
 
+test('a finding in shared code stays known in any order of its tools, until one more tool has it', () => {
+  const shared = (first, ...others) => finding(first, { alsoIn: others.map(tool => ({ tool, pointer: null })) });
+  const entries = entriesFor([shared('a', 'b')]);
+  expect(sortFindings([shared('b', 'a')], entries)).toMatchObject({ fresh: [], unneeded: [] });
+  expect(sortFindings([shared('a', 'b', 'c')], entries)).toMatchObject({ known: [], unneeded: [] });
+});
+
 test('a finding with no tool is known only in its own file', () => {
   const { known, fresh } = sortFindings(
     [finding(null, { file: 'b.js' }), finding(null, { line: 9 })],
