@@ -73,16 +73,16 @@ describe('list', () => {
 
 **Find notes**
 
-Finds \\<b\\>notes\\</b\\> by \`a<b\`.
-\\# Not a heading
+Finds &lt;b>notes&lt;/b> by <code>a&#60;b</code>.
+**Not a heading**
 
 Read-only.
 
 | Argument | Type | Required | Description |
 | --- | --- | --- | --- |
 | \`owner\` | string | yes | Who owns the note: a login, or "me" for the caller. |
-| \`order\` | "new" \\| "old" | no | One \\| or<br>the other Default: \`"new"\`. |
-| \`tags\` | object\\[\\] | no |  |
+| \`order\` | "new" \\| "old" | no | One \\| or<br>the other<br>Default: \`"new"\`. |
+| \`tags\` | object[] | no |  |
 | \`tags[].label\` | string | yes |  |
 `);
   });

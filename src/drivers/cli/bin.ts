@@ -10,6 +10,7 @@ import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
 import { defineCheck } from './usage/check.js';
 import { defineDiff } from './usage/diff.js';
+import { defineDocs } from './usage/docs.js';
 import { withEntryOptions } from './usage/entries.js';
 import { defineList } from './usage/list.js';
 import { defineVerify } from './usage/verify.js';
@@ -51,6 +52,7 @@ withEntryOptions(command('generate', 'write the generated folder'))
 defineCheck(program);
 defineDiff(program);
 defineList(program);
+defineDocs(program);
 
 command('remove', 'undo the imports and scripts, and delete the generated files')
   .option('--dry-run', 'print the changes as a diff, and write nothing')
