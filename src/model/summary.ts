@@ -20,6 +20,8 @@ export interface Summary {
   unknown?: Unknown[];
   /** Set where the portable rewrite `compact` is on. */
   tokensSaved?: number;
+  /** How many findings the baseline covers, where it covers any. They are in no other count. */
+  baselined?: number;
   errors: number;
   warnings: number;
 }

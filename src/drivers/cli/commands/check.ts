@@ -7,6 +7,7 @@ import { json } from '../../../report/formats/json.js';
 import { printResult } from '../../../report/formats/pretty.js';
 import { sarif } from '../../../report/formats/sarif.js';
 import { plain, plural, withProgress } from '../../../report/terminal.js';
+import { beyondBaseline, updateBaseline } from '../../sources/baseline.js';
 import { findingsOf } from '../../sources/findings.js';
 import { readContracts, type Reading } from '../../sources/index.js';
 import { EXIT, exitCodeOf } from '../exit.js';
@@ -19,9 +20,12 @@ export async function check(target: string, flags: CheckFlags): Promise<number> 
   const options = { strict, command: commandFor('check', target) };
   const reading = await withProgress(onProgress => readContracts(target, flags, { ...options, onProgress }));
   for (const remark of reading.remarks ?? []) console.error(remark);
-  const findings = await findingsOf(reading, options);
+  const all = await findingsOf(reading, options);
+  if (flags.updateBaseline && !all.whyEmpty) updateBaseline(reading, all);
+  const { findings, notes } = beyondBaseline(reading, all);
   print(reading, findings, format);
   if (findings.whyEmpty) return EXIT.couldNotRun;
+  for (const note of notes) console[format === 'pretty' ? 'log' : 'error'](plain(note));
 
   const hasEmptyPackages = printEmptyPackages(reading.parts.flatMap(({ code }) => code ?? []));
   const isWhole = !hasEmptyPackages && reading.parts.every(({ contract }) => isComplete(contract));

@@ -5,6 +5,7 @@ export interface CheckFlags extends SourceFlags {
   format: 'pretty' | 'json' | 'github' | 'sarif';
   maxWarnings?: number;
   strict?: boolean;
+  updateBaseline?: boolean;
 }
 
 function count(value: string): number {
@@ -23,6 +24,7 @@ export function defineCheck(program: Command): void {
     )
     .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
     .option('--strict', 'fail if any part of the list is unknown, or any schema cannot be compiled')
+    .option('--update-baseline', "record today's findings, so that only new ones fail")
     .action(async (dir: string, flags: CheckFlags) => {
       process.exitCode = await (await import('../commands/check.js')).check(dir, flags);
     });
