@@ -9,10 +9,35 @@ export interface SliceSource {
   mayVary: boolean;
   cells: Cell[];
   owners: Owner[];
+  gates: Gate[];
   /** For each shape that the code reads from a definition, those that have it. */
   shapeMatches: Definition[][];
   /** In the order of the discovered sites. */
   sites: SlicedSite[];
+}
+
+/** What must hold for a place to be reached. The members of `all` and `any` are positions in `gates`. */
+export type Gate = { all: number[] } | { any: number[] } | Test;
+
+/** The first two gates. */
+export const [ALWAYS, NEVER] = [0, 1];
+
+export interface Test {
+  text: string;
+  /** Absent where there is nothing to evaluate. */
+  test?: number;
+  wanted?: boolean;
+  /** Set where only literals go into it, so that its value at build time is sure. */
+  isFixed?: boolean;
+  /** Set where it cannot hold before the first list is sent. */
+  isLater?: boolean;
+}
+
+/** The source of a test on one short line, negated if it must be false. */
+export function conditionText(source: string, wanted: boolean): string {
+  const line = source.replace(/\s+/g, ' ');
+  const text = line.length > 60 ? `${line.slice(0, 59)}…` : line;
+  return wanted ? text : text.includes(' ') ? `!(${text})` : `!${text}`;
 }
 
 /** A declaration, evaluated when it is first read. */
@@ -42,6 +67,7 @@ export interface Definition {
   name?: string;
   location: Location;
   fragment: number;
+  gate: number;
 }
 
 /** A call, or what a loop, a `forEach` or a `map` runs over. */
@@ -54,6 +80,7 @@ export interface CallEdge {
   isCallback?: boolean;
   /** False only where the call is not made. */
   guard?: number;
+  gate?: number;
   /** The edges of other owners that go with this one. */
   implies?: { owner: number; edge: number }[];
 }
@@ -62,6 +89,7 @@ export interface SlicedSite {
   /** From the name on, without the handler. */
   args: number[];
   guard?: number;
+  gate?: number;
   /** A converter function, a framework's function, or the schema whose `toJSONSchema` is called. */
   subject?: number;
   /** Written beside a converter call, in a tool that the project lists itself. */

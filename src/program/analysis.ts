@@ -1,5 +1,6 @@
 import { cached } from './cached.js';
 import { CallResolver } from './callees.js';
+import { Callers } from './callers.js';
 import { Destinations } from './destinations/index.js';
 import type { ConsumerOf, Libraries } from './libraries.js';
 import { Grammar } from './grammar/index.js';
@@ -19,6 +20,7 @@ export class Analysis {
   readonly members: Members;
   readonly sources = new Sources(this);
   readonly callees = new CallResolver(this);
+  readonly callers = new Callers(this);
   readonly grammar = new Grammar(this);
   readonly destinations = new Destinations(this);
   private readonly evals = new Map<ts.Node, boolean>();

@@ -176,12 +176,16 @@ export class Callers {
 
   /** False where a member of the right name is plainly another's, or is called with too many arguments. */
   private mayCall(access: ts.AccessExpression, target: ts.Node): boolean {
-    const { program } = this.analysis;
     const { parent: call } = rewrap(access);
     if (ts.isCallExpression(call) && call.expression === rewrap(access) && isFunction(target)) {
       const parameters = parametersOf(target);
       if (call.arguments.length > parameters.length && !parameters.at(-1)?.dotDotDotToken) return false;
     }
+    return this.mayRead(access, target);
+  }
+
+  mayRead(access: ts.AccessExpression, target: ts.Node): boolean {
+    const { program } = this.analysis;
     const receiver = unwrap(access.expression);
     const meaning = program.meaning(receiver);
     if (meaning && meaning.kind !== 'declared')

@@ -126,7 +126,7 @@ export class References {
     return isFunction(value) ? value : undefined;
   }
 
-  private exportedBy(file: string): Set<ts.Node> {
+  exportedBy(file: string): Set<ts.Node> {
     return cached(this.exports, file, () => {
       const meanings = this.program.exportedNames(file).map(name => this.program.exported(file, name));
       return new Set(meanings.flatMap(meaning => (meaning?.kind === 'declared' ? [meaning.node] : [])));
@@ -151,7 +151,7 @@ export class References {
     return origin;
   }
 
-  private importersOf(target: string): Set<string> {
+  importersOf(target: string): Set<string> {
     if (!this.importers) {
       const { project } = this.program;
       this.importers = new Map();

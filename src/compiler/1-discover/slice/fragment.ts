@@ -186,7 +186,8 @@ export class Copier {
         return `__s.converter(${converter.index}, ${this.print(converter.subject)})`;
       const index = args.indexOf(child as ts.Expression);
       if (index === -1 || ts.isSpreadElement(child) || ts.isLiteralExpression(child)) return this.print(child);
-      if (method === 'filter' && index === 0) return `__s.keeping(${keyOf(child)}, ${this.print(child)})`;
+      if (method === 'filter' && index === 0)
+        return `__s.keeping(${keyOf(ts.isArrowFunction(child) ? child.body : child)}, ${this.print(child)})`;
       if (isKept) return `__s.force(${this.print(child)})`;
       return laziness.takesLater(call, index) ? this.later(args[index]!) : this.print(child);
     });

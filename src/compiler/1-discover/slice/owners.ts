@@ -2,7 +2,7 @@
 import type { Cause } from '../../../model/reasons.js';
 import type { Definition, Owner, CallEdge } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { type Call, Callers, holderOf } from '../../../program/callers.js';
+import { type Call, type Callers, holderOf } from '../../../program/callers.js';
 import { iteratedBy } from '../../../program/origins.js';
 import type { Variable } from '../../../program/scopes.js';
 import {
@@ -43,7 +43,7 @@ export class Owners {
   constructor(slicer: Slicer, analysis: Analysis) {
     this.slicer = slicer;
     this.analysis = analysis;
-    this.callers = new Callers(analysis);
+    this.callers = analysis.callers;
   }
 
   /** The code that reads a function's argument. */
@@ -150,7 +150,12 @@ export class Owners {
       const edge = this.callsOf(callee).findIndex(other => other.node === call);
       return edge === -1 ? [] : [{ owner: this.ofFunction(callee), edge }];
     });
-    const common = { args: {}, implies, guard: guard === undefined ? undefined : slicer.add(guard) };
+    const common = {
+      args: {},
+      implies,
+      gate: slicer.gates.ofCall(node),
+      guard: guard === undefined ? undefined : slicer.add(guard),
+    };
     if (collection) return { ...common, collection: slicer.fragmentOf(collection), isCallback: true };
     return { ...common, location: this.analysis.program.locate(ts.isCallExpression(node) ? calleeName(node) : node) };
   }
@@ -182,7 +187,8 @@ export class Owners {
     const edges = calls.map(call => ({ ...this.edgeOf(call), args: { [THIS]: slicer.fragmentOf(call.node) } }));
     const isLeaf = this.callers.subclassesOf(kind).length === 0;
     if (edges.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return edges;
-    return [{ location: program.locate(kind.name ?? kind), args: { [THIS]: slicer.add(this.blankInstance(kind)) } }];
+    const args = { [THIS]: slicer.add(this.blankInstance(kind)) };
+    return [{ location: program.locate(kind.name ?? kind), args, gate: slicer.gates.ofUnit(kind) }];
   }
 
   private blankInstance(kind: ts.ClassLikeDeclaration): string {
@@ -210,6 +216,7 @@ export class Owners {
           name,
           location: this.analysis.program.locate(node),
           fragment: this.slicer.add(this.valueOf(node)),
+          gate: this.slicer.gates.ofDefinition(node),
         });
     }
     const list = this.shapes.get(key)!;

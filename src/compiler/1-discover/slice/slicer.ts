@@ -13,6 +13,7 @@ import { parametersOf, Writes } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
 import { listEntryOf } from '../list-entry.js';
+import { Gates } from '../reach/gates.js';
 import { isServerSite, type ServerSite, type Site } from '../sites.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
@@ -29,6 +30,8 @@ const STEADY_GLOBAL =
 export class Slicer implements Linker {
   readonly program: Program;
   readonly laziness: Laziness;
+  readonly gates: Gates;
+  private readonly sites: Site[];
   private readonly analysis: Analysis;
   private readonly result: SliceSource;
   private readonly owners: Owners;
@@ -39,31 +42,40 @@ export class Slicer implements Linker {
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
   private readonly queue: (() => void)[] = [];
 
-  constructor(analysis: Analysis) {
+  /** `servers` are the mentions of what builds one. */
+  constructor(analysis: Analysis, sites: Site[], servers: ts.Node[]) {
     const writes = new Writes(analysis);
     this.analysis = analysis;
     this.program = analysis.program;
     this.laziness = new Laziness(analysis, writes);
     this.owners = new Owners(this, analysis);
     this.variables = new Variables(this, this.owners, writes);
+    this.sites = sites;
+    sites.forEach((site, index) => {
+      if (isServerSite(site)) this.serverCalls.add(site.call);
+      if (site.kind === 'conversion') this.converters.set(site.call, { index, subject: site.subject });
+    });
+    this.gates = new Gates(
+      this,
+      analysis,
+      servers,
+      sites.map(site => site.call),
+    );
     this.result = {
       fragments: [],
       mayVary: false,
       cells: [],
       owners: this.owners.all,
+      gates: this.gates.all,
       shapeMatches: this.owners.shapeMatches,
       sites: [],
     };
   }
 
-  slice(sites: Site[]): SliceSource {
-    sites.forEach((site, index) => {
-      if (isServerSite(site)) this.serverCalls.add(site.call);
-      if (site.kind === 'conversion') this.converters.set(site.call, { index, subject: site.subject });
-    });
-    for (const site of sites) {
+  slice(): SliceSource {
+    for (const site of this.sites) {
       withinStack(this.program.where(site.call), () => {
-        this.result.sites.push(this.ofSite(site));
+        this.result.sites.push({ ...this.ofSite(site), gate: this.gates.ofCall(site.call) });
         for (let work = this.queue.pop(); work; work = this.queue.pop()) work();
       });
     }
@@ -111,6 +123,7 @@ export class Slicer implements Linker {
       case 'missing':
         return this.missing(meaning.specifier);
       case 'package': {
+        if (/^(node:)?process$/.test(meaning.specifier)) return this.ofProcess(mention, meaning.path);
         const runsCode = !isSchemaLibrary(meaning.specifier);
         this.result.mayVary ||= !isKnownLibrary(meaning.specifier);
         const key = `${program.fileOf(meaning.source)} ${meaning.specifier} ${meaning.path.join()}`;
@@ -181,7 +194,14 @@ export class Slicer implements Linker {
       return `__s.path(${quote(name === '__dirname' ? path.dirname(file) : file)})`;
     if (name !== 'process')
       return `__s.${/^(fetch|set(Timeout|Interval|Immediate))$/.test(name) ? 'effect' : 'unsure'}(${name})`;
-    return `__s.outside(${quote(excerpt(ts.findAncestor(mention, node => !isAccess(node.parent))!))}, process)`;
+    return this.ofProcess(mention);
+  }
+
+  private ofProcess(mention: ts.Node, members: string[] = []): string {
+    this.result.mayVary = true;
+    const expression = excerpt(ts.findAncestor(mention, node => !node.parent || !isAccess(node.parent))!);
+    const keys = members.filter(key => key !== 'default').map(key => `[${quote(key)}]`);
+    return `__s.outside(${quote(expression)})${keys.join('')}`;
   }
 
   private missing(specifier: ts.Expression): string {

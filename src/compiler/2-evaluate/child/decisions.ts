@@ -1,6 +1,6 @@
 // Conditions in a slice. One that reads a setting keeps its value and is noted, so that its other arm is tried later.
 // One that cannot be evaluated is asked, and the evaluation starts again for each answer.
-import { Forbidden, type Machine, type Outcome, Unanswered, Unresolved } from './machine.js';
+import { Forbidden, type Machine, type Outcome, SURE_ONLY, Unanswered, Unresolved } from './machine.js';
 
 type Read = () => unknown;
 
@@ -23,7 +23,8 @@ export class Decisions {
     const answer = machine.ask(key);
     if (typeof answer === 'boolean') return !failure && !!value === answer ? value : answer || undefined;
     if (failure) return machine.raise(new Unanswered({ kind: 'condition', key }));
-    if (answer === undefined) machine.trace.open.set(key, { other: !value, setting: trace.anySetting });
+    if (answer === undefined)
+      machine.trace.open.set(key, { other: !value, setting: trace.anySetting, variables: trace.variables });
     return value;
   }
 
@@ -61,12 +62,16 @@ export class Decisions {
   }
 
   /** For a condition that only leaves something out. Where it cannot be decided, nothing is left out. */
-  may(key: string, wanted: boolean, read: Read, isFilter = false): boolean {
+  may(key: string, wanted: boolean, read: Read, kind: 'filter' | 'round' | 'check'): boolean {
     const { machine } = this;
     const outcome = machine.attempt(read, true);
     const { value, failure, trace } = outcome;
     if (asksForCaller(failure?.error) && trace.depth < DEPTH.filter) machine.accept(outcome);
     machine.trace.addAnswers(trace);
+    if (kind !== 'check' && (failure || trace.isUnsure || trace.dependsOnSettings)) {
+      machine.trace.doubt ??= { key, wanted, variables: trace.variables };
+      if (machine.ask(SURE_ONLY)) return false;
+    }
     if (failure || (trace.isUnsure && !trace.dependsOnSettings)) return true;
     const answer = trace.dependsOnSettings ? machine.ask(key) : 'as-built';
     if (answer === undefined) {
@@ -74,8 +79,9 @@ export class Decisions {
       const leavesOut = !!value === wanted && earlier?.leavesOut !== false;
       // One answer stands for every item of a filter or a loop. A server may well keep them all, but hardly drops them all.
       machine.trace.open.set(key, {
-        other: isFilter || earlier ? wanted : !value,
+        other: kind === 'filter' || earlier ? wanted : !value,
         setting: trace.anySetting,
+        variables: trace.variables,
         leavesOut,
       });
     }
@@ -85,7 +91,7 @@ export class Decisions {
   /** The callback of a `filter`. */
   keeping(key: string, callback: unknown): unknown {
     if (typeof callback !== 'function') return callback;
-    return (...args: unknown[]) => this.may(key, true, () => callback(...args), true);
+    return (...args: unknown[]) => this.may(key, true, () => callback(...args), 'filter');
   }
 
   /** For a condition around a call. Only a caller's own values rule the call out, and never a setting. */

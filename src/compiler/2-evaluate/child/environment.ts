@@ -128,11 +128,25 @@ export class Environment extends Decisions {
     return { url: pathToFileURL(this.path(file)).href, filename: file, dirname: path.dirname(file) };
   }
 
-  outside(expression: string, value: unknown): unknown {
-    const isSetting = /^`process\.(env|argv)\b/.test(expression);
-    this.machine.trace.setting ??= { code: 'reads-environment', expression };
-    this.machine.readsOutside ||= !isSetting;
-    return isSetting ? value : this.effect(value);
+  /** Stands for `process`. Its `env` and `argv` are settings, and all else about it is an effect. */
+  outside(expression: string): unknown {
+    const { machine } = this;
+    const noteSetting = (): void => void (machine.trace.setting ??= { code: 'reads-environment', expression });
+    const env = new Proxy(process.env, {
+      get(target, name) {
+        noteSetting();
+        if (typeof name === 'string' && !(name in Object.prototype)) machine.trace.variables.add(name);
+        return Reflect.get(target, name);
+      },
+    });
+    noteSetting();
+    return new Proxy(process, {
+      get: (target, key) => {
+        if (key === 'env' || key === 'argv') return key === 'env' ? env : target.argv;
+        machine.readsOutside = true;
+        return this.effect(Reflect.get(target, key) as unknown);
+      },
+    });
   }
 
   unsure<Value>(value: Value): Value {

@@ -1,21 +1,26 @@
 // Evaluates one site once for each caller, round and arm that its schema or its name turns out to depend on.
 import type { Registration } from '../../../model/catalog.js';
+import type { Condition } from '../../../model/contract.js';
 import { firstLine, messageOf, placeOf } from '../../../model/errors.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Location } from '../../../model/location.js';
 import type { Cause, Unreached } from '../../../model/reasons.js';
-import type { CallEdge } from '../../../model/slices.js';
+import { ALWAYS, type CallEdge, conditionText } from '../../../model/slices.js';
 import { refuse, reportProgress } from './io.js';
 import {
   type Answer,
   type Binding,
+  callOf,
   type Machine,
+  type OpenCondition,
+  SURE_ONLY,
   type Question,
   type Trace,
   Unanswered,
   Unresolved,
   type Context,
 } from './machine.js';
+import { Arm, conditionOf, GateRun, type Needs, presenceOf } from './presence.js';
 import type { Candidate } from './reconcile.js';
 import type { Environment } from './environment.js';
 import { type Found, SiteRun } from './slice-site.js';
@@ -25,6 +30,10 @@ interface Attempt {
   location: Location;
   /** Those of the calls that lead here. */
   guards: number[];
+  gates: number[];
+  arms: Arm[];
+  /** Set where it only shows which names are sure to be registered. */
+  isWitness?: boolean;
   /** How many conditions were answered for it. */
   decisions: number;
   /** How many of the functions on its way out have several callers. */
@@ -41,7 +50,7 @@ interface Attempt {
 }
 
 export class Explorer {
-  private readonly found: Candidate[] = [];
+  private readonly found: { candidate: Candidate; needs: Needs; arms: Arm[] }[] = [];
   private readonly machine: Machine;
   private readonly environment: Environment;
   private readonly site: number;
@@ -56,9 +65,16 @@ export class Explorer {
 
   async explore(): Promise<Candidate[]> {
     const { location } = this.machine.job.infos[this.site]!;
-    const { guard } = this.machine.job.sites[this.site]!;
+    const { guard, gate = ALWAYS } = this.machine.job.sites[this.site]!;
     const pending: Attempt[] = [
-      { context: new Map(), location, guards: guard === undefined ? [] : [guard], decisions: 0 },
+      {
+        context: new Map(),
+        location,
+        guards: guard === undefined ? [] : [guard],
+        gates: [gate],
+        arms: [],
+        decisions: 0,
+      },
     ];
     for (const [step, attempt] of pending.entries()) {
       reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location), step });
@@ -66,7 +82,26 @@ export class Explorer {
       if (pending.length > 4 * LIMITS.toolsPerCall)
         refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));
     }
-    return this.found;
+    return this.withPresence();
+  }
+
+  /** A name that one answer to a condition leaves out depends on it, in whichever arm the name was met. */
+  private withPresence(): Candidate[] {
+    const byName = new Map<string | undefined, Condition[]>();
+    for (const { candidate, arms } of this.found) {
+      const { name } = candidate.registration;
+      const needs = name === undefined ? [] : arms.flatMap(arm => arm.needsOf(name));
+      if (needs.length > 0 && needs.length < (byName.get(name)?.length ?? Infinity)) byName.set(name, needs);
+    }
+    for (const {
+      candidate: { registration },
+      needs,
+    } of this.found) {
+      if (registration.kind === 'conversion' || registration.kind === 'elicitation') continue;
+      Object.assign(registration, presenceOf(needs && [...needs, ...(byName.get(registration.name) ?? [])]));
+      if (!needs) delete registration.isUncounted;
+    }
+    return this.found.map(({ candidate }) => candidate);
   }
 
   /** Records the site, or gives the attempts that must be made in its place. */
@@ -78,10 +113,20 @@ export class Explorer {
     if (attempt.guards.some(guard => machine.attempt(() => environment.run(guard)).value === false)) return [];
     const error = failure?.error;
     if (error instanceof Unanswered) {
-      const next = this.answer(error.question, { ...attempt, isUnnamed: run.isReadingName }, []);
+      const next = this.answer(error.question, { ...attempt, isUnnamed: run.isReadingName }, [], trace);
       // A tool is located at the call that names it, however far out its schema's inputs come from.
       return run.name === undefined ? next : next.map(each => ({ ...each, location: attempt.location }));
     }
+    const own = new Arm();
+    for (const arm of [...attempt.arms, own]) {
+      if (run.name === undefined) arm.isOpen ||= !run.hasNoName;
+      else arm.names.add(run.name);
+    }
+    if (attempt.isWitness)
+      return Promise.resolve(value).then(
+        () => [],
+        () => [],
+      );
     if (attempt.isNegated && (failure || trace.setting)) {
       attempt.giveUp?.();
       return [];
@@ -109,41 +154,52 @@ export class Explorer {
     };
     markSetting(trace.setting);
     const { isByShape, isThroughSite } = attempt;
+    const usesPath = trace.usesPath || run.usesPath;
     this.found.push({
-      registration,
-      conversions: run.conversions,
-      context: attempt.context,
-      isByShape,
-      isThroughSite,
-      usesPath: trace.usesPath || run.usesPath,
+      candidate: {
+        registration,
+        conversions: run.conversions,
+        context: attempt.context,
+        isByShape,
+        isThroughSite,
+        usesPath,
+      },
+      needs: new GateRun(machine, environment, attempt.context).all(attempt.gates),
+      arms: [...attempt.arms, own],
     });
     if (failure) return [];
-    return this.negations(attempt, [...trace.open]).map(next => ({
+    return this.negations(attempt, [...trace.open], own).map(next => ({
       ...next,
       giveUp: attempt.giveUp ?? (() => markSetting(trace.anySetting)),
     }));
   }
 
   /** Each combination of the conditions on settings comes once. Where there are many, each is changed alone. */
-  private negations(attempt: Attempt, open: [string, { other: boolean }][]): Attempt[] {
+  private negations(attempt: Attempt, open: [string, OpenCondition][], asBuilt: Arm): Attempt[] {
     const isFew = attempt.decisions + open.length <= LIMITS.openConditions;
     if (attempt.isNegated && attempt.decisions > LIMITS.openConditions) return [];
-    return open.map(([key, { other }], index) => {
+    return open.map(([key, { other, variables }], index) => {
       const kept = (isFew ? open.slice(0, index) : open).map(([earlier]): [string, Answer] => [earlier, 'as-built']);
       const context = new Map([...attempt.context, ...kept, [key, other]]);
-      return { ...attempt, context, decisions: attempt.decisions + 1, isNegated: true };
+      const arms = [...attempt.arms, rivalOf(asBuilt, key, other, variables, true)];
+      return { ...attempt, context, arms, decisions: attempt.decisions + 1, isNegated: true };
     });
   }
 
   /** `waiting` are the loops whose collections led to this question. */
-  private answer({ kind, key }: Question, attempt: Attempt, waiting: number[]): Attempt[] {
+  private answer({ kind, key }: Question, attempt: Attempt, waiting: number[], trace: Trace): Attempt[] {
     if (kind === 'absence') return [answered(attempt, key, 'absent')];
     if (kind === 'owner')
       return waiting.includes(key)
         ? this.unknown(key, attempt, { kind: 'circular' })
         : this.expand(key, attempt, waiting);
-    const arms = attempt.decisions < LIMITS.openConditions ? [true, false] : [true];
-    return arms.map(arm => ({ ...answered(attempt, key, arm), decisions: attempt.decisions + 1 }));
+    const yes = new Arm();
+    const arms = attempt.decisions < LIMITS.openConditions ? [yes, rivalOf(yes, key, false, trace.variables)] : [yes];
+    return arms.map(arm => ({
+      ...answered(attempt, key, arm === yes),
+      arms: [...attempt.arms, arm],
+      decisions: attempt.decisions + 1,
+    }));
   }
 
   private expand(owner: number, attempt: Attempt, waiting: number[]): Attempt[] {
@@ -163,7 +219,7 @@ export class Explorer {
   }
 
   /** Undefined where the edge goes with another call than the one that was taken. */
-  private enter({ implies = [], guard, location }: CallEdge, attempt: Attempt): Attempt | undefined {
+  private enter({ implies = [], guard, gate = ALWAYS, location }: CallEdge, attempt: Attempt): Attempt | undefined {
     const context = new Map(attempt.context);
     for (const { owner, edge: position } of implies) {
       const taken = context.get(owner) as Binding | undefined;
@@ -173,7 +229,8 @@ export class Explorer {
     }
     const isSite = !!location && this.siteIds.has(`${location.file}:${location.line}:${location.column}`);
     const guards = guard === undefined ? attempt.guards : [...attempt.guards, guard];
-    return { ...attempt, context, guards, isThroughSite: attempt.isThroughSite || isSite };
+    const gates = gate === ALWAYS ? attempt.gates : [...attempt.gates, gate];
+    return { ...attempt, context, guards, gates, isThroughSite: attempt.isThroughSite || isSite };
   }
 
   private rounds(owner: number, edge: CallEdge, attempt: Attempt, waiting: number[]): Attempt[] {
@@ -181,26 +238,31 @@ export class Explorer {
     const { value: rounds = [], failure, trace } = this.machine.attempt(() => this.environment.roundsOf(edge));
     const error = failure?.error;
     if (error instanceof Unanswered) {
-      return this.answer(error.question, attempt, [...waiting, owner]).map(next => ({
+      return this.answer(error.question, attempt, [...waiting, owner], trace).map(next => ({
         ...next,
         location: attempt.location,
       }));
     }
-    if (attempt.isNegated && (failure || trace.setting?.code === 'reads-environment')) return [];
+    if (attempt.isWitness ? failure : attempt.isNegated && (failure || trace.setting?.code === 'reads-environment')) {
+      for (const arm of attempt.arms) arm.isOpen = true;
+      return [];
+    }
     if (failure)
       return this.unknown(
         owner,
         attempt,
         error instanceof Unresolved ? error.reason : { kind: 'threw', message: firstLine(messageOf(error)) },
       );
-    const wider = [...trace.open].filter(([, { leavesOut }]) => !leavesOut);
-    const mayBeEmpty = trace.dependsOnCaller || attempt.decisions > 0 || wider.length > 0;
+    const wider = attempt.isWitness ? [] : [...trace.open].filter(([, { leavesOut }]) => !leavesOut);
+    const mayBeEmpty = trace.dependsOnCaller || attempt.decisions > 0 || wider.length > 0 || attempt.isWitness;
     if (rounds.length === 0 && !mayBeEmpty) return this.unknown(owner, attempt, { kind: 'empty-loop' });
     // The rounds of another arm are tools in their own right, whose failures count.
-    const base = { ...attempt, isNegated: attempt.isNegated && !!attempt.giveUp };
+    const asBuilt = new Arm();
+    const base = { ...attempt, arms: [...attempt.arms, asBuilt], isNegated: attempt.isNegated && !!attempt.giveUp };
     return [
       ...rounds.map(args => answered(base, owner, { argument: (_, index) => args[index] })),
-      ...this.negations(attempt, wider),
+      ...this.negations(attempt, wider, asBuilt),
+      ...(trace.doubt && !attempt.isWitness ? [witnessOf(attempt, asBuilt, trace.doubt)] : []),
     ];
   }
 
@@ -209,14 +271,14 @@ export class Explorer {
     const { shapeMatches } = this.machine.job.owners[owner]!;
     if (!shapeMatches)
       return [{ ...answered(attempt, owner, { argument: environment => environment.fail(cause) }), isUncounted: true }];
-    return this.machine.job.shapeMatches[shapeMatches.list]!.map(({ name, location, fragment }) => {
+    return this.machine.job.shapeMatches[shapeMatches.list]!.map(({ name, location, fragment, gate }) => {
       const argument: Binding['argument'] = (environment, index) => {
         const definition = (index === shapeMatches.argument ? environment.run(fragment) : environment.fail(cause)) as {
           name: unknown;
         };
         return shapeMatches.isEntry ? [name ?? definition.name, definition] : definition;
       };
-      return { ...answered(attempt, owner, { argument }), location, isByShape: true };
+      return { ...answered(attempt, owner, { argument }), location, gates: [...attempt.gates, gate], isByShape: true };
     });
   }
 }
@@ -225,8 +287,18 @@ function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attem
   return { ...attempt, context: new Map(attempt.context).set(key, answer) };
 }
 
-function callOf({ args }: CallEdge, edge: number): Binding {
-  return { edge, argument: (environment, index) => environment.run(args[index]!) };
+/** The arm in which the condition has the given value, where the other arm is known already. */
+function rivalOf(known: Arm, key: string, value: boolean, variables: Set<string>, isOff = false): Arm {
+  const arm = new Arm();
+  const source = key.slice(key.indexOf('\n') + 1);
+  known.rivals.push({ arm, condition: conditionOf(conditionText(source, !value), variables) });
+  arm.rivals.push({ arm: known, condition: conditionOf(conditionText(source, value), variables, isOff) });
+  return arm;
+}
+
+/** The same loop once more, without the rounds that the server may leave out. */
+function witnessOf(attempt: Attempt, asBuilt: Arm, { key, wanted, variables }: NonNullable<Trace['doubt']>): Attempt {
+  return { ...answered(attempt, SURE_ONLY, true), arms: [rivalOf(asBuilt, key, !wanted, variables)], isWitness: true };
 }
 
 /** A schema that is missing only because a setting is empty at build time has not been seen. */

@@ -1,6 +1,7 @@
 // The state in which slices run. A context says which caller, round and arm is meant; a trace says what a value used.
 import vm from 'node:vm';
 import type { Cause, Uncompiled } from '../../../model/reasons.js';
+import type { CallEdge } from '../../../model/slices.js';
 import type { SliceJob } from '../job.js';
 import type { Environment } from './environment.js';
 
@@ -41,6 +42,22 @@ export interface Binding {
   argument(environment: Environment, index: number): unknown;
 }
 
+export function callOf({ args }: CallEdge, edge: number): Binding {
+  return { edge, argument: (environment, index) => environment.run(args[index]!) };
+}
+
+/** Answered with true, it makes each filter and each skipped round leave out what it is not sure to keep. */
+export const SURE_ONLY = 'sure-only';
+
+/** A condition on a setting. */
+export interface OpenCondition {
+  /** The value that it did not have. */
+  other: boolean;
+  setting?: Uncompiled;
+  variables: Set<string>;
+  leavesOut?: boolean;
+}
+
 /** `as-built` leaves a condition on a setting the value that it has at build time. */
 export type Answer = Binding | boolean | 'as-built' | 'absent';
 export type Context = ReadonlyMap<Question['key'], Answer>;
@@ -48,8 +65,11 @@ export type Context = ReadonlyMap<Question['key'], Answer>;
 export class Trace {
   /** The first setting that went into the value itself. */
   setting: Uncompiled | undefined;
-  /** Conditions on settings, each with the value that it did not have. */
-  readonly open = new Map<string, { other: boolean; setting?: Uncompiled; leavesOut?: boolean }>();
+  readonly open = new Map<string, OpenCondition>();
+  /** The environment variables that were read. */
+  readonly variables = new Set<string>();
+  /** The first condition under which an item was kept, though the server may leave it out. */
+  doubt: { key: string; wanted: boolean; variables: Set<string> } | undefined;
   readonly answers = new Map<Question['key'], Answer | undefined>();
   /** Whether the running server may see another value, though no setting was read. */
   isUnsure = false;
@@ -76,6 +96,7 @@ export class Trace {
   /** Takes over all but the settings, which a condition accounts for by itself. */
   addAnswers(other: Trace): void {
     for (const [key, answer] of other.answers) this.answers.set(key, answer);
+    for (const name of other.variables) this.variables.add(name);
     this.isUnsure ||= other.isUnsure;
   }
 
@@ -83,6 +104,7 @@ export class Trace {
     this.addAnswers(other);
     for (const [key, condition] of other.open) this.open.set(key, condition);
     this.setting ??= other.setting;
+    this.doubt ??= other.doubt;
     this.usesPath ||= other.usesPath;
   }
 }

@@ -1,6 +1,6 @@
 // One tool may be met more than once: at a wrapper and at its caller, by its shape, or in an arm that cannot be taken.
 import path from 'node:path';
-import { hasNothingToCompile, type ListedTool, type Registration } from '../../../model/catalog.js';
+import type { ListedTool, Registration } from '../../../model/catalog.js';
 import { VARIES } from '../../../model/inspection.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Context } from './machine.js';
@@ -19,23 +19,29 @@ export interface Candidate {
 const isSound = ({ registration }: Candidate): boolean =>
   !registration.unreached && !registration.schemas.some(({ failure }) => failure);
 
+const isAbsent = ({ registration }: Candidate): boolean => registration.presence === 'absent';
+const rankOf = ({ registration }: Candidate): number =>
+  [undefined, 'conditional', 'absent'].indexOf(registration.presence);
+
 export function reconcile(all: Candidate[]): Candidate[] {
   const wrappers = new Set(
     all.filter(({ isThroughSite }) => isThroughSite).map(({ registration }) => registration.site),
   );
   const followed = new Set(
-    all.filter(each => !each.isByShape && !each.registration.unreached).map(({ registration }) => registration.name),
+    all
+      .filter(each => !each.isByShape && !each.registration.unreached && !isAbsent(each))
+      .map(({ registration }) => registration.name),
   );
   const groups = new Map<string, Candidate[]>();
   for (const candidate of all) {
-    const { kind, name, location, site, isUncounted, unreached } = candidate.registration;
+    const { kind, name, location, site, isUncounted } = candidate.registration;
     if (candidate.isByShape ? name !== undefined && followed.has(name) : isUncounted && wrappers.has(site)) continue;
-    if (unreached && hasNothingToCompile(candidate.registration)) continue;
     const key = JSON.stringify([kind, name, location]);
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)!.push(candidate);
   }
-  return [...groups.values()].flatMap(chooseAmong);
+  // Of equal forms the first is kept, and one caller that reaches a form is enough.
+  return [...groups.values()].flatMap(group => chooseAmong(group.sort((a, b) => rankOf(a) - rankOf(b))));
 }
 
 function chooseAmong(group: Candidate[]): Candidate[] {
@@ -45,15 +51,23 @@ function chooseAmong(group: Candidate[]): Candidate[] {
       !(registration.isAlternative && registration.unreached?.code === 'threw' && group.some(isSound)),
   );
   const direct = possible.filter(({ isThroughSite }) => !isThroughSite);
-  const wrapped = possible.filter(({ isThroughSite }) => isThroughSite);
-  if (direct.length === 0 || wrapped.length === 0) return possible;
+  const wrapped = possible.filter(each => each.isThroughSite && (!isAbsent(each) || direct.every(isAbsent)));
+  if (direct.length === 0 || wrapped.length === 0) return direct.length === 0 ? wrapped : direct;
   if (!direct.some(isSound) && wrapped.some(isSound)) return wrapped;
   const schemasOf = ({ registration }: Candidate): string =>
     JSON.stringify(registration.schemas.map(({ json }) => json));
   const known = new Set(direct.map(schemasOf));
   const changed = wrapped.filter(candidate => isSound(candidate) && !known.has(schemasOf(candidate)));
-  if (changed.length > 0) for (const { registration } of possible) registration.isAlternative = true;
-  return [...direct, ...changed];
+  // The wrapper's own conditions come on top of those at the call.
+  const { presence, conditions } = wrapped[0]!.registration;
+  return [...direct, ...changed].map(({ registration, ...rest }) => ({
+    ...rest,
+    registration: {
+      ...registration,
+      ...(changed.length > 0 && { isAlternative: true }),
+      ...(presence === 'conditional' && registration.presence !== 'absent' && { presence, conditions }),
+    },
+  }));
 }
 
 /** What was made from `import.meta` or `__dirname` holds for this machine alone, and may name its user. */

@@ -1,0 +1,82 @@
+// Follows what a registration returns, to the places that remove it, disable it or enable it again.
+import type { Analysis } from '../../../program/analysis.js';
+import { iteratedBy } from '../../../program/origins.js';
+import {
+  accessedName,
+  alternativesOf,
+  callOf,
+  enclosingFunction,
+  findProperty,
+  isAccess,
+  isOperator,
+  keyText,
+  rewrap,
+  unwrap,
+} from '../../../program/syntax.js';
+import { ts } from '../../../program/typescript.js';
+import { functionNamedBy, parametersOf } from '../../../program/writes.js';
+
+export interface Switch {
+  node: ts.Node;
+  /** Whether clients get the tool afterwards. */
+  enables: boolean | ts.Expression;
+}
+
+export interface HandleUses {
+  switches: Switch[];
+  /** Whether the function around the registration returns it. */
+  isReturned: boolean;
+  /** Whether it goes where it cannot be followed, such as into a Map. */
+  isLost: boolean;
+}
+
+export function handleUsesOf({ program, references, members }: Analysis, registration: ts.Node): HandleUses {
+  const found: HandleUses = { switches: [], isReturned: false, isLost: false };
+  const mentions = new Set([registration]);
+  const follow = (nodes: ts.Node[]): void => nodes.forEach(node => mentions.add(node));
+  for (const mention of mentions) {
+    const node = rewrap(mention) as ts.Expression;
+    const { parent } = node;
+    const target = isOperator(parent, ts.SyntaxKind.EqualsToken) && parent.right === node ? parent.left : undefined;
+    const callee = ts.isCallExpression(parent) ? functionNamedBy(program, parent.expression) : undefined;
+    const variable = callee
+      ? parametersOf(callee)[(parent as ts.CallExpression).arguments.indexOf(node)]
+      : ts.isVariableDeclaration(parent)
+        ? parent
+        : target && program.declarationOf(target);
+    const key = target ? accessedName(target) : keyText((parent as ts.NamedDeclaration).name);
+    if (isAccess(parent)) found.switches.push(...switchAt(parent));
+    else if (variable) follow(references.to(variable));
+    else if (alternativesOf(parent)?.includes(node)) follow([parent]);
+    else if (key !== undefined) follow(members.named(key).reads);
+    else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
+      const owner = enclosingFunction(node)!;
+      const call = rewrap(owner).parent;
+      if (iteratedBy(owner)) found.isLost ||= !ts.isExpressionStatement(call.parent);
+      else if (owner === enclosingFunction(registration)) found.isReturned = true;
+      else found.isLost = true;
+    } else found.isLost ||= !!target || ts.isCallExpression(parent) || ts.isArrayLiteralExpression(parent);
+  }
+  return found;
+}
+
+/** What the use of one member of a handle does to it, as the SDKs define them. */
+export function switchAt(access: ts.Node): Switch[] {
+  const name = accessedName(access);
+  const call = callOf(access);
+  const { parent } = access;
+  if (name === 'enabled' && isOperator(parent, ts.SyntaxKind.EqualsToken) && parent.left === access)
+    return [{ node: parent, enables: valueOf(parent.right) }];
+  if (call?.arguments.length === 0 && (name === 'enable' || name === 'disable' || name === 'remove'))
+    return [{ node: call, enables: name === 'enable' }];
+  const updates = name === 'update' && call?.arguments[0] && unwrap(call.arguments[0]);
+  if (!updates || !ts.isObjectLiteralExpression(updates)) return [];
+  if (findProperty(updates, 'name')?.kind === ts.SyntaxKind.NullKeyword) return [{ node: call, enables: false }];
+  const enabled = findProperty(updates, 'enabled');
+  return enabled ? [{ node: call, enables: valueOf(enabled) }] : [];
+}
+
+function valueOf(node: ts.Expression): Switch['enables'] {
+  const { kind } = unwrap(node);
+  return kind === ts.SyntaxKind.TrueKeyword || (kind !== ts.SyntaxKind.FalseKeyword && node);
+}
