@@ -13,6 +13,8 @@ export interface Condition {
   text: string;
   /** The environment variables that it reads. */
   settings?: string[];
+  /** Set where it is known not to hold while no variable is set. */
+  isOffByDefault?: true;
 }
 
 export interface ListedPrompt extends JsonObject {

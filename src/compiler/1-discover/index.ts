@@ -50,9 +50,14 @@ export function discover(analysis: Analysis): Facts {
     return info ? [{ site, info }] : [];
   });
   const sites = described.map(({ info }) => info);
+  const servers = [...found.uses.filter(({ serverLine }) => serverLine).map(({ node }) => node), ...found.handlerCalls];
   return {
     sites,
-    slices: new Slicer(analysis).slice(described.map(({ site }) => site)),
+    slices: new Slicer(
+      analysis,
+      described.map(({ site }) => site),
+      servers,
+    ).slice(),
     wiring,
     names,
     gaps: findGaps(analysis, found),
