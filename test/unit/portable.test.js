@@ -12,6 +12,7 @@ import * as z3 from 'zod/v3';
 import { rewritesOf, tokensSavedByCompact, withPortableLists } from '../../src/compiler/portable.js';
 import { portable } from '../../src/runtime/portable/index.js';
 import { DRAFT_7, samplesOf, schemas, validator, validators } from '../support/json-schemas.js';
+import { seed } from '../support/seed.js';
 
 const DEFAULT = rewritesOf({ portable: true });
 const only = (...names) => rewritesOf({ portable: Object.fromEntries(names.map(name => [name, true])) });
@@ -25,19 +26,25 @@ describe('on random schemas', () => {
   function holds(names, compare) {
     let accepted = 0;
     fc.assert(
-      fc.property(schemas, names, fc.constantFrom('input', 'output'), fc.nat(), (schema, chosen, direction, seed) => {
-        const rewrites = only(...chosen);
-        const text = JSON.stringify(schema);
-        const result = portable(schema, direction, rewrites);
-        expect(JSON.stringify(schema)).toBe(text);
-        expect(JSON.stringify(portable(result, direction, rewrites))).toBe(JSON.stringify(result));
-        expect(validators[result.$schema === DRAFT_7 ? 'draft7' : 'draft2020'].validateSchema(result)).toBe(true);
-        const [before, after] = [validator(schema), validator(result)];
-        const values = samplesOf(schema, seed, 60);
-        accepted += values.filter(value => before(value)).length;
-        expect(values.filter(value => !compare(before(value), after(value)))).toEqual([]);
-      }),
-      { seed: 7, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) },
+      fc.property(
+        schemas,
+        names,
+        fc.constantFrom('input', 'output'),
+        fc.nat(),
+        (schema, chosen, direction, sampleSeed) => {
+          const rewrites = only(...chosen);
+          const text = JSON.stringify(schema);
+          const result = portable(schema, direction, rewrites);
+          expect(JSON.stringify(schema)).toBe(text);
+          expect(JSON.stringify(portable(result, direction, rewrites))).toBe(JSON.stringify(result));
+          expect(validators[result.$schema === DRAFT_7 ? 'draft7' : 'draft2020'].validateSchema(result)).toBe(true);
+          const [before, after] = [validator(schema), validator(result)];
+          const values = samplesOf(schema, sampleSeed, 60);
+          accepted += values.filter(value => before(value)).length;
+          expect(values.filter(value => !compare(before(value), after(value)))).toEqual([]);
+        },
+      ),
+      { seed, numRuns: Number(process.env.PROGRAMS ?? 200) },
     );
     expect(accepted).toBeGreaterThan(2000);
   }

@@ -7,6 +7,7 @@ import { fillRegions, regionsIn } from '../../src/drivers/docs/markers.ts';
 import { sectionsOf } from '../../src/drivers/docs/sections.ts';
 import { blockText } from '../../src/report/markdown.ts';
 import { fullReference, shortReference, summaryOf } from '../../src/report/reference.ts';
+import { seed } from '../support/seed.js';
 
 const item = (name, definition, more) => ({
   key: name,
@@ -105,7 +106,7 @@ test('no text becomes a tag, a marker, a workflow command or a cell, and the fil
       expect(html).toMatch(/<p>The end.<\/p>\n$/);
       expect(await prettier.format(filled, { parser: 'markdown', proseWrap: 'always' })).toBe(filled);
     }),
-    { seed: Number(process.env.SEED) || 1, numRuns: Number(process.env.PROGRAMS) || 150 },
+    { seed, numRuns: Number(process.env.PROGRAMS) || 150 },
   );
 });
 
