@@ -3,6 +3,9 @@ import type { Location } from './location.js';
 /** A column is given only where it is known. */
 export type Place = Omit<Location, 'column'> & { column?: number };
 
+export const PLEASE_REPORT =
+  'This is a fault of mcp-aot. Please report it with this message, your command, the versions of mcp-aot and Node, and the smallest source file that shows it.';
+
 /** A problem with the user's input or setup. Its message is complete, so it is shown without a stack trace. */
 export class UserError extends Error {
   override name = 'UserError';

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../../model/errors.js';
+import { messageOf, PLEASE_REPORT, UserError } from '../../model/errors.js';
 import type { Findings } from '../../model/result.js';
 import { colors, plain } from '../../report/terminal.js';
 
@@ -31,7 +31,9 @@ export async function reportingInterrupts<Result>(plan: () => Promise<Result>): 
 export function reportFailure(error: unknown): number {
   // Anything but a UserError is a fault of mcp-aot, and its stack belongs in the report.
   const detail =
-    error instanceof UserError || !(error instanceof Error) ? messageOf(error) : `internal error: ${error.stack}`;
+    error instanceof UserError || !(error instanceof Error)
+      ? messageOf(error)
+      : `internal error: ${error.stack}\n${PLEASE_REPORT}`;
   console.error(`${colors.red('error')} ${detail.split('\n').map(plain).join('\n')}`);
   return EXIT.couldNotRun;
 }

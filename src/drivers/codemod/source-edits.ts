@@ -2,7 +2,7 @@
 import MagicString from 'magic-string';
 import { openProgram, outline } from '../../compiler/1-discover/index.js';
 import { planHoisting } from '../../compiler/3-plan/hoist/plan.js';
-import { messageOf, UserError } from '../../model/errors.js';
+import { messageOf, PLEASE_REPORT, UserError } from '../../model/errors.js';
 import type { FileHoisting, StayingSchema, TakenBack, Throwing } from '../../model/hoisting.js';
 import type { Refusal } from '../../model/refusals.js';
 import { explainStaying } from '../../report/refusals.js';
@@ -97,7 +97,7 @@ function parsable(project: Project, file: string, text: string): string {
     parseSource(file, text, project.relative(file));
   } catch (error) {
     throw new UserError(
-      `mcp-aot made an edit that does not parse, and so changed nothing. Please report this: ${messageOf(error)}`,
+      `mcp-aot made an edit that does not parse, and so changed nothing: ${messageOf(error)}\n${PLEASE_REPORT}`,
     );
   }
   return text;
