@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { messageOf, UserError } from '../model/errors.js';
+import { IS_WINDOWS } from './platform.js';
 
 const FULL = 'it is full';
 const CAUSES: Record<string, string> = {
@@ -32,7 +33,7 @@ export function isDiskFull(error: unknown): boolean {
 }
 
 export function cannotWrite(cause: string): UserError {
-  const variable = process.platform === 'win32' ? 'TEMP' : 'TMPDIR';
+  const variable = IS_WINDOWS ? 'TEMP' : 'TMPDIR';
   return new UserError(
     `${os.tmpdir()}: cannot write to the temporary folder, as ${cause}. Set ${variable} to another one.`,
   );

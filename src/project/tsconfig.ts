@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby';
 import { messageOf, UserError } from '../model/errors.js';
 import { readJsonFile } from './json-file.js';
 import { scriptsIn } from './manifests.js';
-import { isFile } from './paths.js';
+import { isFile, isInside } from './paths.js';
 import { isWorkspaceRoot } from './workspace.js';
 
 export interface Tsconfig {
@@ -59,7 +59,7 @@ export class Tsconfigs {
     if (!this.byFolder.has(folder)) {
       const file = configIn(folder);
       const isLast = path.dirname(folder) === folder || isFile(path.join(folder, 'package.json'));
-      const above = (): Tsconfig[] => (isLast && !folder.startsWith(this.root) ? [] : this.near(path.dirname(folder)));
+      const above = (): Tsconfig[] => (isLast && !isInside(this.root, folder) ? [] : this.near(path.dirname(folder)));
       this.byFolder.set(folder, file ? loadIfValid(file).flatMap(withReferences) : above());
     }
     return this.byFolder.get(folder)!;

@@ -11,6 +11,7 @@ import { nodeProgram } from '../../project/node-program.js';
 import { ownFile } from '../../project/paths.js';
 import { cannotWrite } from '../../project/temporary-folder.js';
 import { readTextFile } from '../../project/text-file.js';
+import { IS_WINDOWS, killGroup } from '../../project/platform.js';
 import { CANNOT_WRITE, createJobFolder, writeJob } from './job-folder.js';
 import { type EntryJob, JOB_FILES, JOB_VARIABLE, type Label, type Outcome } from './job.js';
 
@@ -77,7 +78,7 @@ export class Child {
       env: { PATH, ...node.env, HOME: home, USERPROFILE: home, ...env, [JOB_VARIABLE]: folder },
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
       // Its own process group, so that whatever it starts ends with it.
-      detached: process.platform !== 'win32',
+      detached: !IS_WINDOWS,
     });
     this.forget = onExit(() => this.cleanUp());
     this.ended = this.watch();
@@ -127,7 +128,7 @@ export class Child {
     if (!this.isAlive) return;
     this.isAlive = false;
     this.stopped = reason;
-    killGroup(this.process);
+    if (this.process.pid) killGroup(this.process.pid);
   }
 
   private watch(): Promise<string> {
@@ -140,7 +141,7 @@ export class Child {
       child.on('exit', () => {
         this.isAlive = false;
         // What it started may hold the pipes open.
-        killGroup(child);
+        if (child.pid) killGroup(child.pid);
         setTimeout(() => child.stdio.forEach(stream => stream?.destroy()), 500).unref();
       });
       child.on('close', (code, signal) => {
@@ -188,12 +189,4 @@ function lastWords(stderr: string): string {
         .join('\n')
         .trim()}`
     : '';
-}
-
-function killGroup({ pid }: ChildProcess): void {
-  try {
-    if (pid) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
-  } catch {
-    // It has ended already.
-  }
 }

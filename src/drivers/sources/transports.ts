@@ -10,6 +10,7 @@ import { parse as shellWords } from 'shell-quote';
 import { STATELESS_REVISION } from '../../compiler/2-evaluate/conversation.js';
 import { messageOf, UserError } from '../../model/errors.js';
 import { MEGABYTE } from '../../model/limits.js';
+import { IS_WINDOWS } from '../../project/platform.js';
 
 export interface Way {
   era: VersionNegotiationMode;
@@ -73,7 +74,7 @@ export function waysToCommand(line: string, cwd: string, variables: Record<strin
 
 /** A line with a pipe, a pattern or a variable of its own goes to the shell. On Windows each does, for its `\`. */
 function wordsOf(line: string, env: Record<string, string>): string[] {
-  if (process.platform === 'win32') return shellWords(line, env, { escape: '^' }).map(String);
+  if (IS_WINDOWS) return shellWords(line, env, { escape: '^' }).map(String);
   const words = shellWords(line, env);
   const isPlain = words.every(word => typeof word === 'string' && !word.startsWith('~')) && !/^\s*\w+=|`/.test(line);
   return isPlain ? (words as string[]) : ['/bin/sh', '-c', line];

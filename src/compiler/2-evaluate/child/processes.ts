@@ -6,6 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import workerThreads from 'node:worker_threads';
 import { JOB_VARIABLE } from '../job.js';
+import { IS_WINDOWS } from '../../../project/platform.js';
 import { interceptArguments } from './shadow-files.js';
 
 /** What `spawn`, `exec`, `execFile` and `fork` all come down to. */
@@ -57,7 +58,7 @@ function guardWorkers(jobFolder: string): void {
 
 /** Listening on a path creates a file there. */
 function moveSockets(jobFolder: string): void {
-  if (process.platform === 'win32') return;
+  if (IS_WINDOWS) return;
   let count = 0;
   const moved = (): string => path.join(jobFolder, `${process.pid}-${count++}.sock`);
   interceptArguments(net.Server.prototype, 'listen', args => {

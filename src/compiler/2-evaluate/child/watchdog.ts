@@ -5,6 +5,7 @@ import path from 'node:path';
 import { workerData } from 'node:worker_threads';
 import { LIMITS, MEGABYTE } from '../../../model/limits.js';
 import { JOB_FILES } from '../job.js';
+import { killGroup } from '../../../project/platform.js';
 import { timeCharged } from './time-charged.js';
 
 const { jobFolder, parent } = workerData as { jobFolder: string; parent: number };
@@ -28,5 +29,5 @@ setInterval(() => {
   if (process.ppid !== parent) fs.rmSync(jobFolder, { recursive: true, force: true });
   else if (process.memoryUsage.rss() <= LIMITS.evaluationMegabytes * MEGABYTE) return;
   else fs.writeFileSync(path.join(jobFolder, JOB_FILES.outOfMemory), '');
-  process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
+  killGroup(process.pid);
 }, 50);
