@@ -115,6 +115,43 @@ http.createServer(async (request, response) => {
   });
 });
 
+describe('an entry', () => {
+  test('gives the list for its configuration, and the code adds what another may offer', async () => {
+    const body = `server.registerTool('find', {}, reply);
+  server.registerTool('retired', {}, reply)[['dis', 'able'].join('')]();
+  if (process.env.ADMIN) server.registerTool('drop', {}, reply);
+  if (process.env.NOTES_KEY) server.registerTool('sync', {}, reply);
+  server.registerPrompt('greet', { description: 'Says hello' }, reply);
+  server.registerResource('guide', 'notes://guide', {}, reply);`;
+    const source = serverSource(body).replace(`'1.0.0' }`, `'1.0.0' }, { instructions: 'Be brief.' }`);
+    const { root } = new TestProject({ 'server.js': source });
+    const contract = await contractOf(root, { run: true });
+    expect(contract.tools.map(({ key, presence }) => `${key} ${presence}`).sort()).toEqual([
+      'drop conditional',
+      'find always',
+      'sync conditional',
+    ]);
+    expect(contract.tools.find(({ key }) => key === 'sync').conditions).toMatchObject([{ settings: ['NOTES_KEY'] }]);
+    expect(contract).toMatchObject({
+      prompts: [{ definition: { name: 'greet', description: 'Says hello' }, location: { line: 12 } }],
+      resources: [{ key: 'notes://guide', location: { line: 13 } }],
+      instructions: [{ definition: 'Be brief.' }],
+      unregistered: [{ name: 'retired' }],
+      gaps: [],
+    });
+  });
+
+  test('whose list of resources fails is not complete, which only --strict refuses', async () => {
+    const lists = `{ initialize: { capabilities: { resources: {} } }, 'tools/list': { tools: [tool('find')] }, 'resources/list': {} }`;
+    const project = new TestProject({ 'cli.js': bare('', lists) });
+    const { status, stdout } = await project.cli('check', '--entry', 'cli.js', '--strict');
+    expect([status, stdout]).toEqual([
+      1,
+      expect.stringMatching(/^Checked 1 of 1 tool\..* The resources of cli\.js could not/),
+    ]);
+  });
+});
+
 describe('--server', () => {
   const project = new TestProject({
     'paged server.pl': String.raw`$| = 1;

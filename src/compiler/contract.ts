@@ -1,10 +1,10 @@
 // What a client gets, as far as the catalog shows it. The catalog also holds schemas that are only worth compiling.
-import type { Catalog, ListedTool, Registration } from '../model/catalog.js';
+import type { Catalog, ListedTool, Registration, RegistrationKind } from '../model/catalog.js';
 import type { Contract, ContractItem, ListedPrompt, ListedResource, ListedTemplate } from '../model/contract.js';
 import type { Config } from '../project/config.js';
 import { servedTool } from './4-check/served.js';
 
-const OFFERED_KINDS: string[] = ['tool', 'prompt', 'resource', 'resourceTemplate', 'instructions'];
+const OFFERED_KINDS: RegistrationKind[] = ['tool', 'prompt', 'resource', 'resourceTemplate', 'instructions'];
 
 /** Without a config, no batch cap is applied. */
 export function contractOf({ registrations, gaps = [] }: Catalog, config?: Config): Contract {
@@ -12,7 +12,7 @@ export function contractOf({ registrations, gaps = [] }: Catalog, config?: Confi
   const present = defined.filter(({ presence }) => presence !== 'absent');
   const offeredNames = new Set(present.map(nameOf));
   const items = <Definition>(
-    kind: string,
+    kind: RegistrationKind,
     describe: (registration: Registration) => [key: unknown, definition: Definition | undefined],
   ): ContractItem<Definition>[] =>
     distinct(present.filter(one => one.kind === kind).map(one => itemOf(one, ...describe(one))));

@@ -1,21 +1,28 @@
 // Joins what the slices and the entries found into one catalog. An entry saw the real thing, so it wins.
-import { type ListedTool, type Registration, whyNotCompiled } from '../../model/catalog.js';
+import { isDeepStrictEqual } from 'node:util';
+import { convertsNothing, type ListedTool, type Registration, whyNotCompiled } from '../../model/catalog.js';
 import type { Facts, SiteInfo } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
 import { cached } from '../../program/cached.js';
 import { definitionOf, isWrittenIn } from '../../program/definitions.js';
 import type { Project } from '../../project/project.js';
+import { isSameItem, listedBy, withObservedPresence, withUnobservedPresence } from './as-listed.js';
 import type { EntryRun } from './entries.js';
 import type { Recorded, SliceResult } from './job.js';
 
 export function merge(sliced: SliceResult, runs: EntryRun[], facts: Facts, project: Project): Registration[] {
+  if (runs.length === 0) return distinct(sliced.registrations);
   const twins = new Map(sliced.registrations.map(found => [`${found.site} ${found.name}`, found]));
   const observed = runs.flatMap(run => {
     const definer = definerIn(run, project);
     const recorded = run.recorded.map(found => place(found, definer(found), run, twins, facts, project));
     // FastMCP's conversions belong to the tools that it lists.
     const own = recorded.filter(({ schemas }) => !schemas[0]?.converter.startsWith('standard:'));
-    return [...own, ...lowLevelTools(run, recorded, sliced.registrations, project)];
+    return [
+      ...own,
+      ...lowLevelTools(run, recorded, sliced.registrations, project),
+      ...onlyListed(run, recorded, sliced.registrations, project),
+    ].map(found => withObservedPresence(found, run, runs));
   });
   const seenSites = new Set(observed.map(({ site }) => site));
   const seenLines = new Set(runs.flatMap(({ recorded }) => recorded.flatMap(({ frames }) => frames.map(lineOf))));
@@ -34,11 +41,18 @@ export function merge(sliced: SliceResult, runs: EntryRun[], facts: Facts, proje
     if (!isSeen(found)) return [found];
     if (isAlternative && !whyNotCompiled({ ...found, unwired: undefined }) && !seenForms.has(formOf(found)))
       return [found];
-    if (unreached ?? sdk ?? framework) return [];
+    if (kind !== 'tool' || (unreached ?? sdk ?? framework) || convertsNothing(found)) return [];
     // The entry has listed this tool, but its converter call is still worth compiling.
     return [{ ...found, kind: 'conversion' as const, name: undefined, listing: undefined }];
   });
-  return distinct([...observed, ...remaining]);
+  // The recorder sees each call on an McpServer, but can match it with a site only where the sources are what ran.
+  const sources = new Set(project.sources.map(source => project.relative(source)));
+  const ranSources = runs.some(({ entry }) => sources.has(entry.file));
+  const unobserved = remaining.flatMap(found => {
+    const isRecordable = !!found.sdk && !found.framework && (found.kind === 'tool' || found.kind === 'prompt');
+    return withUnobservedPresence(found, runs, ranSources && isRecordable);
+  });
+  return distinct([...observed, ...unobserved]);
 }
 
 function lineOf({ file, line }: Location): string {
@@ -77,10 +91,9 @@ function place(
   const passed = frames.flatMap(sitesAt);
   const info = passed.find(({ id }) => twins.has(`${id} ${found.name}`)) ?? passed[0];
   const site = info?.id;
-  const entryFile = { file: run.entry.file, line: 1, column: 1 };
   const twin = twins.get(`${site} ${found.name}`);
   const known = twin?.name === undefined ? (definition ?? twin?.location) : twin.location;
-  const location = known ?? info?.location ?? frames[0] ?? entryFile;
+  const location = known ?? info?.location ?? frames[0] ?? startOf(run);
   const listing =
     (run.listed.tools as ListedTool[]).find(({ name }) => found.listing && name === found.name) ?? found.listing;
 
@@ -93,6 +106,7 @@ function place(
     site,
     location,
     listing,
+    ...(found.kind === 'prompt' && { offered: run.listed.prompts.find(({ name }) => name === found.name) }),
     // A guest's entry runs its host as it is on disk, which `init` may be about to wire.
     unwired: isOnWiredServer === false && ranSources && !project.hosts ? { code: 'server-of-dependency' } : bySources,
   };
@@ -100,7 +114,7 @@ function place(
 
 /** Listed tools that no McpServer registered. Their JSON is hand-written, or comes from converter calls. */
 function lowLevelTools(
-  { listed, entry }: EntryRun,
+  run: EntryRun,
   recorded: Registration[],
   sliced: Registration[],
   project: Project,
@@ -113,17 +127,21 @@ function lowLevelTools(
     .map(whyNotCompiled)
     .find(Boolean);
   const describe = (listing: ListedTool): Registration => {
-    const twin = sliced.find(({ kind, name, sdk }) => kind === 'tool' && !sdk && name === listing.name);
-    if (twin?.framework && !twin.unreached) return { ...twin, listing, unknownKeys: undefined };
+    const forms = sliced.filter(({ kind, name, sdk }) => kind === 'tool' && !sdk && name === listing.name);
+    const same = forms.find(form => isDeepStrictEqual(form.listing, listing));
+    const twin = same ?? forms[0];
+    if (twin && !twin.unreached && (twin.framework ?? (same && twin.isLowLevel)))
+      return { ...twin, listing, unknownKeys: undefined, isAlternative: undefined, isUncounted: undefined };
     const isGenerated =
       conversions.length === 0 && listing.inputSchema?.$schema !== undefined && !isWrittenIn(project, '$schema');
     return {
       kind: 'tool',
       name: listing.name,
       site: twin?.site,
-      location: twin?.location ?? definitionOf(project, listing.name) ?? { file: entry.file, line: 1, column: 1 },
+      location: twin?.location ?? definitionOf(project, listing.name) ?? startOf(run),
       schemas: [],
       listing,
+      ...(conversions.length === 0 && { isLowLevel: true }),
       unwired: isGenerated
         ? { code: 'converted-by-dependency' }
         : twin && !twin.unreached
@@ -131,7 +149,27 @@ function lowLevelTools(
           : (unwired ?? unnamed),
     };
   };
-  return (listed.tools as ListedTool[]).filter(({ name }) => !registered.has(name)).map(describe);
+  return (run.listed.tools as ListedTool[]).filter(({ name }) => !registered.has(name)).map(describe);
+}
+
+/** Resources, templates, instructions, and the prompts that no McpServer registered. */
+function onlyListed(run: EntryRun, recorded: Registration[], sliced: Registration[], project: Project): Registration[] {
+  return (['prompt', 'resource', 'resourceTemplate', 'instructions'] as const).flatMap(kind => {
+    const ofKind = (all: Registration[]): Registration[] => all.filter(one => one.kind === kind);
+    const [registered, twins] = [new Set(ofKind(recorded).map(({ name }) => name)), ofKind(sliced)];
+    const entries = (listedBy(run, kind) ?? []).filter(({ name }) => !registered.has(name as string));
+    return entries.map(offered => {
+      const name = typeof offered.name === 'string' ? offered.name : undefined;
+      const twin = twins.find(one => isSameItem(one, offered));
+      const written = name ?? offered.instructions;
+      const location = twin?.location ?? (typeof written === 'string' ? definitionOf(project, written) : undefined);
+      return { kind, name, site: twin?.site, location: location ?? startOf(run), schemas: [], offered };
+    });
+  });
+}
+
+function startOf({ entry }: EntryRun): Location {
+  return { file: entry.file, line: 1, column: 1 };
 }
 
 function distinct(registrations: Registration[]): Registration[] {
@@ -141,10 +179,18 @@ function distinct(registrations: Registration[]): Registration[] {
       varies ? '' : [converter, fingerprint, json],
     );
     const place = found.name === undefined && !found.unreached && found.kind !== 'tool' ? found.site : found.location;
-    const key = JSON.stringify([found.kind, found.name, found.site, place, schemas, found.listing, found.unreached]);
+    const key = JSON.stringify([
+      found.kind,
+      found.name,
+      found.site,
+      place,
+      schemas,
+      found.listing ?? found.offered,
+      found.unreached,
+    ]);
     // Variants that fail have no JSON to tell them apart, and a fault is sure only where each of them has it.
     const isFailedVariant = found.isAlternative && found.schemas.some(({ failure }) => failure);
-    if (!byContent.has(key)) byContent.set(key, found);
+    if (!byContent.has(key) || byContent.get(key)!.presence === 'absent') byContent.set(key, found);
     else if (isFailedVariant) byContent.set(`${key} again`, found);
   }
   return [...byContent.values()];

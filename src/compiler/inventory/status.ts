@@ -1,5 +1,5 @@
 // What a build would do with each tool.
-import { type Registration, whyNotCompiled } from '../../model/catalog.js';
+import { convertsNothing, type Registration, whyNotCompiled } from '../../model/catalog.js';
 import type { InventoryTool } from '../../model/inventory.js';
 import { type Plan, whyUnshared } from '../../model/plan.js';
 import { isCuredByWiring } from '../../model/reasons.js';
@@ -17,6 +17,7 @@ export function statusesIn({ project, result }: AnalyzedPackage): (registration:
   return registration => {
     if (registration.schemas.some(({ failure }) => failure)) return { status: 'not-compiled', reason: UNCONVERTIBLE };
     const why = whyNotCompiled(registration);
+    if (!why && convertsNothing(registration)) return { status: 'checked' };
     if (!why || isCuredByWiring(why)) return sharingOf(plan, registration);
     return {
       status: 'not-compiled',
