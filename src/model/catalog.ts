@@ -36,7 +36,8 @@ export interface SchemaRecord {
   facts?: SchemaFacts;
 }
 
-export type RegistrationKind = 'tool' | 'prompt' | 'elicitation' | 'conversion';
+export type RegistrationKind =
+  'tool' | 'prompt' | 'resource' | 'resourceTemplate' | 'instructions' | 'elicitation' | 'conversion';
 
 export interface Registration {
   kind: RegistrationKind;
@@ -47,6 +48,8 @@ export interface Registration {
   /** Absent on a low-level server, which lists its tools itself. */
   sdk?: SdkLine;
   framework?: Framework;
+  /** Set where it comes from a list handler of the project's own. */
+  isLowLevel?: true;
   /** Set where it is only one possible form: under a condition that the build cannot decide, or found by its shape. */
   isAlternative?: true;
   /**
@@ -96,12 +99,25 @@ export function whyNotCompiled({ unreached, unwired, schemas }: Registration): R
   return unreached ?? schemas.find(schema => schema.uncompiled)?.uncompiled ?? unwired;
 }
 
-/** A v1 prompt and an `elicitInput` form are checked, but nothing converts them. */
-export function hasNothingToCompile({ kind, sdk, schemas, unreached }: Registration): boolean {
-  return (kind === 'prompt' && sdk === 'v1') || (kind === 'elicitation' && schemas.length === 0 && !unreached);
+/** A v1 prompt, a resource, instructions and an `elicitInput` form are checked, but nothing converts them. */
+export function hasNothingToCompile({ kind, sdk, framework, schemas, unreached }: Registration): boolean {
+  if (kind === 'prompt') return sdk !== 'v2' || framework !== undefined;
+  if (kind === 'elicitation') return schemas.length === 0 && !unreached;
+  return kind !== 'tool' && kind !== 'conversion';
 }
 
+/** Whether a low-level server writes the tool's JSON itself, or with code for which there is no stand-in. */
+export function convertsNothing({ isLowLevel, schemas }: Registration): boolean {
+  return !!isLowLevel && schemas.every(({ converter }) => converter === '');
+}
+
+const NOUNS: Partial<Record<RegistrationKind, string>> = {
+  conversion: 'converter call',
+  resourceTemplate: 'resource template',
+};
+
 export function describeRegistration({ kind, name }: Pick<Registration, 'kind' | 'name'>): string {
-  const noun = kind === 'conversion' ? 'converter call' : kind;
+  if (kind === 'instructions') return "The server's instructions";
+  const noun = NOUNS[kind] ?? kind;
   return name === undefined ? `This ${noun}` : `${noun[0]!.toUpperCase()}${noun.slice(1)} ${JSON.stringify(name)}`;
 }

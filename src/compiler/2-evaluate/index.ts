@@ -6,6 +6,7 @@ import { type Gap, isCuredByWiring, needsPrecompile } from '../../model/reasons.
 import type { RunOptions } from '../../model/result.js';
 import { cappedFields } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
+import { gapsOfRuns } from './as-listed.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
 import type { Evaluator } from './evaluator.js';
@@ -31,14 +32,14 @@ export async function evaluate(facts: Facts, project: Project, options: Analysis
   const registrations = markUnsent(markAmbiguous(merge(sliced, runs, facts, project)), facts, project);
   return {
     registrations: assumeWired ? registrations.map(found => asIfWired(found, project)) : registrations,
-    gaps: gapsOf(facts, sliced, registrations, runs.length > 0),
+    gaps: gapsOf(facts, sliced, registrations, runs),
     entryAdvice: adviseEntry(project, registrations, runs, command),
     packages: runs.length > 0 || sliced.readsOutside ? undefined : sliced.packages,
   };
 }
 
 /** An entry has shown the real list, so only what it did not run stays in doubt. */
-function gapsOf(facts: Facts, { sitesByShape }: SliceResult, registrations: Registration[], hasEntry: boolean): Gap[] {
+function gapsOf(facts: Facts, { sitesByShape }: SliceResult, registrations: Registration[], runs: EntryRun[]): Gap[] {
   const placeOf = ({ file, line }: Location): string => `${file}:${line}`;
   const tools = registrations.filter(({ kind }) => kind === 'tool');
   const guessed = facts.sites.filter(
@@ -48,7 +49,7 @@ function gapsOf(facts: Facts, { sitesByShape }: SliceResult, registrations: Regi
   return [
     ...Array.from(uncounted, (at): Gap => ({ code: 'uncounted', at })),
     ...guessed.map(({ location }): Gap => ({ code: 'found-by-shape', at: placeOf(location) })),
-    ...(hasEntry ? [] : facts.gaps),
+    ...(runs.length > 0 ? gapsOfRuns(runs) : facts.gaps),
   ];
 }
 

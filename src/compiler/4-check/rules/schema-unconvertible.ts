@@ -19,7 +19,7 @@ const ADVICE: [cause: RegExp, advice: string][] = [
 const FLAT_FORM =
   'A form holds only strings, numbers, booleans, enums and arrays of an enum, with nothing nested. Flatten it into such fields.';
 
-const OUTCOMES: Record<RegistrationKind, string> = {
+const OUTCOMES: Partial<Record<RegistrationKind, string>> = {
   tool: 'The server will fail to register it, or to list any of its tools.',
   prompt: 'The server will fail to list any of its prompts.',
   elicitation: 'The elicitation will fail.',
