@@ -87,7 +87,8 @@ test('a digest changes with the constants and arguments that code reads, and not
     .replace('LONGEST = 17', 'LONGEST = 18')
     .replace('shorterThan(40)', 'shorterThan(41)')
     .replace("['two', 2]", "['two', 3]")
-    .replace('{ text, id', '{\n  text,\n  id');
+    .replace('{ text, id', '{\n  text, // A comment.\n  id')
+    .replace('text => text.length <= most', '(value) => (value.length) <= most');
   const now = await (await opened(edited))(withoutValues);
   const changed = NAMES.filter(name => JSON.stringify(now[name].fields) !== JSON.stringify(described[name].fields));
   expect(changed).toEqual(['constant', 'closure', 'old', 'two']);

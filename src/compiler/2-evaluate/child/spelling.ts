@@ -1,4 +1,6 @@
 // Spells out the options and the code that a schema holds, so that two versions of a project can be compared.
+import { parseSync } from 'oxc-parser';
+import { isJsonObject, type JsonObject } from '../../../model/json.js';
 import { capturedBy } from './captured.js';
 import type { Environment } from './environment.js';
 import type { Machine } from './machine.js';
@@ -8,19 +10,27 @@ import { childrenOf, definitionOf, isZod } from './zod-tree.js';
 const IGNORED_KEYS = new Set(
   'error errorMap message description params path abort when typeName shape getter optionsMap _cachedInner'.split(' '),
 );
+/** What a formatter or a compiler may change in a syntax tree. */
+const LAYOUT_KEYS = new Set(['type', 'start', 'end', 'raw', 'shorthand', 'expression']);
 const MOST_PARTS = 2000;
 const MOST_LEVELS = 30;
-
-const NAME = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
-const CELL = /\b__s\d*\.c(\d+)\b/g;
-/** What the slicer writes into code and changes with any edit above it: the places and numbers that its calls get. */
-const SLICER_CALL = /\b__s\d*\.(\w+)\(\s*(?:\d+|"(?:\\.|[^"\\])*"|\{[^{}]*\})?/g;
-const SLICER_NAME = /\b(__[a-z]+)\d+\b/g;
+const ENVIRONMENT = /^__s\d*$/;
 
 /** The schemas inside a definition are left out, since they are visited by themselves. */
 export function spell(value: unknown, machine: Machine): string {
   return new Speller(machine).value(value, false, 0);
 }
+
+/** Undefined for native code. A method is no expression by itself. */
+function treeOf(code: string): unknown {
+  for (const text of [`(${code}\n)`, `({${code}\n})`]) {
+    const { errors, program } = parseSync('code.js', text, { preserveParens: false });
+    if (errors.length === 0) return program.body;
+  }
+  return undefined;
+}
+
+const isEnvironment = (node: unknown): boolean => isJsonObject(node) && ENVIRONMENT.test(String(node.name));
 
 class Speller {
   private readonly machine: Machine;
@@ -64,23 +74,39 @@ class Speller {
   }
 
   private closure(closure: object, level: number): string {
-    const text = Function.prototype.toString.call(closure);
-    const captured = capturedBy(closure, new Set(text.match(NAME)));
-    const isSlicers = (name: string): boolean => /^__s\d*$/.test(name);
-    const environment = [...captured].find(([name]) => isSlicers(name))?.[1] as Environment | undefined;
-    const values = [...captured].flatMap(([name, value]) =>
-      isSlicers(name) ? [] : `,${name}=${this.value(value, true, level)}`,
+    const code = Function.prototype.toString.call(closure);
+    const tree = treeOf(code);
+    if (!tree) return code;
+    const captured = [...capturedBy(closure, new Names(tree).used)];
+    const environment = captured.find(([name]) => ENVIRONMENT.test(name))?.[1] as Environment | undefined;
+    const values = captured.flatMap(([name, value]) =>
+      ENVIRONMENT.test(name) ? [] : `${name}=${this.value(value, true, level)}`,
     );
-    return this.code(text, environment, level) + values.join('');
+    return [this.code(tree, environment, level), ...values.sort()].join();
   }
 
-  private code(text: string, environment: Environment | undefined, level: number): string {
-    return text
-      .replace(SLICER_CALL, '$$$1(')
-      .replace(SLICER_NAME, '$1')
-      .replace(/\s*\n\s*/g, ' ')
-      .replace(/([[(]) | ([\])])/g, '$1$2')
-      .replace(CELL, (_, id: string) => this.once(id, () => this.cell(Number(id), environment, level + 1)));
+  private code(tree: unknown, environment: Environment | undefined, level: number): string {
+    const names = new Names(tree);
+    const write = (node: unknown, isName = false): string => {
+      if (Array.isArray(node)) return `[${node.map(item => write(item)).join()}]`;
+      if (!isJsonObject(node)) return String(node);
+      const { type, object, property, callee, regex, value } = node;
+      if (type === 'Literal')
+        return isJsonObject(regex)
+          ? `/${String(regex.pattern)}/${String(regex.flags)}`
+          : this.value(value, true, level);
+      if (type === 'TemplateElement') return JSON.stringify((value as JsonObject).cooked);
+      if (type === 'Identifier' || type === 'PrivateIdentifier') return names.spell(String(node.name), isName);
+      if (type === 'ExpressionStatement' || type === 'ChainExpression') return write(node.expression);
+      const cell = isEnvironment(object) && /^c(\d+)$/.exec(String((property as JsonObject).name))?.[1];
+      if (cell) return this.once(cell, () => this.cell(Number(cell), environment, level + 1));
+      // What the slicer's own calls get as data are places and numbers, which change with any edit above them.
+      if (isJsonObject(callee) && isEnvironment(callee.object))
+        return write(callee.property, true) + write((node.arguments as JsonObject[]).filter(isCode(callee)));
+      const members = Object.entries(node).filter(([key, part]) => !LAYOUT_KEYS.has(key) && part);
+      return `${String(type)}(${members.map(([key, part]) => `${key}:${write(part, isKey(node, key))}`).join()})`;
+    };
+    return write(tree);
   }
 
   /** A module's variable is told by its code, which need not run. A function's depends on the caller. */
@@ -90,6 +116,43 @@ class Speller {
     if (!cell || level > MOST_LEVELS || this.parts++ > MOST_PARTS) return '…';
     const read = cell.isLocal ? machine.attempt(() => Reflect.get(environment!, `c${id}`) as unknown, true) : undefined;
     if (read && !read.failure) return this.value(read.value, true, level);
-    return this.code(String(machine.fragments[cell.fragment]), environment, level);
+    return this.code(treeOf(String(machine.fragments[cell.fragment])), environment, level);
+  }
+}
+
+/** The slicer passes the user's own expression to these, and data of its own first to all others. */
+const TAKES_CODE = new Set(['use', 'force', 'unsure', 'effect', 'later', 'object', 'put', 'without', 'orMissing']);
+
+function isCode({ property }: JsonObject): (argument: JsonObject, index: number) => boolean {
+  const takesCode = TAKES_CODE.has(String((property as JsonObject).name));
+  return ({ type }, index) => takesCode || (index > 0 && type !== 'Literal' && type !== 'ObjectExpression');
+}
+
+function isKey({ computed }: JsonObject, key: string): boolean {
+  return !computed && (key === 'property' || key === 'key');
+}
+
+/** The names in a piece of code. Its parameters and variables are numbered, so that renaming one changes nothing. */
+class Names {
+  readonly used = new Set<string>();
+  private readonly declared: string[] = [];
+
+  constructor(tree: unknown) {
+    this.collect(tree);
+  }
+
+  spell(name: string, isMember: boolean): string {
+    const index = isMember ? -1 : this.declared.indexOf(name);
+    // The slicer puts a position into the names that it makes up.
+    return index === -1 ? name.replace(/^(__[a-z]+)\d+$/, '$1') : `$${index}`;
+  }
+
+  private collect(node: unknown): void {
+    if (typeof node !== 'object' || node === null) return;
+    const { type, name, params = [], id } = node as JsonObject;
+    if (type === 'Identifier') this.used.add(String(name));
+    for (const one of [...(params as JsonObject[]), id])
+      if (isJsonObject(one) && one.type === 'Identifier' && !isEnvironment(one)) this.declared.push(String(one.name));
+    for (const child of Object.values(node)) this.collect(child);
   }
 }
