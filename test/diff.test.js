@@ -70,8 +70,8 @@ describe('a project', () => {
     expect(project.snapshot()).toEqual(before);
   });
 
-  test('it says which zod was used', () => {
-    expect(report.notes.join()).toMatch(/asks for zod \^4\.0\.0, but both sides ran with the installed 4\./);
+  test('a base whose range fits the installed zod needs no other', () => {
+    expect(report.notes).toEqual([]);
   });
 
   test('accepted breaks are shown with their code, and do not fail', async () => {

@@ -1,11 +1,11 @@
 // What a validator does not see: fields that come, go or are renamed, and their defaults, headers and wording.
 import type { SchemaRole } from '../model/catalog.js';
 import type { Difference, Step } from './changes.js';
+import { HEADER_KEY } from './headers.js';
 import { type Named, pairRenames } from './renames.js';
 import { canonical, type Schema } from './schema/parse.js';
 import { keyOf, type Search } from './schema/search.js';
 
-const HEADER_KEY = 'x-mcp-header';
 const WORDING = ['title', 'description', 'examples', 'deprecated'];
 
 export function compareFields(search: Search, role: SchemaRole, before: Schema, after: Schema): Difference[] {
@@ -21,6 +21,8 @@ export function compareFields(search: Search, role: SchemaRole, before: Schema, 
     search.spend(old.length + now.length);
     if ([...old, ...now].some(schema => schema.isUnread)) continue;
     differences.push(...compareAnnotations(role, place, old, now));
+    if (role === 'input' && hasLostFields(place, old, now))
+      differences.push({ kind: 'fields-unlisted', level: 'risky', path: place.path, pointer: now[0]!.pointer });
     queue.push(...itemPlaces(place.path, old, now));
     for (const [from, to] of pairBranches(old, now)) {
       search.spend(from.length + to.length);
@@ -42,6 +44,27 @@ interface Place {
 function isUntouched({ before, after }: Place): boolean {
   const [old, now] = [before, after].map(schemas => JSON.stringify(schemas.map(({ json }) => json)));
   return old === now && !old!.includes('"$ref"');
+}
+
+/** A validator sees a wider input, but a model no longer learns what to send. */
+function hasLostFields({ path }: Place, old: Schema[], now: Schema[]): boolean {
+  const isLeaf = ({ allOf, anyOf, oneOf }: Schema): boolean => allOf.length === 0 && !anyOf && !oneOf;
+  const isBare = now.some(schema => isLeaf(schema) && schema.types.includes('object') && !schema.values);
+  return path.length > 0 && isBare && namesOf(old).size > 0 && !now.some(({ json }) => 'properties' in json);
+}
+
+/** Where the field with these names on its way is written, or the nearest thing around it. */
+export function pointerTo(root: Schema, names: string[]): string {
+  let schemas = [root];
+  for (const name of names) {
+    const around = new Set(applying(schemas));
+    for (const { prefixItems, items, additionalProperties } of around)
+      for (const inner of applying([...prefixItems, items ?? [], additionalProperties ?? []].flat())) around.add(inner);
+    const fields = fieldsOf([...around], name);
+    if (fields.length === 0) break;
+    schemas = fields;
+  }
+  return schemas[0]!.pointer ?? '';
 }
 
 /** The schemas that describe the same value as these: their parts, their branches, and theirs in turn. */
@@ -134,7 +157,14 @@ function compareNames(role: SchemaRole, path: Step[], old: Schema[], now: Schema
 }
 
 function describe(name: string, { json, pointer }: Schema): Named & { pointer?: string } {
-  return { name, pointer, description: json.description, shape: canonical({ ...json, description: undefined }) };
+  const shape = canonical({ ...json, description: undefined });
+  return { name, pointer, description: json.description, shape, nature: json.type && canonical(json.type) };
+}
+
+/** A model chooses tools and fills in fields by their descriptions, so to lose one is more than new wording. */
+export function compareTexts(key: string, before: unknown, after: unknown): Difference {
+  if (key === 'description' && before && !after) return { kind: 'description-removed', level: 'risky' };
+  return { kind: 'reworded', level: 'safe', key, before, after };
 }
 
 function compareAnnotations(role: SchemaRole, place: Place, old: Schema[], now: Schema[]): Difference[] {
@@ -148,7 +178,14 @@ function compareAnnotations(role: SchemaRole, place: Place, old: Schema[], now: 
     before: valuesOf(old, keyword)[0],
     after: valuesOf(now, keyword)[0],
   });
-  const differences: Difference[] = WORDING.some(differs) ? [{ kind: 'reworded', level: 'safe', ...at }] : [];
+  const differences = WORDING.filter(differs).map((keyword): Difference => {
+    const [was, is] = [valuesOf(old, keyword), valuesOf(now, keyword)];
+    const [before, after] = [
+      was.find(text => !is.includes(text)) ?? was[0],
+      is.find(text => !was.includes(text)) ?? is[0],
+    ];
+    return { ...compareTexts(keyword, before, after), ...(role === 'output' && { level: 'safe' }), ...at };
+  });
   if (role === 'output') return differences;
   if (differs('default')) {
     const pair = pairOf('default');

@@ -1,101 +1,216 @@
 // Compares what two versions of a server offer, and judges each change by what it does to a client of the older one.
 import type { ListedTool } from '../model/catalog.js';
+import type { Contract, ContractItem, ListedPrompt } from '../model/contract.js';
 import { isJsonObject, type JsonObject } from '../model/json.js';
-import { type Change, type Contract, type Difference, type Listing, type Side, type Subject } from './changes.js';
-import { argumentsSchema, comparePrompts, compareTools } from './compare-entries.js';
+import { hidesTools } from '../model/reasons.js';
+import type { Difference, Match, Side, Subject } from './changes.js';
+import {
+  argumentsSchema,
+  compareInstructions,
+  comparePrompts,
+  compareResources,
+  compareTools,
+} from './compare-entries.js';
 import type { CompareOptions } from './compare-schemas.js';
+import { comparePresence } from './presence.js';
 import { type Named, pairRenames } from './renames.js';
 import { canonical } from './schema/parse.js';
 
-interface Entry {
-  name: string;
-  description?: string;
+type Item = ContractItem<unknown>;
+type Sides<Value> = Record<Side, Value>;
+
+export interface ContractOptions extends CompareOptions {
+  /** Whether a side's code could give this name to a registration that was not evaluated. The default is yes. */
+  mayHide?(side: Side, name: string): boolean;
 }
 
-interface Comparer<Item> {
+interface List {
   subject: Subject;
-  compare(before: Item, after: Item): Difference[];
-  inputOf(item: Item): JsonObject;
+  name: 'tools' | 'prompts' | 'resources' | 'resourceTemplates' | 'instructions';
+  compare(before: never, after: never, options: CompareOptions): Difference[];
+  /** What tells a renamed one. */
+  describe?(definition: never): Omit<Named, 'name'>;
 }
 
-export function compareContracts(base: Contract, head: Contract, options: CompareOptions): Change[] {
-  const tools = compareListings<ListedTool>(base.tools, head.tools, {
+const describeResource = ({ name }: JsonObject): Omit<Named, 'name'> => ({ identity: name });
+
+const LISTS: List[] = [
+  {
     subject: 'tool',
-    compare: (before, after) => compareTools(before, after, options),
-    inputOf: tool => tool.inputSchema,
-  });
-  if (!base.prompts || !head.prompts) return tools;
-  const prompts = compareListings(base.prompts, head.prompts, {
+    name: 'tools',
+    compare: compareTools,
+    describe: ({ description, inputSchema, annotations }: ListedTool) => ({
+      description,
+      shape: fieldNames(inputSchema),
+      nature: isJsonObject(annotations) ? annotations.readOnlyHint : undefined,
+    }),
+  },
+  {
     subject: 'prompt',
-    compare: (before, after) => comparePrompts(before, after, options),
-    inputOf: argumentsSchema,
-  });
-  return [...tools, ...prompts];
+    name: 'prompts',
+    compare: comparePrompts,
+    describe: (prompt: ListedPrompt) => ({
+      description: prompt.description,
+      shape: fieldNames(argumentsSchema(prompt)),
+    }),
+  },
+  { subject: 'resource', name: 'resources', compare: compareResources, describe: describeResource },
+  { subject: 'template', name: 'resourceTemplates', compare: compareResources, describe: describeResource },
+  { subject: 'instructions', name: 'instructions', compare: compareInstructions },
+];
+const SIDES: Side[] = ['base', 'head'];
+
+function fieldNames(schema: JsonObject | undefined): string | undefined {
+  const names = isJsonObject(schema?.properties) ? Object.keys(schema.properties) : [];
+  return names.length > 0 ? JSON.stringify(names.sort()) : undefined;
 }
 
-function byName<Item extends Entry>({ items }: Listing<Item>): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (!groups.get(item.name)?.push(item)) groups.set(item.name, [item]);
-  return groups;
-}
-
-function compareListings<Item extends Entry>(
-  base: Listing<Item>,
-  head: Listing<Item>,
-  comparer: Comparer<Item>,
-): Change[] {
-  const { subject } = comparer;
-  const [old, now] = [byName(base), byName(head)];
-  const unknown = { base: new Set(base.unknown), head: new Set(head.unknown) };
-  const wasThere = (name: string): boolean => old.has(name) || unknown.base.has(name);
-  const isThere = (name: string): boolean => now.has(name) || unknown.head.has(name);
-  const names = [...new Set([...old.keys(), ...base.unknown, ...now.keys(), ...head.unknown])];
-  const describe = (name: string): Named => {
-    const item = (old.get(name) ?? now.get(name))?.[0];
-    const { properties } = item ? comparer.inputOf(item) : {};
-    const hasFields = isJsonObject(properties) && Object.keys(properties).length > 0;
-    return { name, description: item?.description, shape: hasFields ? JSON.stringify(properties) : undefined };
-  };
-  const renames = pairRenames(
-    names.filter(name => !isThere(name)).map(describe),
-    names.filter(name => !wasThere(name)).map(describe),
+/** One match for each pair of definitions, even without differences, since live schemas may yet show some. */
+export function compareContracts(base: Contract, head: Contract, options: ContractOptions): Match[] {
+  return LISTS.flatMap(list =>
+    base[list.name] && head[list.name] ? new ListComparison(list, { base, head }, options).matches() : [],
   );
-  const newNames = new Set(renames.values());
+}
 
-  function differencesOf(name: string): Difference[] {
-    const to = renames.get(name);
-    if (to !== undefined) return [{ kind: `${subject}-renamed`, level: 'breaking', to }];
-    if (!isThere(name)) return [{ kind: `${subject}-removed`, level: 'breaking' }];
-    if (!wasThere(name)) return newNames.has(name) ? [] : [{ kind: `${subject}-added`, level: 'safe' }];
-    const sides = (['base', 'head'] satisfies Side[]).filter(side => unknown[side].has(name));
-    const known = old.has(name) && now.has(name) ? compareVariants(old.get(name)!, now.get(name)!, comparer) : [];
-    return sides.length > 0 ? [{ kind: `${subject}-unknown`, level: 'risky', sides }, ...known] : known;
+function isEvaluated({ definition, unknownKeys = [] }: Item): boolean {
+  return definition !== undefined && !unknownKeys.some(key => key === 'inputSchema' || key === 'outputSchema');
+}
+
+class ListComparison {
+  private readonly list: List;
+  private readonly contracts: Sides<Contract>;
+  private readonly options: ContractOptions;
+  private readonly forms: Sides<Map<string, Item[]>> = { base: new Map(), head: new Map() };
+  private readonly unnamed: Sides<Item[]> = { base: [], head: [] };
+
+  constructor(list: List, contracts: Sides<Contract>, options: ContractOptions) {
+    this.list = list;
+    this.contracts = contracts;
+    this.options = options;
+    for (const side of SIDES)
+      for (const item of contracts[side][list.name]!) {
+        if (item.key === undefined) this.unnamed[side].push(item);
+        else if (!this.forms[side].get(item.key)?.push(item)) this.forms[side].set(item.key, [item]);
+      }
   }
 
-  return names.flatMap(name => differencesOf(name).map(difference => ({ ...difference, subject, name })));
-}
+  matches(): Match[] {
+    const { subject } = this.list;
+    const { base, head } = this.forms;
+    const names = [...new Set([...base.keys(), ...head.keys()])];
+    const [gone, come] = (['head', 'base'] as const).map(side => new Set(names.filter(name => this.lacks(side, name))));
+    const renames = pairRenames(this.described('base', gone!), this.described('head', come!));
+    const newNames = new Set(renames.values());
+    const matchesOf = (name: string): Omit<Match, 'subject'>[] => {
+      const [old = [], now = []] = [base.get(name), head.get(renames.get(name) ?? name)];
+      const whole = (...differences: Difference[]): Omit<Match, 'subject'>[] =>
+        differences.length > 0 ? [{ before: old[0], after: now[0], differences, isWhole: true }] : [];
+      const to = renames.get(name);
+      if (to !== undefined)
+        return [...whole({ kind: `${subject}-renamed`, level: 'breaking', to }), ...this.compareForms(old, now)];
+      if (gone!.has(name)) return whole(this.removal(name));
+      if (come!.has(name)) return newNames.has(name) ? [] : whole({ kind: `${subject}-added`, level: 'safe' });
+      const sides = SIDES.filter(
+        (_, index) => [old, now][index]!.length === 0 || ![old, now][index]!.every(isEvaluated),
+      );
+      const unknown: Difference[] = sides.length > 0 ? [{ kind: `${subject}-unknown`, level: 'risky', sides }] : [];
+      return [...whole(...unknown, ...comparePresence(old, now, this.contracts)), ...this.compareForms(old, now)];
+    };
+    const named = names.flatMap(name => matchesOf(name).map(match => ({ ...match, subject, name })));
+    return [...named, ...this.unnamedMatches()];
+  }
 
-/** Which configuration a definition belongs to is not known, so each is held against the one that is most like it. */
-function compareVariants<Item>(old: Item[], now: Item[], comparer: Comparer<Item>): Difference[] {
-  if (old.length === 1 && now.length === 1) return comparer.compare(old[0]!, now[0]!);
-  const without = (own: Item[], others: Item[]): Item[] => {
-    const texts = new Set(others.map(canonical));
-    return own.filter(item => !texts.has(canonical(item)));
-  };
-  const [gone, come] = [without(old, now), without(now, old)];
-  const pairs = gone.map((before): [Item, Item] => [before, nearest(before, come.length > 0 ? come : now)]);
-  for (const after of come)
-    if (!pairs.some(pair => pair[1] === after)) pairs.push([nearest(after, gone.length > 0 ? gone : old), after]);
-  const differences = pairs.flatMap(pair => comparer.compare(...pair));
-  if (gone.length !== come.length) differences.push({ kind: 'variants-changed', level: 'risky' });
-  // The definitions mostly share their edits, though not their examples.
-  const keyOf = (one: Difference): string => JSON.stringify({ ...one, example: undefined });
-  return [...new Map(differences.map(one => [keyOf(one), one])).values()];
+  /** Whether the side surely does not offer it. */
+  private lacks(side: Side, name: string): boolean {
+    if (this.forms[side].has(name)) return false;
+    const other = side === 'base' ? 'head' : 'base';
+    // A server that was only asked shows one configuration.
+    const isUnseen = this.forms[other].get(name)!.every(({ presence }) => presence === 'conditional');
+    if (this.contracts[side].source === 'server' && isUnseen) return false;
+    const [blind, otherBlind] = [this.blindSpots(side), this.blindSpots(other)];
+    if (blind === 0) return true;
+    // A blind spot that both sides have does not explain a name that has vanished from the code.
+    return blind <= otherBlind && (this.isUnregistered(side, name) || this.options.mayHide?.(side, name) === false);
+  }
+
+  private blindSpots(side: Side): number {
+    const gaps = this.contracts[side].gaps.filter(gap =>
+      'list' in gap ? gap.list === this.list.name : hidesTools(gap) && this.list.subject === 'tool',
+    );
+    return this.unnamed[side].length + gaps.length;
+  }
+
+  private isUnregistered(side: Side, name: string): boolean {
+    return !!this.contracts[side].unregistered?.some(one => one.kind === this.list.subject && one.name === name);
+  }
+
+  private removal(name: string): Difference {
+    const { subject } = this.list;
+    const level = subject === 'instructions' ? 'risky' : 'breaking';
+    return { kind: `${subject}-removed`, level, ...(this.isUnregistered('head', name) && { isDefined: true }) };
+  }
+
+  private described(side: Side, names: Set<string>): Named[] {
+    return [...names].map(name => {
+      const { definition } = this.forms[side].get(name)![0]!;
+      return { name, ...(definition === undefined ? {} : this.list.describe?.(definition as never)) };
+    });
+  }
+
+  /** Which configuration a definition belongs to is not known, so each is held against the one that is most like it. */
+  private compareForms(allOld: Item[], allNow: Item[]): Omit<Match, 'subject'>[] {
+    const [old, now] = [allOld.filter(isEvaluated), allNow.filter(isEvaluated)];
+    if (old.length === 0 || now.length === 0) return [];
+    if (old.length === 1 && now.length === 1) return [this.compare(old[0]!, now[0]!)];
+    const twinIn = (others: Item[], item: Item): Item | undefined =>
+      others.find(other => canonical(other.definition) === canonical(item.definition));
+    const [gone, come] = [old.filter(item => !twinIn(now, item)), now.filter(item => !twinIn(old, item))];
+    const pairs = old.map((item): [Item, Item] => [
+      item,
+      twinIn(now, item) ?? nearest(item, come.length > 0 ? come : now),
+    ]);
+    for (const item of come)
+      if (!pairs.some(pair => pair[1] === item)) pairs.push([nearest(item, gone.length > 0 ? gone : old), item]);
+    const differences: Difference[] = [{ kind: 'variants-changed', level: 'risky' }];
+    const count = gone.length === come.length ? [] : [{ before: old[0], after: now[0], differences, isWhole: true }];
+    return [...pairs.map(pair => this.compare(...pair)), ...count];
+  }
+
+  /** What either side could not evaluate is left out. */
+  private compare(before: Item, after: Item): Omit<Match, 'subject'> {
+    const keys = [before, after].flatMap(({ unknownKeys = [] }) => unknownKeys);
+    const blanks = Object.fromEntries(keys.map(key => [key, undefined]));
+    const [old, now] = [before, after].map(({ definition }) =>
+      isJsonObject(definition) ? { ...definition, ...blanks } : definition,
+    );
+    return { before, after, differences: this.list.compare(old as never, now as never, this.options) };
+  }
+
+  /** A registration whose name is unknown is told once, although both sides may have it. */
+  private unnamedMatches(): Match[] {
+    const { subject } = this.list;
+    const left = [...this.unnamed.base];
+    const unknown = (before: Item | undefined, after: Item | undefined): Match => {
+      const sides = SIDES.filter((_, index) => [before, after][index]);
+      return {
+        subject,
+        before,
+        after,
+        isWhole: true,
+        differences: [{ kind: `${subject}-unknown`, level: 'risky', sides }],
+      };
+    };
+    const inHead = this.unnamed.head.map(item => {
+      const twin = left.findIndex(({ location }) => location?.file === item.location?.file);
+      return unknown(twin === -1 ? undefined : left.splice(twin, 1)[0], item);
+    });
+    return [...inHead, ...left.map(item => unknown(item, undefined))];
+  }
 }
 
 /** The one whose JSON differs in the fewest members. */
-function nearest<Item>(item: Item, others: Item[]): Item {
-  const membersOf = (value: Item): Set<string> => new Set(canonical(value).split(/[,{}]/));
+function nearest(item: Item, others: Item[]): Item {
+  const membersOf = ({ definition }: Item): Set<string> => new Set(canonical(definition).split(/[,{}]/));
   const own = membersOf(item);
   const distances = others.map(membersOf).map(members => 2 * new Set([...own, ...members]).size - members.size);
   return others[distances.indexOf(Math.min(...distances))]!;

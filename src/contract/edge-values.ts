@@ -6,7 +6,7 @@ import { guessMatch } from './schema/patterns.js';
 import type { Case } from './schema/search.js';
 
 /** What coercion and preprocessing take, and a plain schema refuses. */
-export const OTHER_TYPES: unknown[] = [null, true, 1, 0.5, '1', 'true', 'a', [], {}];
+export const OTHER_TYPES: unknown[] = [1, 12345, true, '1', 'true', 0.5, 'a', null, [], {}];
 
 const TEXTS = ['', ' ', 'Ab', ' a ', 'a b', 'a\nb', 'a,b', '0', 'false', 'é', '😀'];
 const SIZES = [0, 1, 2, 3, 5, 10, 30, 100, 1000];

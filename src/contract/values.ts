@@ -1,7 +1,7 @@
 // Values to try on a schema: the smallest valid one, and that one with each place in turn given valid and invalid values.
 import type { JsonObject } from '../model/json.js';
 import type { FieldParsing } from '../model/trials.js';
-import type { Step } from './changes.js';
+import { namesIn, type Step } from './changes.js';
 import { type Clues, cluesIn, edgeNumbers, edgeSizes, edgeStrings, OTHER_TYPES, respellings } from './edge-values.js';
 import { attempt } from './schema/attempt.js';
 import { declaredNames, fieldSchemas, itemSchemas, prefixLength, requiredOf } from './schema/cases.js';
@@ -31,8 +31,6 @@ const MOST_SAMPLES = 5000;
 const MOST_CASES = 60;
 const MOST_ITEMS = 1001;
 const STRAY_NAME = 'unlisted';
-
-export const namesIn = (path: Step[]): string[] => path.filter(step => typeof step === 'string');
 
 /** The same for the same schema. The first is the smallest that is likely to be valid. */
 export function sampleValues(schema: JsonObject, options: SampleOptions = {}): Sample[] {
@@ -72,8 +70,8 @@ class Variations {
       else if (isWanted) yield* this.scalars(one, clues).map(value => ({ value, path }));
     }
     if (!isWanted || path.length === 0) return;
-    const asText = valid.slice(0, 1).flatMap(value => [JSON.stringify(value), [value]]);
-    yield* [...asText, ...OTHER_TYPES, ...clues.texts].map(value => ({ value, path }));
+    const [first = null] = valid;
+    yield* [JSON.stringify(first), ...OTHER_TYPES, ...clues.texts, [first]].map(value => ({ value, path }));
   }
 
   /** Code that is given an object may judge any field in it. */

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { compareSchemas } from '../../src/contract/compare-schemas.js';
 import { isZodPattern } from '../../src/runtime/portable/index.js';
 import { DRAFT_7, samplesOf, schemas, subschemas, validator } from '../support/json-schemas.js';
+import { seed } from '../support/seed.js';
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
 
@@ -67,10 +68,23 @@ function withoutOpenness(schema) {
   return copy;
 }
 
+/** By design, a server that opens an output is taken not to send more than it lists. */
+function withoutStrays(schema, changes) {
+  const copy = structuredClone(schema);
+  for (const { pointer } of changes.filter(({ kind }) => kind === 'output-opened')) {
+    const steps = pointer
+      .replace(/\/additionalProperties$/, '')
+      .split('/')
+      .slice(2);
+    steps.reduce((node, step) => node[step], copy).additionalProperties = false;
+  }
+  return copy;
+}
+
 test.each(['input', 'output'])('no value contradicts a safe %s change, and each example shows a break', role => {
   const counts = { safe: 0, breaking: 0, risky: 0 };
   fc.assert(
-    fc.property(pairs, fc.nat(), (pair, seed) => {
+    fc.property(pairs, fc.nat(), (pair, valueSeed) => {
       const [narrow, wide] = role === 'input' ? pair.map(withoutOpenness) : pair;
       const [before, after] = role === 'input' ? [narrow, wide] : [wide, narrow];
       const changes = compareSchemas(role, before, after, { isZodPattern });
@@ -79,9 +93,11 @@ test.each(['input', 'output'])('no value contradicts a safe %s change, and each 
       const breaks = value => accepts(value) && !stillAccepts(value);
       if (changes.length > 0) counts[worst]++;
       expect(changes.filter(({ example }) => example !== undefined && !breaks(example))).toEqual([]);
-      if (worst === 'safe') expect(samplesOf(narrow, seed, 300).filter(breaks).slice(0, 1)).toEqual([]);
+      if (worst !== 'safe') return;
+      const sent = withoutStrays(narrow, changes);
+      expect(samplesOf(sent, valueSeed, 300).filter(breaks).slice(0, 1)).toEqual([]);
     }),
-    { seed: Number(process.env.PROPERTY_SEED ?? 11), numRuns: RUNS, endOnFailure: true },
+    { seed, numRuns: RUNS, endOnFailure: true },
   );
   // A comparison that always answered "risky" would pass all of the above.
   expect(counts.safe).toBeGreaterThan(RUNS / 3);

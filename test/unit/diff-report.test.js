@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { diffReport } from '../../src/drivers/diff/index.js';
 import { DIFF_FORMATS } from '../../src/report/diff/formats.js';
 
@@ -36,7 +36,7 @@ test('JSON has each change with its place, and the summary', async () => {
     message: 'Tool "search": the input "limit" must now satisfy maximum: 9.',
     fix: expect.stringContaining('Keep the old rule'),
     file: 'head.json',
-    line: 4,
+    line: 8,
     side: 'head',
     example: { limit: 10 },
   });
@@ -98,6 +98,57 @@ test('--accept marks the changes of a field, and says when it matches nothing', 
   expect(summary).toMatchObject({ accepted: 1, bump: 'major' });
 });
 
+describe('for a reviewer', () => {
+  const paged = (name, maximum, more) => ({ ...tool(name, { limit: { type: 'integer', maximum } }), ...more });
+  const described = (end, uri) => ({
+    description: `Finds the notes of one user that match a query, and gives the ${end} of them first.`,
+    _meta: { ui: { resourceUri: uri, visibility: ['model'] } },
+  });
+  const base = {
+    tools: [paged('find', 9, described('newest', 'ui://a')), ...['a', 'b', 'c'].map(name => paged(name, 9))],
+  };
+  const head = {
+    tools: [paged('find', 9, described('best', 'ui://b')), ...['a', 'b', 'c', 'd'].map(name => paged(name, 5))],
+  };
+
+  test('breaks come first, one edit is told once, and safe changes are counted', async () => {
+    expect(DIFF_FORMATS.pretty(await report(base, head)).replace(/since .*json/, 'since base')).toMatchInlineSnapshot(`
+      "Each of 3 tools ("a", "b", and "c")
+        head.json:29 breaking limit-changed
+          The input "limit" must now satisfy maximum: 5.
+          ("a") The old schema accepts this call, and the new one does not: {"limit":6}
+          Fix: Keep the old rule in the schema for a release, and adjust such values in the handler.
+
+      Tool "find"
+        head.json:17 risky metadata-changed
+          It has "_meta.ui.resourceUri" "ui://b", where it had "ui://a".
+          Fix: Clients may act on it, so review the change yourself.
+
+      safe 1 new tool ("d"); 1 reworded text. --verbose lists them.
+      6 changes since base: 3 breaking, 1 risky and 2 safe. Tokens: 122 → 147 (+25). Version bump: major.
+      If this is meant, run the command again with --update-baseline, and commit mcp-aot.baseline.json."
+    `);
+  });
+
+  test('--verbose shows the changed words', async () => {
+    expect(DIFF_FORMATS.pretty(await report(base, head), { verbose: true })).toContain(
+      'It has another description: … query, and gives the [-newest-]{+best+} of them first.',
+    );
+  });
+});
+
+test('an entry of the baseline covers one change, wherever it moves, and no later one', async () => {
+  onTestFinished(() => fs.rmSync(path.join(folder, 'mcp-aot.baseline.json')));
+  const list = (maximum, more) => ({ tools: [tool('search', { ...more, limit: { type: 'integer', maximum } })] });
+  const fails = async (...args) => (await report(...args)).fails;
+  expect(await fails(list(100), list(50))).toBe(true);
+  expect(await fails(list(100), list(50), { updateBaseline: true })).toBe(false);
+  expect(await fails(list(100), list(50, { query: { type: 'string' } }))).toBe(false);
+  expect(await fails(list(100), list(20))).toBe(true);
+  expect(await fails(list(200), list(50))).toBe(true);
+  expect(await fails(list(100, { team: {} }), list(50))).toBe(true);
+});
+
 describe("users' text stays text", () => {
   const TEXT = '`<img src=x>[a](b) @team |\n::error::x\u001b[2J%0A';
   const shown = async format =>
@@ -117,20 +168,20 @@ describe("users' text stays text", () => {
   test('in an annotation', async () => {
     const commands = (await shown('github')).split('\n').filter(line => line.startsWith('::'));
     expect(commands).toEqual([
-      expect.stringMatching(/^::error file=.*head.json,line=4,col=1,title=breaking values-changed::.*%250A/),
+      expect.stringMatching(/^::error file=.*head.json,line=8,col=11,title=breaking values-changed::.*%250A/),
     ]);
   });
 
   test('in Markdown', async () => {
     const text = await shown('markdown');
-    expect(text).toContain('### Breaking (1)');
+    expect(text).toContain('- **Breaking.** The input');
     expect(text).not.toMatch(/<img|\]\(|@team|\||^::/m);
   });
 });
 
 test('Markdown fits in a comment', async () => {
-  const tools = Array.from({ length: 2000 }, (_, n) => tool(`tool_${n}`, {}));
-  const text = DIFF_FORMATS.markdown(await report({ tools }, { tools: [] }));
+  const tools = Array.from({ length: 2000 }, (_, n) => tool(`tool_${n}`, { [`field_${n}`]: {} }));
+  const text = DIFF_FORMATS.markdown(await report({ tools }, { tools: tools.map(({ name }) => tool(name, {})) }));
   expect(text.length).toBeLessThan(65_536);
   expect(text).toMatch(/- And \d+ more\./);
 });

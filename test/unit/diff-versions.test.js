@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { otherVersions } from '../../src/drivers/diff/versions.js';
+import { neededPackages } from '../../src/drivers/diff/versions.js';
 
 const parent = fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-test-'));
 afterAll(() => fs.rmSync(parent, { recursive: true }));
 
-function folderWith(files) {
+function folderWith(files, dependencies = { zod: '^4.0.0' }) {
   const folder = fs.mkdtempSync(path.join(parent, 'side-'));
   const installed = {
-    'package.json': '{"dependencies":{"zod":"^4.0.0"}}',
+    'package.json': JSON.stringify({ dependencies }),
     'node_modules/zod/package.json': '{"version":"4.6.7"}',
   };
   fs.mkdirSync(path.join(folder, 'node_modules/zod'), { recursive: true });
@@ -23,12 +23,25 @@ test.each([
   ['package-lock.json', version => `{"packages":{"node_modules/zod": {\r\n "version": "${version}"}}}`],
   ['pnpm-lock.yaml', version => `packages:\n  other@1.0.0: {}\n  zod@${version}:\n    resolution: {}\n`],
   ['yarn.lock', version => `zod@^4.0.0:\n  version "${version}"\n`],
-  ['bun.lock', version => `{"packages":{"zod": ["zod@${version}", "", {}]}}`],
-])('an upgrade is noted that shows only in %s', (name, lockfile) => {
+  ['yarn.lock', version => `__metadata:\r\n  version: 8\r\n\r\n"zod@npm:^4.0.0":\r\n  version: ${version}\r\n`],
+  ['bun.lock', version => `{"packages":{"zod": ["zod@${version}", "", {}],},}`],
+])('an upgrade is seen that shows only in %s', (name, lockfile) => {
   const head = folderWith({ [name]: lockfile('4.6.7') });
-  expect(otherVersions(folderWith({ [name]: lockfile('4.1.0') }), head)).toEqual([
-    { code: 'other-version', name: 'zod', base: '4.1.0', used: '4.6.7' },
-  ]);
-  expect(otherVersions(head, head)).toEqual([]);
-  expect(otherVersions(folderWith({}), head)).toEqual([]);
+  expect(neededPackages(folderWith({ [name]: lockfile('4.1.0') }), head)).toEqual({ zod: '4.1.0' });
+  expect(neededPackages(head, head)).toEqual({});
+  expect(neededPackages(folderWith({}), head)).toEqual({});
+});
+
+test.each([
+  ['a range that the installed version fits', { zod: '^4.2.0' }, {}],
+  ['another major version', { zod: '^3.25.0' }, { zod: '^3.25.0' }],
+  ['a package that is gone', { zod: '^4.0.0', lodash: '^4.0.0' }, { lodash: '^4.0.0' }],
+  [
+    'another SDK',
+    { zod: '^4.0.0', '@modelcontextprotocol/sdk': '^1.0.0' },
+    { zod: '4.6.7', '@modelcontextprotocol/sdk': '^1.0.0' },
+  ],
+  ['packages that npm would build', { a: 'github:a/b', b: 'a/b', c: 'file:../c', d: 'workspace:*', e: 'e.tgz' }, {}],
+])('a base with %s', (_, dependencies, needed) => {
+  expect(neededPackages(folderWith({}, dependencies), folderWith({}))).toEqual(needed);
 });

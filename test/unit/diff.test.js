@@ -83,7 +83,20 @@ describe('an input field', () => {
       z.object({ b: z.string().optional() }),
       ['breaking type-changed a.b {"a":{"b":0}}'],
     ],
-    ['an object made strict', z.object({}), z.strictObject({}), ['breaking field-forbidden a.* {"a":{"a":"a"}}']],
+    ['an object made strict', z.object({}), z.strictObject({}), ['risky field-forbidden a.* {"a":{"a":"a"}}']],
+    [
+      'a free-form object closed',
+      { type: 'object' },
+      object({}, { additionalProperties: false }),
+      ['breaking field-forbidden a.* {"a":{"a":"a"}}'],
+    ],
+    [
+      'an object that lists nothing any more',
+      z.object({ b: z.object({ c: z.int() }) }),
+      z.any(),
+      ['risky fields-unlisted a'],
+    ],
+    ['a lost description', z.string().describe('The name'), z.string(), ['risky description-removed a']],
     [
       'a cycle, narrowed',
       tree(z.string()),
@@ -134,6 +147,17 @@ test.each([/^[\w-.]+$/, /^(['"])\w+\1$/, /^[а-я]{2}$/])('an example is found b
   expect(example.a).toMatch(pattern);
 });
 
+test('a new required field breaks, even where no value is found for another', () => {
+  const a = z.string().regex(/^(?=.*x)(?=.*y).{9}$/);
+  expect(verdicts('input', z.object({ a }), z.object({ a, b: z.string() }))).toEqual(['breaking required-changed b']);
+});
+
+test('where one of several fields is newly required, none is required by itself', () => {
+  const fields = { a: {}, b: {} };
+  const either = object(fields, { anyOf: [{ required: ['a'] }, { required: ['b'] }] });
+  expect(compare('input', object(fields), either)).toMatchObject([{ path: [], choices: [['a'], ['b']], example: {} }]);
+});
+
 test('a null in place of the required fields, as Go writes it, is none', () => {
   expect(verdicts('input', object({ a: {} }, { required: null }), object({ a: {} }, { required: ['a'] }))).toEqual([
     'breaking required-changed a {}',
@@ -152,6 +176,11 @@ test('a rename is one change, and unrelated fields are not paired', () => {
   const renamed = compare('input', z.object({ search: z.string() }), z.object({ searchText: z.string() }));
   expect(renamed).toMatchObject([
     { kind: 'field-renamed', to: 'searchText', level: 'breaking', example: { search: 'a' } },
+  ]);
+  const text = (name, description) => z.object({ [name]: z.string().optional().describe(description) });
+  expect(verdicts('input', text('committer', 'Who made it'), text('commitEndDate', 'The last day'))).toEqual([
+    'breaking field-removed committer',
+    'safe field-added commitEndDate',
   ]);
   expect(
     verdicts('input', z.object({ color: z.string().optional() }), z.object({ limit: z.int().optional() })),
@@ -176,7 +205,14 @@ test.each([
     z.object({ a: z.string().nullable() }),
     ['breaking type-changed a {"a":null}'],
   ],
-  ['an object opened', z.object({}), z.looseObject({}), ['breaking field-forbidden * {"a":"a"}']],
+  ['an object opened', z.object({}), z.looseObject({}), ['safe output-opened']],
+  ['an object made a record', z.object({}), z.record(z.string(), z.int()), ['breaking field-forbidden * {"a":0}']],
+  [
+    'a whole object left out',
+    z.looseObject({ a: z.object({ b: z.int() }) }),
+    z.looseObject({}),
+    ['breaking field-removed a {}'],
+  ],
 ])('an output with %s', (_, before, after, expected) => {
   expect(verdicts('output', before, after)).toEqual(expected);
 });
@@ -244,8 +280,16 @@ describe('what would take exponential time is risky', () => {
 
 describe('a list', () => {
   const tool = (name, more) => ({ name, inputSchema: object({}), ...more });
-  const contract = (items, unknown = []) => ({ tools: { items, unknown } });
-  const changes = (base, head) => compareContracts(base, head, options);
+  const item = (key, definition) => ({ key, definition, presence: 'always' });
+  const contract = (tools, unknown = []) => ({
+    source: 'code',
+    tools: [...tools.map(one => item(one.name, one)), ...unknown.map(name => item(name))],
+    gaps: [],
+  });
+  const changes = (base, head) =>
+    compareContracts(base, head, options).flatMap(({ name, differences }) =>
+      differences.map(one => ({ ...one, name })),
+    );
   const header = name => ({ inputSchema: object({ a: { type: 'string', 'x-mcp-header': name } }) });
 
   test.each([
@@ -259,6 +303,22 @@ describe('a list', () => {
     [header('Region'), header('Zone'), ['breaking header-changed t a'], 'major'],
     [header('Region'), header('REGION'), ['safe restated t'], 'patch'],
     [{}, header('Region'), ['safe field-added t a'], 'minor'],
+    [{}, header('My Region'), ['breaking header-invalid t a'], 'major'],
+    [header('Region'), header('My Region'), ['breaking header-invalid t a'], 'major'],
+    [{ description: 'Old' }, {}, ['risky description-removed t'], 'minor'],
+    [
+      { annotations: { readOnlyHint: true } },
+      { annotations: { readOnlyHint: true, destructiveHint: false } },
+      ['safe hint-changed t'],
+      'minor',
+    ],
+    [{}, { inputSchema: { properties: {} } }, ['safe relaxed t', 'breaking root-changed t'], 'major'],
+    [
+      { outputSchema: { anyOf: [object({}), { type: 'null' }] } },
+      { outputSchema: object({}) },
+      ['safe relaxed t', 'breaking root-changed t'],
+      'major',
+    ],
   ])('a tool with %j, then %j', (before, after, expected, bump) => {
     const found = changes(contract([tool('t', before)]), contract([tool('t', after)]));
     expect([found.map(brief), bumpFor(found)]).toEqual([expected, bump]);
@@ -278,6 +338,57 @@ describe('a list', () => {
     ]);
   });
 
+  test('a rename takes two signs, and the fields of a renamed tool are compared too', () => {
+    const notes = (name, description, readOnlyHint, limit = { type: 'integer' }) =>
+      contract([tool(name, { description, annotations: { readOnlyHint }, inputSchema: object({ limit }) })]);
+    const kinds = (...pair) => changes(...pair).map(({ kind }) => kind);
+    const old = notes('notes', 'Lists the notes of one user.', true);
+    expect(kinds(old, notes('list_notes', 'Lists the notes of a user.', true, { enum: [1] }))).toEqual([
+      'tool-renamed',
+      'values-changed',
+      'reworded',
+    ]);
+    expect(kinds(old, notes('delete_notes', 'Deletes the notes of one user.', false))).toEqual([
+      'tool-removed',
+      'tool-added',
+    ]);
+    expect(kinds(old, notes('notes_count', 'Counts.', true))).toEqual(['tool-removed', 'tool-added']);
+  });
+
+  test('what moves behind a setting is no longer there for everyone', () => {
+    const behind = (...conditions) => ({
+      ...contract([]),
+      tools: [{ ...item('t', tool('t')), presence: conditions.length > 0 ? 'conditional' : 'always', conditions }],
+    });
+    const [optIn, optOut] = [{ text: "env.BETA === '1'", isOffByDefault: true }, { text: '!env.READ_ONLY' }];
+    const levels = (...pair) => changes(...pair).map(({ level }) => level);
+    expect(levels(behind(), behind(optIn))).toEqual(['breaking']);
+    expect(levels(behind(optOut), behind(optOut, optIn))).toEqual(['breaking']);
+    expect(levels(behind(), behind(optOut))).toEqual(['risky']);
+    expect(levels(behind(optIn), behind({ ...optIn, text: 'env.BETA==="1"' }))).toEqual([]);
+    expect(levels(behind(optIn), behind())).toEqual(['safe']);
+    expect(changes(behind(optIn), { ...contract([]), source: 'server' }).map(brief)).toEqual(['risky tool-unknown t']);
+  });
+
+  test('resources, templates and instructions are compared', () => {
+    const offering = (uri, uriTemplate, mimeType, instructions) => ({
+      ...contract([]),
+      resources: [item(uri, { name: 'card', uri })],
+      resourceTemplates: [item(uriTemplate, { name: 'note', uriTemplate, mimeType })],
+      instructions: instructions ? [item('instructions', instructions)] : [],
+    });
+    const old = offering('a://card', 'a://{id}', 'text/plain', 'Be brief.');
+    expect(changes(old, offering('a://cards/1', 'a://{id}', 'text/html', 'Be kind.')).map(brief)).toEqual([
+      'breaking resource-renamed a://card',
+      'risky metadata-changed a://{id}',
+      'safe reworded instructions',
+    ]);
+    expect(changes(old, offering('a://card', 'b://{id}', 'text/plain')).map(brief)).toEqual([
+      'breaking template-renamed a://{id}',
+      'risky instructions-removed instructions',
+    ]);
+  });
+
   test('a tool with a definition for each configuration', () => {
     const variant = field => tool('t', { inputSchema: holding(field) });
     const [text, number] = [variant({ type: 'string' }), variant({ type: 'number' })];
@@ -290,7 +401,7 @@ describe('a list', () => {
   test("a prompt's arguments are judged, if both sides know of prompts", () => {
     const withPrompt = required => ({
       ...contract([]),
-      prompts: { items: [{ name: 'p', arguments: [{ name: 'topic', required }] }], unknown: [] },
+      prompts: [item('p', { name: 'p', arguments: [{ name: 'topic', required }] })],
     });
     expect(changes(withPrompt(false), withPrompt(true)).map(brief)).toEqual(['breaking required-changed p topic {}']);
     expect(changes(withPrompt(false), contract([]))).toEqual([]);

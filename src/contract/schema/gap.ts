@@ -1,5 +1,5 @@
 // A gap is a place where a value may pass the narrow schema and fail the wide one. With no gap, the wide one includes it.
-import type { Shortfall, Step } from '../changes.js';
+import type { Overlooked, Shortfall, Step } from '../changes.js';
 import type { Schema } from './parse.js';
 import { type Sampler, take } from './samples.js';
 import type { Case, Search } from './search.js';
@@ -10,6 +10,8 @@ export interface Gap {
   path: Step[];
   /** Where the place is written in each schema. */
   pointers: { narrow?: string; wide?: string };
+  /** Set where it is a break even without an example, unless the narrow schema accepts nothing at all. */
+  isCertain?: boolean;
   /** Values that probably show the gap. They are built only for the gaps that get reported. */
   candidates(sampler: Sampler): unknown[];
 }
@@ -18,6 +20,8 @@ export interface Gap {
 export interface Leniency {
   /** Whether a pattern is the one that zod writes for a format. Its bounds on safe integers are overlooked too. */
   isZodPattern(format: unknown, pattern: unknown): boolean;
+  /** Told of each such bound or pattern that makes a difference. */
+  onOverlook?(what: Overlooked): void;
   /** Set for an input: its callers send no field that their schema does not name. */
   input?: { root: Schema };
 }
@@ -40,6 +44,12 @@ export function gapIn(showing: Case[], wide: Schema, shortfall: Shortfall, holds
   return [{ shortfall, path: [], pointers, candidates }];
 }
 
+/** Whether its fields and items are independent of each other, so that a change of one leaves the others valid. */
+export function isPlain({ parts, excluded }: Case): boolean {
+  const ties = /^(min|max)(Properties|Contains)$|^(contains|uniqueItems|unevaluated|dependen|propertyNames|\$\w+Ref)/;
+  return excluded.length === 0 && !parts.some(({ json }) => Object.keys(json).some(keyword => ties.test(keyword)));
+}
+
 /** Turns the gaps of a part into gaps of the whole. `wrap` builds a whole around a part. */
 export function lifted(
   gaps: Gap[],
@@ -50,6 +60,7 @@ export function lifted(
 ): Gap[] {
   return gaps.map(gap => ({
     shortfall: gap.shortfall,
+    isCertain: gap.isCertain && isPlain(one),
     path: [step, ...gap.path],
     pointers: { narrow: gap.pointers.narrow ?? one.parts[0]?.pointer, wide: gap.pointers.wide ?? wide.pointer },
     candidates: sampler =>

@@ -102,7 +102,27 @@ function unionGaps(comparison: Comparison, one: Case, wide: Schema, branches: Sc
   if (!best) return gapIn([one], wide, { kind: 'branch-changed', listed: tagsOf(one) });
   if (attempts.length === 1) return best.gaps;
   const isRefused = (value: unknown): boolean => !branches.some(branch => search.isCovered(valueCase(value), branch));
-  return best.gaps.map(gap => ({ ...gap, candidates: sampler => gap.candidates(sampler).filter(isRefused) }));
+  const choices = attempts.map(({ gaps }) => gaps.map(missingField));
+  const gaps = choices.flat().includes(undefined) ? best.gaps : requiredOfSome(best.gaps, choices as string[][], wide);
+  return gaps.map(gap => ({
+    ...gap,
+    isCertain: false,
+    candidates: sampler => gap.candidates(sampler).filter(isRefused),
+  }));
+}
+
+function missingField({ shortfall, path: [name, ...deeper] }: Gap): string | undefined {
+  return shortfall.kind === 'required-changed' && typeof name === 'string' && deeper.length === 0 ? name : undefined;
+}
+
+/** What every branch requires is simply required. Of the rest, one branch's fields are enough. */
+function requiredOfSome(best: Gap[], choices: string[][], wide: Schema): Gap[] {
+  const isCommon = (name: string): boolean => choices.every(names => names.includes(name));
+  const rest = choices.map(names => names.filter(name => !isCommon(name)));
+  const [common, other] = [true, false].map(wanted => best.filter(gap => isCommon(missingField(gap)!) === wanted));
+  if (rest.some(names => names.length === 0)) return common!;
+  const pointers = { ...other![0]!.pointers, wide: wide.pointer };
+  return [...common!, { ...other![0]!, shortfall: { kind: 'required-changed', choices: rest }, path: [], pointers }];
 }
 
 function withTargets(branch: Schema): Schema[] {

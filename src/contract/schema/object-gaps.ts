@@ -1,7 +1,7 @@
 import { toPointer } from '../../model/pointer.js';
 import { declaredNames, fieldSchemas, requiredOf, valueCase } from './cases.js';
 import { cannotHave, nameSchemas, narrowed, possibleNames } from './emptiness.js';
-import { type Comparison, type Gap, gapIn, lifted } from './gap.js';
+import { type Comparison, type Gap, gapIn, isPlain, lifted } from './gap.js';
 import { ANYTHING, madeUp, type Schema } from './parse.js';
 import { matches } from './patterns.js';
 import { A_STRING, type Sampler, take } from './samples.js';
@@ -27,7 +27,12 @@ function requiredGaps({ search }: Comparison, one: Case, wide: Schema): Gap[] {
     const pointerIn = (parent?: Schema): string | undefined =>
       parent?.properties.has(name) ? `${parent.pointer}${toPointer(['properties', name])}` : parent?.pointer;
     const pointers = { narrow: pointerIn(one.parts[0]), wide: pointerIn(wide) };
-    return gapIn(lacking, wide, { kind: 'required-changed' }).map(gap => ({ ...gap, path: [name], pointers }));
+    return gapIn(lacking, wide, { kind: 'required-changed' }).map(gap => ({
+      ...gap,
+      path: [name],
+      pointers,
+      isCertain: isPlain(one),
+    }));
   });
 }
 

@@ -1,5 +1,6 @@
 // The keywords that judge a value without looking at its parts.
 import type { JsonObject } from '../../model/json.js';
+import type { Overlooked } from '../changes.js';
 import { limitsOf, rangeOf, wholeStepOf } from './cases.js';
 import { narrowed } from './emptiness.js';
 import { type Comparison, type Gap, gapIn, type Leniency } from './gap.js';
@@ -42,9 +43,14 @@ function limitGaps({ search, leniency }: Comparison, one: Case, wide: Schema): G
   return (Object.entries(wide.limits) as [Limit, number][]).flatMap(([keyword, limit]) => {
     const [type, breach] = BREACHES[keyword] ?? [];
     if (type !== one.type) return [];
-    if (leniency && wide.isInteger && isZodBound(one, keyword, limit)) return [];
+    if (leniency && wide.isInteger && isZodBound(one, keyword, limit)) return overlook(leniency, 'integer');
     return gapIn(narrowed(search, one, breach!(limit)), wide, { kind: 'limit-changed', keyword, limit });
   });
+}
+
+function overlook(leniency: Leniency, what: Overlooked): Gap[] {
+  leniency.onOverlook?.(what);
+  return [];
 }
 
 /** zod 4 bounds each integer that has no bound of its own. */
@@ -80,13 +86,14 @@ function stringGaps(leniency: Leniency | undefined, one: Case, wide: Schema): Ga
       const text = value as string;
       return passesFormat(format, text) === false || (pattern !== undefined && !matches(pattern, text));
     });
-  if (pattern === undefined || hasPattern(one, pattern) || (leniency && isZodNoise(leniency, one, wide))) return [];
+  if (pattern === undefined || hasPattern(one, pattern)) return [];
+  if (leniency && isZodNoise(leniency, one, wide)) return overlook(leniency, format!);
   return gapIn([one], wide, { kind: 'pattern-changed', pattern }, value => !matches(pattern, value as string));
 }
 
 function hasFormat(one: Case, wide: Schema, format: string): boolean {
   // zod names formats of its own, such as `starts_with`, and the pattern beside them is their meaning.
-  const isOnlyAName = passesFormat(format, '') === undefined && wide.pattern !== undefined;
+  const isOnlyAName = passesFormat(format, '') === undefined && [wide, ...wide.allOf].some(({ pattern }) => pattern);
   if (isOnlyAName || one.parts.some(part => part.format === format)) return true;
   return one.only !== undefined && passesFormat(format, one.only.value as string) === true;
 }

@@ -41,6 +41,25 @@ export function borrowModules(repository: string, files: string[], inCopy: (orig
   }
 }
 
+/** A folder that is the base may have packages of its own, in it or above it. They come before the work tree's. */
+export function borrowOwnModules(original: string, copy: string): void {
+  for (const folder of ancestors(original).reverse()) linkAll(path.join(folder, 'node_modules'), copy);
+}
+
+/** Makes the packages in `modules` those of `folder`, in place of any that it has borrowed. */
+export function linkAll(modules: string, folder: string): void {
+  for (const name of installedNames(modules)) {
+    const place = path.join(folder, 'node_modules', name);
+    // A link that the base brings along may lead to the user's own files.
+    for (const above of ancestors(path.dirname(place))
+      .filter(one => isInside(path.join(folder, 'node_modules'), one))
+      .reverse())
+      if (fs.lstatSync(above, { throwIfNoEntry: false })?.isSymbolicLink()) fs.unlinkSync(above);
+    fs.rmSync(place, { recursive: true, force: true });
+    link(fs.realpathSync(path.join(modules, name)), place);
+  }
+}
+
 function installedNames(modules: string): string[] {
   const namesIn = (folder: string): string[] =>
     fs.existsSync(folder) ? fs.readdirSync(folder).filter(name => !name.startsWith('.')) : [];

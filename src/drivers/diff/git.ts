@@ -32,6 +32,15 @@ export function repositoryOf(dir: string, ref: string): string {
   throw new UserError(`--base ${ref} is no file, and git finds no repository to look it up in: ${firstLine(stderr)}`);
 }
 
+export function isCommit(dir: string, ref: string): boolean {
+  try {
+    return git(dir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]).isDone;
+  } catch {
+    // Without git, nothing is.
+    return false;
+  }
+}
+
 export function resolveCommit(repository: string, ref: string): string {
   const lookUp = (name: string): GitResult =>
     git(repository, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
@@ -67,10 +76,11 @@ export function checkOut(repository: string, commit: string, folder: string): Ch
   // The marker also tells the compiler up to where .gitignore files count.
   const scratch = path.join(folder, '.git');
   fs.mkdirSync(scratch, { recursive: true });
-  const settings = ['sparseCheckout=false', 'splitIndex=false', 'fsmonitor=false', `hooksPath=${scratch}`];
+  const settings = ['core.splitIndex=false', 'core.fsmonitor=false', `core.hooksPath=${scratch}`, 'index.sparse=false'];
+  const isSparse = git(repository, ['config', '--bool', 'core.sparseCheckout']).stdout === 'true';
   const gitDir = git(repository, ['rev-parse', '--absolute-git-dir']).stdout;
   const run = (...args: string[]): GitResult =>
-    git(folder, [...settings.flatMap(setting => ['-c', `core.${setting}`]), ...args], {
+    git(folder, [...settings.flatMap(setting => ['-c', setting]), ...args], {
       GIT_DIR: gitDir,
       GIT_WORK_TREE: folder,
       GIT_INDEX_FILE: path.join(scratch, 'index'),
@@ -84,13 +94,16 @@ export function checkOut(repository: string, commit: string, folder: string): Ch
     return result;
   };
 
-  const read = write('read-tree', '--no-recurse-submodules', commit);
+  // A sparse clone has chosen its files, and may have to download any other. Only an update follows its patterns.
+  const read = write('read-tree', '--no-recurse-submodules', ...(isSparse ? ['-m', '-u'] : []), commit);
   if (!read.isDone) throw new UserError(`git cannot read the commit ${commit}: ${firstLine(read.stderr)}`);
   // Beside the absent files, `--modified` lists those that were cut short.
-  const missing = write('checkout-index', '--all').isDone ? [] : listed('--modified');
-  const checkout = { files: listed('--cached'), missing };
+  const missing = isSparse || write('checkout-index', '--all').isDone ? [] : listed('--modified');
+  const files = listed('-t').flatMap(line => (line.startsWith('S ') ? [] : line.slice(2)));
+  const checkout = { files, missing };
+  const written = new Set(files);
   for (const [, recorded, name] of listed('--stage').flatMap(line => [SUBMODULE.exec(line) ?? []])) {
-    if (!recorded || !name) continue;
+    if (!recorded || !name || !written.has(name)) continue;
     const module = path.join(repository, name);
     const isThere = fs.existsSync(path.join(module, '.git')) && git(module, ['cat-file', '-e', recorded]).isDone;
     const inner = isThere ? checkOut(module, recorded, path.join(folder, name)) : undefined;

@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
-import { type EntryFlags, withEntryOptions } from './entries.js';
+import { type SourceFlags, withSourceOptions } from './entries.js';
 
-export interface DiffFlags extends EntryFlags {
+export interface DiffFlags extends SourceFlags {
   base: string;
   head?: string;
   accept?: string[];
+  updateBaseline?: boolean;
+  verbose?: boolean;
   failOn: 'breaking' | 'risky' | 'never';
   format: 'pretty' | 'json' | 'github' | 'markdown';
 }
@@ -14,18 +16,23 @@ export function defineDiff(program: Command): void {
     new Option(flags, description).choices(choices).default(choices[0]);
   const command = program
     .command('diff')
-    .description('report which changes break clients; needs no init and writes nothing')
+    .description('report which changes break clients; needs no init')
     .argument('[dir]', "the project's folder", '.')
-    .requiredOption('--base <ref|file>', 'the git ref, or the saved tool list, to compare with')
+    .requiredOption(
+      '--base <ref|path|npm:name@version>',
+      'the git ref, saved list, folder, tarball or release to compare with',
+    )
     .option('--head <file>', 'a saved tool list to judge, in place of the working tree')
     .option(
       '--accept <tool[.field]>',
       'report the changes of this tool or field, but do not fail on them; may be repeated',
       (name: string, earlier?: string[]) => [...(earlier ?? []), name],
     )
+    .option('--update-baseline', 'accept the changes that fail, by recording them in mcp-aot.baseline.json')
+    .option('--verbose', 'list each safe change, in place of their counts')
     .addOption(choice('--fail-on <level>', 'the mildest change that fails', ['breaking', 'risky', 'never']))
     .addOption(choice('--format <format>', 'how to print changes', ['pretty', 'json', 'github', 'markdown']));
-  withEntryOptions(command).action(async (dir: string, flags: DiffFlags) => {
+  withSourceOptions(command).action(async (dir: string, flags: DiffFlags) => {
     process.exitCode = await (await import('../commands/diff.js')).diff(dir, flags);
   });
 }
