@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Registration, SchemaRole } from '../../../model/catalog.js';
 import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js';
-import type { Span } from '../../../model/location.js';
+import type { Location, Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
@@ -101,9 +101,12 @@ export class Sites {
 
   /** What stands for a registration as a whole: its method, or its name. */
   markOf(registration: Registration): ts.Node | undefined {
+    return this.nameInTable(registration) ?? this.nodeAt(registration.location);
+  }
+
+  nodeAt(location: Location): ts.Node | undefined {
     const { program } = this.analysis;
-    this.graph ??= new Set(program.project.graph);
-    return this.nameInTable(registration) ?? nodeAt(program, this.graph, registration.location);
+    return nodeAt(program, (this.graph ??= new Set(program.project.graph)), location);
   }
 
   /** Where a tool's name is written, if it comes out of a table, whose loop is a poor place for a finding. */

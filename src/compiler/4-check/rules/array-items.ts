@@ -1,4 +1,5 @@
 import { isJsonObject } from '../../../model/json.js';
+import { tupleAsArray, typeItems } from '../fixes/fields.js';
 import { defineRule, type Finding } from '../rule.js';
 import { alternatives, isTyped, type SchemaNode } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
@@ -30,12 +31,12 @@ function lacksItems({ schema: { type, items } }: SchemaNode): boolean {
 
 function checkInput(subject: Subject, node: SchemaNode): Finding[] {
   if (!lacksItems(node)) return [];
-  const message =
-    Array.isArray(node.schema.items) || node.schema.prefixItems
-      ? `This tuple has no single "items" schema, which VS Code or a 2020-12 validator refuses. ${subject.advise('input', TUPLE_ADVICE)}`
-      : `This array has no "items" schema, which VS Code refuses. ${subject.advise('input', ITEMS_ADVICE)}`;
+  const isTuple = Array.isArray(node.schema.items) || node.schema.prefixItems;
+  const message = isTuple
+    ? `This tuple has no single "items" schema, which VS Code or a 2020-12 validator refuses. ${subject.advise('input', TUPLE_ADVICE)}`
+    : `This array has no "items" schema, which VS Code refuses. ${subject.advise('input', ITEMS_ADVICE)}`;
   const cure = subject.cure(['plainKeywords', 'dialect'], 'input', node, lacksItems);
-  return [{ message: message + cure, role: 'input', at: node }];
+  return [{ message: message + cure, role: 'input', at: node, trace: isTuple ? tupleAsArray : typeItems }];
 }
 
 /** A v1 client reads every schema as draft-07, which has no `prefixItems` and applies `items` to the whole array. */
@@ -52,5 +53,12 @@ function checkOutput(subject: Subject, node: SchemaNode): Finding[] {
   if (!isMisread(subject, node)) return [];
   const problem = `Clients on SDK v1 apply this tuple's "items" to every element, and so refuse right results.`;
   const cure = subject.cure(['plainKeywords'], 'output', node, other => isMisread(subject, other));
-  return [{ message: `${problem} ${subject.advise('output', TUPLE_ADVICE)}${cure}`, role: 'output', at: node }];
+  return [
+    {
+      message: `${problem} ${subject.advise('output', TUPLE_ADVICE)}${cure}`,
+      role: 'output',
+      at: node,
+      trace: tupleAsArray,
+    },
+  ];
 }

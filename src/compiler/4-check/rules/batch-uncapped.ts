@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../../model/json.js';
 import { cappedFields } from '../../../project/config.js';
 import { arrayForms } from '../../../runtime/build-time.js';
-import { atFields, defineRule, quote, words } from '../rule.js';
+import { capBatch } from '../fixes/unsafe.js';
+import { atFields, defineRule, type Finding, quote, words } from '../rule.js';
 import { alternatives } from '../schema-nodes.js';
 
 const BATCH_WORD = /\b(batch(es|ed)?|bulk|calls|operations)\b/;
@@ -21,7 +22,7 @@ export const batchUncapped = defineRule({
     const required = arrays.map(([field]) => field).filter(field => subject.isRequired(field));
     // Beside a batch tool's required array, an optional one holds settings, such as the fields to return.
     const isMain = (field: string): boolean => required.length === 0 || required.includes(field);
-    return arrays.flatMap(([field, schema]) => {
+    return arrays.flatMap(([field, schema]): Finding[] => {
       const isBatch = BATCH_WORD.test(words(field)) || (BATCH_WORD.test(words(name)) && isMain(field));
       if (!isBatch || configured.includes(field)) return [];
       const batches = arrayForms(json, schema).filter(({ items }) => !isChoice(json, items));
@@ -30,7 +31,15 @@ export const batchUncapped = defineRule({
       const setting = `, or "batch": { "tools": { ${quote(name)}: ${quote(field)} } } to the config`;
       const advice = `${subject.advise('input', ADVICE)}${subject.isOnMcpServer ? setting : ''}.`;
       const message = `This batch has no enforced limit, so one request can occupy the server for as long as the caller likes. ${advice}`;
-      return [{ message, role: 'input' as const, at: atFields([field]), isMinor: subject.evidence.isStdioOnly?.() }];
+      return [
+        {
+          message,
+          role: 'input',
+          at: atFields([field]),
+          isMinor: subject.evidence.isStdioOnly?.(),
+          trace: code => capBatch(code, config.batch.limit),
+        },
+      ];
     });
   },
 });

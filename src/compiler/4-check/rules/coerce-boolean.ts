@@ -1,3 +1,4 @@
+import { readBooleans } from '../fixes/unsafe.js';
 import { atFields, defineRule } from '../rule.js';
 
 export const coerceBoolean = defineRule({
@@ -14,6 +15,11 @@ export const coerceBoolean = defineRule({
     const message = `z.coerce.boolean() reads the string "false" as true. Write z.boolean(), or ${lenient} to take strings too.${repair}`;
     // The project's own converter call may be for an output, or for something that no model fills in.
     if (subject.registration.kind === 'conversion') return [];
-    return coercedBooleans.map(path => ({ role: 'input', at: atFields(path), message }));
+    return coercedBooleans.map(path => ({
+      role: 'input',
+      at: atFields(path),
+      message,
+      trace: code => readBooleans(code, library === 'zod3'),
+    }));
   },
 });

@@ -1,3 +1,4 @@
+import { dropRepeats } from '../fixes/fields.js';
 import { defineRule, quote } from '../rule.js';
 
 export const enumDuplicate = defineRule({
@@ -12,6 +13,13 @@ export const enumDuplicate = defineRule({
       const repeated = new Set(values.filter(value => seen.has(value) || !seen.add(value)));
       if (repeated.size === 0) return [];
       const problem = `This enum repeats ${[...repeated].join(', ')}, so VS Code refuses every request that offers the tool.`;
-      return [{ role: 'input', at, message: `${problem} List each value once, as [...new Set(values)] does.` }];
+      return [
+        {
+          role: 'input',
+          at,
+          message: `${problem} List each value once, as [...new Set(values)] does.`,
+          trace: dropRepeats,
+        },
+      ];
     }),
 });

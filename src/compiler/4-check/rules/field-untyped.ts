@@ -1,3 +1,4 @@
+import { addType } from '../fixes/json-schema.js';
 import { atFields, defineRule, type Finding } from '../rule.js';
 import { alternatives, isNever, isTyped, type SchemaNode } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
@@ -42,9 +43,10 @@ function withImpliedType(subject: Subject, at: SchemaNode): Finding[] {
   if (type === undefined) return [];
   const json = types.size === 1 ? `Add "type": "${type}".` : 'Write an "anyOf" with one branch for each type.';
   const advice = subject.advise('input', { zod: 'Write a z.union() with one member for each type.', json });
-  return [
-    { role: 'input', at, message: `This has "${keyword}" but no "type", which some providers refuse. ${advice}` },
-  ];
+  const message = `This has "${keyword}" but no "type", which some providers refuse. ${advice}`;
+  // With `properties` alone, values that are no object pass too.
+  const isImplied = keyword === 'enum' && types.size === 1;
+  return [{ role: 'input', at, message, trace: isImplied ? code => addType(code, type) : undefined }];
 }
 
 function typeOf(value: unknown): string {

@@ -1,3 +1,4 @@
+import { removeDefault } from '../fixes/unsafe.js';
 import { checkHeaders } from '../headers.js';
 import { defineRule } from '../rule.js';
 
@@ -12,5 +13,6 @@ export const headerDefault = defineRule({
       ({ schema }) =>
         'default' in schema &&
         'When this field is omitted no header is sent, so a proxy never sees its default. Remove the default and require the field.',
+      removeDefault,
     ),
 });

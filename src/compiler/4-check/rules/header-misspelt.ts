@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
+import { renameKeyword } from '../fixes/unsafe.js';
 import { HEADER_KEY } from '../headers.js';
-import { quote, defineRule } from '../rule.js';
+import { quote, defineRule, type Finding } from '../rule.js';
 
 function isNearMiss(key: string): boolean {
   const letters = key.toLowerCase().replace(/[^a-z]/g, '');
@@ -16,10 +17,11 @@ export const headerMisspelt = defineRule({
     subject.nodes('input').flatMap(node =>
       Object.keys(node.schema)
         .filter(isNearMiss)
-        .map(key => ({
+        .map((key): Finding => ({
           message: `${quote(key)} means nothing to clients, so no header will be sent. Write ${quote(HEADER_KEY)}.`,
-          role: 'input' as const,
+          role: 'input',
           at: node,
+          trace: code => renameKeyword(code, key, HEADER_KEY),
         })),
     ),
 });

@@ -1,3 +1,4 @@
+import { narrowHeaderType } from '../fixes/unsafe.js';
 import { checkHeaders, DROPPED, isReachable } from '../headers.js';
 import { quote, defineRule } from '../rule.js';
 
@@ -9,12 +10,16 @@ export const headerType = defineRule({
   description: 'A field with x-mcp-header is not a string, an integer or a boolean.',
   help: 'Streamable HTTP clients drop the tool. Change the type, or move the annotation.',
   each: subject =>
-    checkHeaders(subject, node => {
-      const { type, anyOf } = node.schema;
-      if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
-      const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
-      return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${subject.advise('input', advice(type, anyOf))}`;
-    }),
+    checkHeaders(
+      subject,
+      node => {
+        const { type, anyOf } = node.schema;
+        if (!isReachable(node) || ALLOWED.includes(type)) return undefined;
+        const found = type === undefined ? 'no single type' : `the type ${quote(type)}`;
+        return `x-mcp-header needs a string, an integer or a boolean, but this has ${found}. ${DROPPED} ${subject.advise('input', advice(type, anyOf))}`;
+      },
+      narrowHeaderType,
+    ),
 });
 
 function advice(type: unknown, anyOf: unknown): { zod: string; json: string } {

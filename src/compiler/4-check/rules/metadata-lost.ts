@@ -1,3 +1,4 @@
+import { describeLast } from '../fixes/fields.js';
 import { atFields, defineRule, type Finding } from '../rule.js';
 import type { Subject } from '../subject.js';
 
@@ -25,5 +26,5 @@ function hiddenByWrapper(subject: Subject): Finding[] {
     'Call .describe() last, after .optional() or .default().';
   return (sdk === 'v1' ? (inspection?.promptArguments ?? []) : [])
     .filter(({ name, description }) => description === undefined && subject.fieldFacts(name)?.isDescribed)
-    .map(({ name }) => ({ role: 'input', at: atFields([name]), message }));
+    .map(({ name }) => ({ role: 'input', at: atFields([name]), message, trace: describeLast }));
 }

@@ -1,4 +1,5 @@
 import { isJsonObject } from '../../../model/json.js';
+import { optionalForDefault } from '../fixes/fields.js';
 import { defineRule } from '../rule.js';
 
 const MESSAGE =
@@ -18,6 +19,7 @@ export const outputDefault = defineRule({
         .filter(name => isJsonObject(properties[name]) && 'default' in properties[name])
         .map(name => ({
           message: MESSAGE,
+          trace: optionalForDefault,
           role: 'output' as const,
           at: { pointer: [...pointer, 'properties', name], fields: [...fields, name] },
         }));

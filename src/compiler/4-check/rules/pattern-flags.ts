@@ -1,4 +1,6 @@
-import { atFields, quote, defineRule } from '../rule.js';
+import { spellFlagsOut } from '../fixes/patterns.js';
+import { withoutFlags } from '../fixes/respell.js';
+import { atFields, quote, defineRule, type Finding } from '../rule.js';
 
 export const patternFlags = defineRule({
   name: 'pattern-flags',
@@ -8,8 +10,9 @@ export const patternFlags = defineRule({
   each: ({ registration }) =>
     registration.schemas.flatMap(({ facts, role, converter }) =>
       (converter.includes('applyRegexFlags+') ? [] : (facts?.patterns ?? []))
-        .filter(({ flags }) => /[ims]/.test(flags))
-        .map(({ path, flags }) => ({
+        .filter(({ source, flags }) => /[ims]/.test(flags) && withoutFlags(source, flags) !== source)
+        .map(({ path, source, flags }): Finding => ({
+          trace: code => spellFlagsOut(code, source),
           role,
           at: atFields(path),
           message:

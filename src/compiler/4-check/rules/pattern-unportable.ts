@@ -1,4 +1,5 @@
 import { isZodPattern } from '../../../runtime/build-time.js';
+import { makePortable } from '../fixes/patterns.js';
 import { patternFault, type PatternFault, patternsOf } from '../patterns.js';
 import { defineRule, type Finding, quote } from '../rule.js';
 import type { SchemaNode } from '../schema-nodes.js';
@@ -38,7 +39,8 @@ function check(subject: Subject, at: SchemaNode, source: string): Finding | unde
   if (!isZodsOwn) {
     const shown = quote(source.length > 60 ? `${source.slice(0, 59)}…` : source);
     const advice = RESPELLINGS[fault] ?? subject.advise('input', MOVE);
-    return { role: 'input', at, message: `The pattern ${shown} ${PROBLEMS[fault]}. ${advice}` };
+    const message = `The pattern ${shown} ${PROBLEMS[fault]}. ${advice}`;
+    return { role: 'input', at, message, trace: code => makePortable(code, source, fault, facts?.library === 'zod3') };
   }
   const check = typeof at.schema.format === 'string' ? `the format ${quote(at.schema.format)}` : 'one of its checks';
   const cure = subject.cure(['compact'], 'input', at, ({ schema }) => schema.pattern === source);

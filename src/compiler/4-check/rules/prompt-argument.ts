@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../model/json.js';
 import { fieldSchema } from '../../../runtime/build-time.js';
+import { takeString } from '../fixes/fields.js';
 import { atFields, defineRule } from '../rule.js';
 import { alternatives } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
@@ -22,6 +23,7 @@ export const promptArgument = defineRule({
       .map(({ name }) => ({
         role: 'input',
         at: atFields([name]),
+        trace: code => takeString(code, subject.facts('input')?.library === 'zod3'),
         message: `Clients send every prompt argument as a string, and this accepts none, so it can never be given. ${subject.advise('input', ADVICE)}`,
       })),
 });

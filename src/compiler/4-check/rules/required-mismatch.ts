@@ -1,3 +1,5 @@
+import { defaultAfterCatch } from '../fixes/fields.js';
+import { setConverterOption } from '../fixes/json-schema.js';
 import { atFields, defineRule, type Finding, quote } from '../rule.js';
 import type { Subject } from '../subject.js';
 
@@ -37,9 +39,10 @@ function explainDemanded(subject: Subject, names: string[]): Finding[] {
   const isV1Prompt = kind === 'prompt' && sdk === 'v1';
   const last = isV1Prompt ? ' SDK v1 looks only for an outermost .optional(), so add one at the end.' : '';
   // .optional() alone would take the value of .catch() from the handler.
-  const caught = names
-    .filter(isCaught)
-    .map(name => atField(name, `This is ${DEMANDED} After .catch(value), add .default(value).${last}`));
+  const caught = names.filter(isCaught).map(name => ({
+    ...atField(name, `This is ${DEMANDED} After .catch(value), add .default(value).${last}`),
+    trace: isV1Prompt ? undefined : defaultAfterCatch,
+  }));
   const others = names.filter(name => !isCaught(name));
   if (sdk || framework || others.length === 0)
     return [
@@ -48,5 +51,12 @@ function explainDemanded(subject: Subject, names: string[]): Finding[] {
     ];
   // The project calls the converter itself, and one option there mends every field.
   const problem = `${others.map(quote).join(', ')} ${others.length > 1 ? 'are' : 'is'} ${DEMANDED}`;
-  return [...caught, { role: 'input', message: `${problem} Pass { io: 'input' } to the converter.` }];
+  return [
+    ...caught,
+    {
+      role: 'input',
+      message: `${problem} Pass { io: 'input' } to the converter.`,
+      trace: code => setConverterOption(code, 'io', 'input'),
+    },
+  ];
 }

@@ -4,6 +4,7 @@ import { VARIES } from '../../../model/inspection.js';
 import type { JsonObject } from '../../../model/json.js';
 import { resolveRef } from '../../../runtime/build-time.js';
 import type { Refusal } from '../evidence/types.js';
+import { addType, moveRequiredFlags, setConverterOption } from '../fixes/json-schema.js';
 import { isValidUnicodePattern, patternsOf } from '../patterns.js';
 import { defineRule, type Finding, quote, ROLES } from '../rule.js';
 import { isSerializedZod, placeIn, type SchemaNode } from '../schema-nodes.js';
@@ -13,11 +14,7 @@ import { compileError, metaSchemaFaults } from '../validator.js';
 const REFUSED = "the SDK's client refuses the whole list";
 const THROWS = "the SDK's client throws when it compiles the output schema";
 const REFUSE = 'Clients and model providers that validate schemas refuse the tool.';
-const TARGETS = {
-  zod: "Give the converter the target 'draft-2020-12'.",
-  zod3: "Give the converter the target 'jsonSchema7'.",
-  json: '',
-};
+const TARGETS = { zod: 'draft-2020-12', zod3: 'jsonSchema7', json: '' };
 
 export const schemaInvalid = defineRule({
   name: 'schema-invalid',
@@ -84,7 +81,12 @@ function badRoot({ registration: { sdk } }: Subject, role: SchemaRole, json: Jso
   // v2 adds the type to an input itself, and allows any output. A low-level server may be on either line.
   const needsType = sdk === 'v1' || (sdk === undefined && role === 'input');
   if (!needsType || json.type === 'object') return [];
-  return [{ message: `The ${role} schema has no type "object" at its root, so ${REFUSED}. ${rootAdvice(json)}` }];
+  const message = `The ${role} schema has no type "object" at its root, so ${REFUSED}. ${rootAdvice(json)}`;
+  return [{ message, trace: lacksOnlyType(json) ? code => addType(code, 'object') : undefined }];
+}
+
+function lacksOnlyType(json: JsonObject): boolean {
+  return json.type === undefined && ('properties' in json || Object.keys(json).length === 0);
 }
 
 function rootAdvice(json: JsonObject): string {
@@ -96,7 +98,7 @@ function rootAdvice(json: JsonObject): string {
   );
   return isShape
     ? 'Wrap the fields in z.object(), and convert that to JSON Schema.'
-    : 'properties' in json && json.type === undefined
+    : lacksOnlyType(json)
       ? 'Add "type": "object".'
       : 'Make the root an object schema.';
 }
@@ -116,16 +118,17 @@ function forbiddenKeywords(subject: Subject, role: SchemaRole, json: JsonObject)
     typeof value === 'boolean' && !!pointer.at(-1)?.startsWith('exclusive');
   const target = faults.some(isOldBound) && subject.advise(role, TARGETS);
   // The converter writes every bound that way, so its option is the one thing to change.
-  const ofTarget = `Exclusive bounds are listed as true or false, but in JSON Schema ${dialect} they are numbers. ${REFUSE} ${target}`;
+  const ofTarget = `Exclusive bounds are listed as true or false, but in JSON Schema ${dialect} they are numbers. ${REFUSE} Give the converter the target '${target}'.`;
   const rest = faults
     .filter(fault => !target || !isOldBound(fault))
     .map(({ pointer, message, value }) => ({
       at: placeIn(subject.nodes(role), pointer),
+      trace: pointer.at(-1) === 'required' ? moveRequiredFlags : undefined,
       message:
         `${quote(pointer.at(-1))} is ${quote(value).slice(0, 60)}, but in JSON Schema ${dialect} it ${message}. ` +
         `${REFUSE}${keywordAdvice(pointer.at(-1), value)}`,
     }));
-  return target ? [{ message: ofTarget }, ...rest] : rest;
+  return target ? [{ message: ofTarget, trace: code => setConverterOption(code, 'target', target) }, ...rest] : rest;
 }
 
 function keywordAdvice(keyword: string | undefined, value: unknown): string {

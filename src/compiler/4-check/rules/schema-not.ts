@@ -1,3 +1,4 @@
+import { optionalLast } from '../fixes/fields.js';
 import { defineRule } from '../rule.js';
 import { isNever } from '../schema-nodes.js';
 
@@ -21,6 +22,7 @@ export const schemaNot = defineRule({
         return {
           role: 'input',
           at,
+          trace: optionalLast,
           message: `This is listed with "not": {}, which some model providers refuse. ${advice}`,
         };
       }),

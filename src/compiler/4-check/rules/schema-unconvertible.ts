@@ -1,6 +1,8 @@
 import type { RegistrationKind, SchemaRole } from '../../../model/catalog.js';
 import type { Mistake } from '../../../model/inspection.js';
 import { isJsonObject } from '../../../model/json.js';
+import { callIt, moveHints } from '../fixes/fields.js';
+import { dateAsString } from '../fixes/unsafe.js';
 import { atFields, defineRule, type Finding, ROLES } from '../rule.js';
 import { isSerializedZod } from '../schema-nodes.js';
 import type { Subject } from '../subject.js';
@@ -18,6 +20,11 @@ const ADVICE: [cause: RegExp, advice: string][] = [
 ];
 const FLAT_FORM =
   'A form holds only strings, numbers, booleans, enums and arrays of an enum, with nothing nested. Flatten it into such fields.';
+
+const TRACES: Partial<Record<Mistake['code'], Finding['trace']>> = {
+  'not-a-schema': callIt,
+  'hint-among-fields': moveHints,
+};
 
 const OUTCOMES: Partial<Record<RegistrationKind, string>> = {
   tool: 'The server will fail to register it, or to list any of its tools.',
@@ -47,14 +54,25 @@ function checkSchema(subject: Subject, role: SchemaRole): Finding[] {
     const outcome = failure ? OUTCOMES[kind] : silentOutcome(kind, mistake);
     // Nothing shows what the project does with the result of its own converter call.
     const isDoubtful = !failure && (kind === 'conversion' || subject.dependsOnEnvironment);
-    return [{ message: `${problem} ${outcome} ${fix}`, role, at: atFields(mistake.path), isDoubtful }];
+    return [
+      {
+        message: `${problem} ${outcome} ${fix}`,
+        role,
+        at: atFields(mistake.path),
+        isDoubtful,
+        trace: TRACES[mistake.code],
+      },
+    ];
   }
   if (!failure) return [];
-  const advice = failure.message.startsWith('Date ')
+  const isDate = failure.message.startsWith('Date ');
+  const advice = isDate
     ? dateAdvice(subject, role)
     : (ADVICE.find(([cause]) => cause.test(failure.message))?.[1] ?? (kind === 'elicitation' ? FLAT_FORM : ''));
   const message = `The ${role} schema cannot be converted: ${failure.message.replace(/\.$/, '')}. ${OUTCOMES[kind]} ${advice}`;
-  return [{ message: message.trim(), role, at: atFields(failure.path) }];
+  // An output's date needs an edit of the handler too.
+  const trace = isDate && role === 'input' ? dateAsString : undefined;
+  return [{ message: message.trim(), role, at: atFields(failure.path), trace }];
 }
 
 function dateAdvice({ registration: { sdk, framework } }: Subject, role: SchemaRole): string {

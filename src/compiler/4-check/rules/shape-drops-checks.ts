@@ -1,4 +1,5 @@
 import type { ShapeUse } from '../evidence/types.js';
+import { passWholeSchema } from '../fixes/unsafe.js';
 import { defineRule } from '../rule.js';
 
 const REFINES = /^(refine|superRefine|check)$/;
@@ -21,7 +22,8 @@ export const shapeDropsChecks = defineRule({
       const takesSchema = !isSpread && (kind === 'tool' || subject.registration.sdk === 'v2');
       const place = subject.evidence.method === 'tool' ? ' to registerTool()' : '';
       const advice = takesSchema ? `Pass the schema itself${place}.` : 'Make that check in the handler.';
-      return [{ role, location, message: `${code} holds only the fields, so ${lost}. ${advice}` }];
+      const message = `${code} holds only the fields, so ${lost}. ${advice}`;
+      return [{ role, location, message, trace: takesSchema ? at => passWholeSchema(at, location) : undefined }];
     }),
 });
 

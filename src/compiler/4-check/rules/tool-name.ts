@@ -1,4 +1,5 @@
 import { conventionOption, breaksConvention } from '../conventions.js';
+import { renameTool } from '../fixes/unsafe.js';
 import { quote, defineRule } from '../rule.js';
 
 export const toolName = defineRule({
@@ -12,6 +13,11 @@ export const toolName = defineRule({
     if (pattern !== undefined) return breaksConvention(name, pattern);
     if (/^[\w-]{1,64}$/.test(name)) return [];
     const repaired = name.replace(/[^\w-]+/g, '_').slice(0, 64) || 'tool';
-    return [{ message: `OpenAI and Bedrock refuse a name outside [A-Za-z0-9_-]{1,64}. Write ${quote(repaired)}.` }];
+    return [
+      {
+        message: `OpenAI and Bedrock refuse a name outside [A-Za-z0-9_-]{1,64}. Write ${quote(repaired)}.`,
+        trace: code => renameTool(code, repaired),
+      },
+    ];
   },
 });

@@ -21,6 +21,8 @@ export class Code {
   /** The expressions that build the finding's schema. */
   readonly roots: ts.Node[];
   readonly found: Found;
+  /** Whether the schema is JSON Schema as it is written, or of a library other than zod. */
+  readonly isWritten: boolean;
 
   constructor(sites: Sites, registration: Registration, { role, at }: Pick<Finding, 'role' | 'at'>) {
     this.sites = sites;
@@ -30,6 +32,7 @@ export class Code {
     const { pointer = [], fields = [] } = at ?? {};
     const facts = registration.schemas.find(schema => schema.role === role)?.facts;
     const isBuilt = facts?.library !== 'other' ? !!facts : facts.mistake !== undefined;
+    this.isWritten = !isBuilt;
     this.found = isBuilt ? this.search.field(this.roots, fields) : this.search.json(this.roots, pointer, fields);
   }
 
