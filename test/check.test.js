@@ -102,7 +102,9 @@ describe("users' text stays text", () => {
   test('github', async () => {
     const commands = (await print('github')).split('\n').filter(line => line.startsWith('::'));
     expect(commands).toEqual([
-      expect.stringMatching(/^::warning file=src\/a%2Cb 100%25\.ts,line=8,col=10,title=tool-name::.*%250A/),
+      expect.stringMatching(
+        /^::warning file=src\/a%2Cb 100%25\.ts,line=8,col=10,endColumn=22,title=tool-name::.*%250A/,
+      ),
     ]);
   });
 

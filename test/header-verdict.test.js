@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { RULES } from '../src/compiler/4-check/rules/index.js';
 import { Subject } from '../src/compiler/4-check/subject.js';
+import { seed } from './support/seed.js';
 
 const ERRORS = RULES.filter(({ name, level }) => name.startsWith('header-') && level === 'error');
 const sometimes = (arbitrary, odds) => fc.oneof({ arbitrary, weight: 1 }, { arbitrary: fc.constant({}), weight: odds });
@@ -76,7 +77,7 @@ const { schema } = fc.letrec(tie => {
 
 test('we refuse exactly the tools that the v2 client drops', async () => {
   vi.spyOn(console, 'warn').mockImplementation(() => {});
-  const roots = fc.sample(fc.record({ a: schema, b: sometimes(schema, 1) }), { seed: 11, numRuns: 3000 });
+  const roots = fc.sample(fc.record({ a: schema, b: sometimes(schema, 1) }), { seed, numRuns: 3000 });
   const tools = roots.map((properties, index) =>
     JSON.parse(JSON.stringify({ name: `tool${index}`, inputSchema: { type: 'object', properties } })),
   );

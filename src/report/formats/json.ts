@@ -1,4 +1,5 @@
 import type { Findings } from '../../model/result.js';
+import { countFixable, ruleUrl } from './fixes.js';
 
 /** JSON leaves some control characters as they are, which a terminal would still obey. */
 export function toJson(value: unknown): string {
@@ -9,5 +10,11 @@ export function toJson(value: unknown): string {
 }
 
 export function json({ diagnostics, summary }: Findings): string {
-  return toJson({ diagnostics: diagnostics.map(({ cause: _cause, ...diagnostic }) => diagnostic), summary });
+  return toJson({
+    diagnostics: diagnostics.map(({ cause: _cause, ...diagnostic }) => ({
+      ...diagnostic,
+      url: ruleUrl(diagnostic.rule),
+    })),
+    summary: { ...summary, fixable: countFixable(diagnostics) },
+  });
 }

@@ -6,6 +6,7 @@ import type { Project } from '../../project/project.js';
 import { codeFrame } from '../code-frame.js';
 import { summaryLine } from '../summary.js';
 import { colors, plain } from '../terminal.js';
+import { fixableLine } from './fixes.js';
 
 const SHOWN_APART = 2;
 const NAMED = 5;
@@ -53,5 +54,11 @@ function frameOf(project: Project, diagnostic: Diagnostic): string {
 export function printResult(project: Project, result: Findings, verb: 'compiled' | 'checked'): void {
   process.stdout.write(pretty(project, result));
   if (result.whyEmpty) console.error(`${colors.red('error')} ${plain(result.whyEmpty)}`);
-  else console.log(summaryLine(result.summary, result.summary.errors > 0 ? 'checked' : verb));
+  else
+    console.log(
+      [
+        summaryLine(result.summary, result.summary.errors > 0 ? 'checked' : verb),
+        ...fixableLine(result.diagnostics),
+      ].join(' '),
+    );
 }

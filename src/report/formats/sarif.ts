@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { RuleInfo } from '../../model/diagnostics.js';
+import type { Fix, RuleInfo } from '../../model/diagnostics.js';
 import type { Findings } from '../../model/result.js';
 import { ancestors, relativePath } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
+import { ruleUrl } from './fixes.js';
 import { toJson } from './json.js';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note', off: 'none' };
@@ -14,12 +15,32 @@ function literal(text: string): { text: string } {
   return { text: text.replace(/[{}]/g, '$&$&').replace(/\[([^\]]*)\](?=\()/g, '\\[$1\\]') };
 }
 
+function replacementsOf(source: string, edits: Fix['edits']): object[] {
+  // SARIF does not count a byte-order mark.
+  const mark = source.startsWith('\uFEFF') ? 1 : 0;
+  return edits.map(({ start, end, text }) => ({
+    deletedRegion: { charOffset: start - mark, charLength: end - start },
+    insertedContent: { text },
+  }));
+}
+
 /** Code scanning matches paths from the repository's root, which may be above the project. */
-export function sarif({ root }: Project, { diagnostics, summary, whyEmpty }: Findings, rules: RuleInfo[]): string {
+export function sarif(project: Project, { diagnostics, summary, whyEmpty }: Findings, rules: RuleInfo[]): string {
+  const { root } = project;
   const base = ancestors(root).find(folder => fs.existsSync(path.join(folder, '.git'))) ?? root;
-  const uriOf = (file: string): string =>
-    relativePath(base, path.resolve(root, file)).split('/').map(encodeURIComponent).join('/');
-  const results = diagnostics.map(({ rule, severity, message, file, line, column, tool, pointer }) => ({
+  const artifact = (file: string): object => ({
+    uri: relativePath(base, path.resolve(root, file)).split('/').map(encodeURIComponent).join('/'),
+    uriBaseId: 'PROJECTROOT',
+  });
+  const changesOf = ({ edits }: Fix): object[] =>
+    [...new Set(edits.map(({ file }) => file))].map(file => ({
+      artifactLocation: artifact(file),
+      replacements: replacementsOf(
+        project.read(path.resolve(root, file)),
+        edits.filter(edit => edit.file === file),
+      ),
+    }));
+  const results = diagnostics.map(({ rule, severity, message, file, tool, pointer, alsoIn, fix, ...range }) => ({
     ruleId: rule,
     ruleIndex: rules.findIndex(({ name }) => name === rule),
     level: LEVELS[severity],
@@ -27,18 +48,27 @@ export function sarif({ root }: Project, { diagnostics, summary, whyEmpty }: Fin
     locations: [
       {
         physicalLocation: {
-          artifactLocation: { uri: uriOf(file), uriBaseId: 'PROJECTROOT' },
-          region: { startLine: line, startColumn: column },
+          artifactLocation: artifact(file),
+          region: {
+            startLine: range.line,
+            startColumn: range.column,
+            endLine: range.endLine,
+            endColumn: range.endColumn,
+          },
         },
       },
     ],
-    properties: { tool, pointer },
+    fixes: fix && [
+      { description: literal(fix.title), artifactChanges: changesOf(fix), properties: { isSafe: fix.isSafe } },
+    ],
+    properties: { tool, pointer, alsoIn },
   }));
   const described = rules.map(({ name, level, description, help }) => ({
     id: name,
     shortDescription: literal(description),
     fullDescription: literal(`${description} ${help}`),
     help: literal(help),
+    helpUri: ruleUrl(name),
     defaultConfiguration: { enabled: level !== 'off', level: LEVELS[level] },
   }));
   const run = {
