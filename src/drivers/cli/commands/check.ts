@@ -1,3 +1,4 @@
+import { adviseCompact } from '../../../compiler/4-check/portable-advice.js';
 import { RULES } from '../../../compiler/4-check/rules/index.js';
 import { isComplete } from '../../../model/contract.js';
 import type { Findings } from '../../../model/result.js';
@@ -18,11 +19,18 @@ import type { CheckFlags } from '../usage/check.js';
 export async function check(target: string, flags: CheckFlags): Promise<number> {
   const { format, maxWarnings = Infinity, strict } = flags;
   const options = { strict, command: commandFor('check', target) };
-  const reading = await withProgress(onProgress => readContracts(target, flags, { ...options, onProgress }));
+  const read = (): Promise<Reading> =>
+    withProgress(onProgress => readContracts(target, flags, { ...options, onProgress }));
+  let reading = await read();
   for (const remark of reading.remarks ?? []) console.error(remark);
-  const all = await findingsOf(reading, options);
+  const isFixing = (flags.fix || flags.fixUnsafe || flags.dryRun) && !reading.whyEmpty;
+  const fixing = isFixing ? await (await import('../../fix/command.js')).fix(reading, flags, options) : undefined;
+  if (fixing?.hasWritten) reading = await read();
+  const found = await findingsOf(reading, options);
+  const all = fixing?.withoutRefused(found) ?? found;
   if (flags.updateBaseline && !all.whyEmpty) updateBaseline(reading, all);
   const { findings, notes } = beyondBaseline(reading, all);
+  if (fixing && flags.dryRun) return exitCodeOf(findings);
   print(reading, findings, format);
   if (findings.whyEmpty) return EXIT.couldNotRun;
   for (const note of notes) console[format === 'pretty' ? 'log' : 'error'](plain(note));
@@ -48,4 +56,6 @@ function print({ root, parts, advice }: Reading, findings: Findings, format: Che
   // The finding for a tool that was not reached gives the same advice.
   const isGiven = findings.diagnostics.some(({ message }) => advice && message.includes(advice));
   if (advice && !isGiven && format === 'pretty') console.log(plain(advice));
+  const saving = format === 'pretty' && adviseCompact(parts.map(({ contract }) => contract));
+  if (saving) console.log(saving);
 }

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { FixFlags } from '../../fix/command.js';
 import { type SourceFlags, withSourceOptions } from './entries.js';
 
-export interface CheckFlags extends SourceFlags {
+export interface CheckFlags extends SourceFlags, FixFlags {
   format: 'pretty' | 'json' | 'github' | 'sarif';
   maxWarnings?: number;
   strict?: boolean;
@@ -15,7 +16,7 @@ function count(value: string): number {
 
 export function defineCheck(program: Command): void {
   withSourceOptions(program.command('check'))
-    .description('report bad tool definitions; needs no init and writes nothing')
+    .description('report bad tool definitions; needs no init, and writes nothing unless asked to fix')
     .argument('[dir|file]', "the project's folder, or a saved list", '.')
     .addOption(
       new Option('--format <format>', 'how to print findings')
@@ -24,7 +25,12 @@ export function defineCheck(program: Command): void {
     )
     .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
     .option('--strict', 'fail if any part of the list is unknown, or any schema cannot be compiled')
-    .option('--update-baseline', "record today's findings, so that only new ones fail")
+    .addOption(
+      new Option('--update-baseline', "record today's findings, so that only new ones fail").conflicts('dryRun'),
+    )
+    .option('--fix', 'apply the fixes that keep the behaviour of the server')
+    .option('--fix-unsafe', 'also apply the fixes that change it')
+    .option('--dry-run', 'print the fixes as a patch, and write nothing')
     .action(async (dir: string, flags: CheckFlags) => {
       process.exitCode = await (await import('../commands/check.js')).check(dir, flags);
     });
