@@ -11,6 +11,7 @@ import { lazyToolOf } from '../../src/runtime/sdk/lazy-tool.ts';
 import { layoutOf } from '../../src/runtime/sdk/tool-layout.ts';
 import { call, callTool, converseInMemory, LIST, listTools } from '../support/client.js';
 import { runtime } from '../support/runtime.js';
+import { seed } from '../support/seed.js';
 
 const INFO = { name: 'test', version: '1' };
 const answer = text => args => ({ content: [{ type: 'text', text }], structuredContent: { a: args.a ?? 'none' } });
@@ -94,7 +95,7 @@ describe.each([
         const Server = isWarm ? warmed() : runtime().serverClass(Plain);
         expect(await observe(Server, config, chosen)).toEqual(await observe(Plain, config, chosen));
       }),
-      { seed: 1, numRuns: 200 },
+      { seed, numRuns: 200 },
     );
   });
 
