@@ -141,6 +141,32 @@ describe.each([
     expect(references.filter(reference => reference.deref())).toEqual([]);
   });
 
+  test("a lasting field keeps no request's field alive, wherever it stands in the shape", async () => {
+    const Server = compiled();
+    const [first, last] = [z.string(), z.string()];
+    const requests = [];
+    async function serve() {
+      const request = new Set();
+      requests.push(new WeakRef(request));
+      const own = z
+        .string()
+        .refine(word => request.has(word))
+        .default(() => String(request.size));
+      const server = new Server(INFO);
+      const shapes = [
+        { first, own },
+        { first, own, last },
+        { own, last },
+      ];
+      for (const [index, shape] of [...shapes, ...shapes, ...shapes.map(shape => z.object(shape))].entries())
+        server.registerTool(`tool${index}`, { inputSchema: shape }, done);
+      await converseInMemory(server, [LIST, LIST]);
+    }
+    for (let count = 0; count < 5; count++) await serve();
+    await collectGarbage();
+    expect(requests.filter(request => request.deref())).toEqual([]);
+  });
+
   test('a varying default is listed afresh each time', async () => {
     const Server = compiled();
     let now = 0;

@@ -25,7 +25,7 @@ export interface Line {
   /** A subclass that is cheaper to construct. */
   extend?(Base: SdkClass): SdkClass;
   /** May make the schemas among a registration's arguments pending. Says whether the SDK is sure to take them. */
-  prepareTool(context: Context, args: unknown[]): boolean;
+  prepareTool(context: Context, server: SdkServer, args: unknown[]): boolean;
   /** Calls `create` so that it neither converts nor sees a pending schema, and leaves those on the tool. */
   createTool(context: Context, create: CreateTool, server: SdkServer, args: unknown[]): RegisteredTool;
   /** Does what cannot wait until a postponed tool is made. */

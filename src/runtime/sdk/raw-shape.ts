@@ -3,7 +3,7 @@ import { isZod4 } from '../fingerprint/zod4.js';
 import type { Converted } from '../store/converted.js';
 import { type Fields, fieldsOf, hasFields, type Shape } from '../store/fields.js';
 import type { Context, Line } from './context.js';
-import type { Direction } from './members.js';
+import type { Direction, SdkServer } from './members.js';
 import { Pending } from './pending.js';
 import type { Sdk } from './sdk.js';
 
@@ -16,6 +16,8 @@ interface TakenShape extends Fields {
 
 /** Under its first field. The next request mostly brings the same fields, and comparing beats looking into each. */
 const snapshots = new WeakMap<object, TakenShape>();
+/** For each server, a token that unlike the server keeps nothing alive. For each field, that of its first server. */
+const tokens = new WeakMap<object, object>();
 
 class RawShape extends Pending {
   private shape: Shape;
@@ -44,13 +46,13 @@ class RawShape extends Pending {
 }
 
 /** A raw shape as a pending schema. Anything else, such as a shape that the SDK will refuse, stays as it is. */
-export function pendingShape({ core, line }: Context, value: unknown): unknown {
+export function pendingShape({ core, line }: Context, server: SdkServer, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const snapshot = core.store.mode === 'off' ? undefined : snapshotOf(line, value as Shape);
+  const snapshot = core.store.mode === 'off' ? undefined : snapshotOf(line, server, value as Shape);
   return snapshot ? new RawShape(value as Shape, snapshot) : value;
 }
 
-function snapshotOf(line: Line, shape: Shape): TakenShape | undefined {
+function snapshotOf(line: Line, server: SdkServer, shape: Shape): TakenShape | undefined {
   const first = firstField(shape) ?? line;
   const known = snapshots.get(first);
   if (known?.line === line && hasFields(shape, known)) return known;
@@ -62,8 +64,20 @@ function snapshotOf(line: Line, shape: Shape): TakenShape | undefined {
   if (!values.every(field => typeof field === 'object' && field !== null && line.takesField(field, first)))
     return undefined;
   const snapshot = { line, keys, values, copy, isZod4: isZod4(first) };
-  snapshots.set(first, snapshot);
+  if (areLasting(values, server)) snapshots.set(first, snapshot);
   return snapshot;
+}
+
+/** A field that has come with one server only may hold that request, which a lasting first field must not keep alive. */
+function areLasting(fields: object[], server: SdkServer): boolean {
+  let token = tokens.get(server);
+  if (!token) tokens.set(server, (token = {}));
+  const isLasting = (field: object): boolean => {
+    if (!tokens.has(field)) tokens.set(field, token);
+    return tokens.get(field) !== token;
+  };
+  // Where even the first is new, the others are not worth noting.
+  return fields.length === 0 || (isLasting(fields[0]!) && fields.filter(isLasting).length === fields.length);
 }
 
 function firstField(shape: Shape): object | undefined {

@@ -13,7 +13,7 @@ export const registration: Overrides = (context, base) => ({
     const name = args[0] as string;
     const create = base._createRegisteredTool;
     const isStock = create === stock._createRegisteredTool && core.store.mode !== 'off';
-    const cannotFail = isStock && line.prepareTool(context, args);
+    const cannotFail = isStock && line.prepareTool(context, this, args);
 
     if (cannotFail && layout && core.toolNames.get(name)) {
       line.whenPostponed?.(context, args);

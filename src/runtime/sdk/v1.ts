@@ -13,9 +13,9 @@ export const v1: Line = {
   takesField: (field, first) =>
     typeof (field as JsonObject).safeParse === 'function' && isZod4(field) === isZod4(first),
 
-  prepareTool(context, args) {
-    args[INPUT_ARGUMENT] = pendingShape(context, args[INPUT_ARGUMENT]);
-    args[OUTPUT_ARGUMENT] = pendingShape(context, args[OUTPUT_ARGUMENT]);
+  prepareTool(context, server, args) {
+    args[INPUT_ARGUMENT] = pendingShape(context, server, args[INPUT_ARGUMENT]);
+    args[OUTPUT_ARGUMENT] = pendingShape(context, server, args[OUTPUT_ARGUMENT]);
     return isTakenAsItIs(args[INPUT_ARGUMENT]) && isTakenAsItIs(args[OUTPUT_ARGUMENT]);
   },
 

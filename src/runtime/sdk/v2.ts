@@ -46,8 +46,8 @@ export const v2: Line = {
     // This is where the SDK wraps a raw shape in a new object schema.
     registerTool(name, config, handler) {
       if (isUnpatched(context, this, 'registerTool') && config && isPlainObject(config)) {
-        const inputSchema = pendingShape(context, config.inputSchema);
-        const outputSchema = pendingShape(context, config.outputSchema);
+        const inputSchema = pendingShape(context, this, config.inputSchema);
+        const outputSchema = pendingShape(context, this, config.outputSchema);
         if (inputSchema !== config.inputSchema || outputSchema !== config.outputSchema) {
           // A spread is several times slower here, since configs come in many forms.
           config = Object.assign({}, config);

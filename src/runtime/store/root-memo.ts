@@ -1,11 +1,15 @@
 import type { Outline } from '../fingerprint/take.js';
+import type { Probe } from '../fingerprint/walk.js';
+
+/** A value that is reached through each of some fields in turn, and so is kept only while they all are. */
+type Guarded<Value> = Value | WeakMap<object, Guarded<Value>>;
 
 interface Root<Value> {
   text: string;
   keys: string[];
   /** The numbers of its fields, which unlike the fields themselves keep nothing alive. */
   numbers: number[];
-  value: Value;
+  value: Guarded<Value>;
 }
 
 interface Field<Value> {
@@ -17,7 +21,7 @@ interface Field<Value> {
 const ROOTS_PER_FIELD = 64;
 
 /** Recognises a root that is rebuilt around the same fields. An entry goes when the newest of its fields does. */
-export class RootMemo<Value> {
+export class RootMemo<Value extends { probes: Probe[] }> {
   private readonly fields = new WeakMap<object, Field<Value>>();
   private count = 0;
 
@@ -30,7 +34,9 @@ export class RootMemo<Value> {
       numbers.push(field.number);
       if (!newest || field.number > newest.number) newest = field;
     }
-    return newest?.roots?.find(root => isSame(root, text, keys, numbers))?.value;
+    let value = newest?.roots?.find(root => isSame(root, text, keys, numbers))?.value;
+    for (let index = 0; value instanceof WeakMap; index++) value = value.get(children[index]!);
+    return value;
   }
 
   set({ text, keys, children }: Outline, value: Value): void {
@@ -43,7 +49,10 @@ export class RootMemo<Value> {
     const numbers = fields.map(field => field.number);
     const newest = fields.reduce((a, b) => (b.number > a.number ? b : a));
     const others = (newest.roots ?? []).filter(root => !isSame(root, text, keys, numbers));
-    newest.roots = [{ text, keys, numbers, value }, ...others].slice(0, ROOTS_PER_FIELD);
+    // A probe holds its field, which may be a request's own though a lasting one was met after it.
+    const guards = value.probes.length > 0 ? children : [];
+    const guarded = guards.reduceRight<Guarded<Value>>((inner, child) => new WeakMap([[child, inner]]), value);
+    newest.roots = [{ text, keys, numbers, value: guarded }, ...others].slice(0, ROOTS_PER_FIELD);
   }
 
   private meet(child: object): Field<Value> {
