@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Evaluator } from '../src/compiler/2-evaluate/evaluator.ts';
 import { analyzeProject } from '../src/compiler/index.ts';
 import { createAnalyzer } from '../dist/index.js';
+import { FileMemos } from '../src/program/file-memos.ts';
 import { Project } from '../src/project/project.ts';
 import { CLI, REPOSITORY, TestProject, V2 } from './support/project.js';
 import { seed } from './support/seed.js';
@@ -40,11 +41,12 @@ function open(files = FILES, options = {}) {
 /** Gives a function that analyzes the project with some texts laid over it, and says how many sites that evaluated. */
 function incremental(project) {
   const evaluator = new Evaluator({ expectsMore: true });
+  const kept = { memos: new FileMemos() };
   onTestFinished(() => evaluator.close());
-  return async (texts = {}, options = { evaluator }) => {
+  return async (texts = {}, options = { evaluator, kept }) => {
     const laid = new Map(Object.entries(texts).map(([name, text]) => [project.path(name), text]));
     const opened = new Project({ root: project.root }).withTexts(laid);
-    const { catalog, diagnostics } = await analyzeProject(opened, { ...options, assumeWired: true });
+    const { catalog, diagnostics } = await analyzeProject(opened, { ...options, assumeWired: true, command: 'check' });
     return { registrations: catalog.registrations, diagnostics, sites: evaluator.evaluatedSites };
   };
 }
@@ -83,6 +85,24 @@ test('a file with a syntax error keeps its last good result, and hides no other'
   analyzer.update('src/b.js', toolsFile([]));
   analyzer.update('src/server.js');
   expect([await found(), await analyzer.syntaxErrors()]).toEqual([['src/a.js:4 property-name'], []]);
+});
+
+test('a question about one file gets the findings that it shares with others', async () => {
+  const head = "import { when } from './fields.js';";
+  const { analyzer } = open({
+    ...FILES,
+    'src/fields.js': "import * as z from 'zod';\nexport const when = z.date();\n",
+    'src/b.js': toolsFile([tool('b1', '{ when }')], head),
+  });
+  await analyzer.diagnostics();
+  analyzer.update('src/a.js', toolsFile([tool('a1', '{ when }'), tool('b1', '{}')], head));
+  const alone = await analyzer.diagnostics('src/a.js');
+  const all = await analyzer.diagnostics();
+  expect(all.map(({ file, rule }) => `${file} ${rule}`)).toEqual([
+    'src/b.js tool-duplicate',
+    'src/fields.js schema-unconvertible',
+  ]);
+  expect(alone).toEqual([]);
 });
 
 test('a file that has never parsed hides no other', async () => {
@@ -200,17 +220,26 @@ export const define = (server, name, shape) => server.registerTool(name, { input
 test('after each of many random edits, the result is that of a cold run', { timeout: 0 }, async () => {
   const [a, b] = fc.sample(fc.array(lineOf, { minLength: 4, maxLength: 4 }), { seed, numRuns: 2 });
   let state = { a, b, most: 5, longest: 0, gap: 0 };
-  const analyze = incremental(new TestProject(textsOf(state)));
+  const { project, analyzer } = open(textsOf(state));
+  const analyze = incremental(project);
   // What differs from one run to the next is marked as such, and its value is of no use.
   const steady = ({ registrations, diagnostics }) =>
     JSON.parse(JSON.stringify({ registrations, diagnostics }).replace(/\b\d{13}\b|n\d{13}/g, '0'));
-  await analyze();
+  await Promise.all([analyze(), analyzer.diagnostics()]);
   for (const [step, { file, at, removes, line, ...rest }] of fc
     .sample(editOf, { seed, numRuns: Number(EDITS) })
     .entries()) {
     state = file ? { ...state, [file]: state[file].toSpliced(at, removes, line) } : { ...state, ...rest };
     const texts = textsOf(state);
     const [warm, cold] = await Promise.all([analyze(texts), analyze(texts, {})]);
-    expect(steady(warm), `SEED=${seed}, edit ${step}:\n${Object.values(texts).join('\n')}`).toEqual(steady(cold));
+    const context = `SEED=${seed}, edit ${step}:\n${Object.values(texts).join('\n')}`;
+    expect(steady(warm), context).toEqual(steady(cold));
+
+    const asked = Object.keys(texts)[step % 4];
+    for (const [name, text] of Object.entries(texts)) analyzer.update(name, text);
+    const expected = cold.diagnostics.filter(found => found.file === asked);
+    expect(steady({ diagnostics: await analyzer.diagnostics(asked) }), context).toEqual(
+      steady({ diagnostics: expected }),
+    );
   }
 });

@@ -12,10 +12,11 @@ import { explainEmpty } from '../report/reasons.js';
 import { discover, openProgram, outline } from './1-discover/index.js';
 import { type AnalysisOptions, evaluate } from './2-evaluate/index.js';
 import { planEdits, planFile } from './3-plan/index.js';
-import { check, refuseUnknownRules } from './4-check/index.js';
+import { refuseUnknownRules } from './4-check/index.js';
 import { isNothingChecked, summarize } from './4-check/summary.js';
 import type { Modules } from './5-emit/index.js';
 import { withConverterDefaults } from './converter-defaults.js';
+import { checkInFocus } from './focus.js';
 import { tokensSavedByCompact, withPortableLists } from './portable.js';
 
 /** What the code declares, and what the rules make of it. */
@@ -31,7 +32,7 @@ export interface Compilation extends Analyzed, CompileResult {
 
 /** Discovers, evaluates and checks. It plans no edit, and generates nothing. */
 export function analyzeProject(project: Project, options: AnalysisOptions = {}): Promise<Analyzed> {
-  return analyze(openProgram(project), options);
+  return analyze(openProgram(project, options.kept), options);
 }
 
 /** Analyzes, and then plans the edits and generates the modules. */
@@ -62,7 +63,7 @@ async function analyze(analysis: Analysis, options: AnalysisOptions): Promise<An
   const evaluated = await evaluate(facts, project, options);
   const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
   options.onProgress?.('Checking the tools');
-  const diagnostics = dumped('4-diagnostics', check(analysis, facts, catalog, options));
+  const diagnostics = dumped('4-diagnostics', checkInFocus(analysis, facts, catalog, options));
 
   const tokensSaved = tokensSavedByCompact(evaluated, config);
   const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };

@@ -5,6 +5,7 @@ import { isSourceFile } from '../project/paths.js';
 import type { Project } from '../project/project.js';
 import { cached } from './cached.js';
 import { exportsOf, INTEROP_HELPERS, isExportsObject, WHOLE_EXPORT } from './exports.js';
+import { FileMemos } from './file-memos.js';
 import { parseSource } from './parse.js';
 import { isVariable, lookUp } from './scopes.js';
 import { accessedName, isAccess, keyText, literalText, unwrap } from './syntax.js';
@@ -42,31 +43,37 @@ interface Stars {
 /** The specifier of a `PackageMeaning` for a generated module that replaces no library. */
 const GENERATED = 'mcp-aot:generated';
 
+/** A tree belongs to one file, whichever program asked for it. */
+const files = new WeakMap<ts.SourceFile, string>();
+
 /** Parses files on demand, and says what their names mean. */
 export class Program {
   readonly project: Project;
   private readonly replacedByName: (name: string) => Replaced | undefined;
-  private readonly sources = new Map<string, ts.SourceFile>();
-  private readonly files = new WeakMap<ts.SourceFile, string>();
+  private readonly memos: FileMemos;
   private readonly stars = new Map<string, Stars>();
-  private readonly meanings = new WeakMap<ts.Node, Meaning | undefined>();
 
-  constructor(project: Project, replacedByName: (name: string) => Replaced | undefined) {
+  constructor(project: Project, replacedByName: (name: string) => Replaced | undefined, memos = new FileMemos()) {
+    this.memos = memos;
     this.project = project;
     this.replacedByName = replacedByName;
   }
 
   source(file: string): ts.SourceFile {
-    let source = this.sources.get(file);
-    if (source) return source;
-    source = parseSource(file, this.project.read(file), this.project.relative(file));
-    this.sources.set(file, source);
-    this.files.set(source, file);
-    return source;
+    const memo = this.memos.of(file);
+    if (memo.source) return memo.source;
+    memo.source = parseSource(file, this.project.read(file), this.project.relative(file));
+    files.set(memo.source, file);
+    return memo.source;
   }
 
   fileOf(node: ts.Node): string {
-    return this.files.get(node.getSourceFile())!;
+    return files.get(node.getSourceFile())!;
+  }
+
+  /** Keeps what `read` gives for a file. That may depend on the file and on what it imports, but on no other. */
+  ofFile<Answer>(file: string, read: (program: Program, file: string) => Answer): Answer {
+    return cached(this.memos.of(file).answers, read, () => read(this, file)) as Answer;
   }
 
   /** The expression that an earlier phase noted by its span. */
@@ -93,6 +100,8 @@ export class Program {
   /** Undefined for an expression that is not a reference. */
   meaning(expression: ts.Expression): Meaning | undefined {
     const node = unwrap(expression);
+    if (!ts.isIdentifier(node) && !isAccess(node) && !ts.isCallExpression(node) && !ts.isAwaitExpression(node))
+      return undefined;
     return this.remembered(node, () => {
       if (ts.isIdentifier(node)) {
         const declaration = lookUp(node.text, node);
@@ -188,12 +197,18 @@ export class Program {
   }
 
   private remembered(node: ts.Node, find: () => Meaning | undefined): Meaning | undefined {
-    if (this.meanings.has(node)) return this.meanings.get(node);
+    const { answers } = this.memos.of(this.fileOf(node));
+    if (answers.has(node)) return answers.get(node) as Meaning | undefined;
     // An alias that leads back to itself then means nothing.
-    this.meanings.set(node, undefined);
-    const meaning = find();
-    this.meanings.set(node, meaning);
-    return meaning;
+    answers.set(node, undefined);
+    try {
+      const meaning = find();
+      answers.set(node, meaning);
+      return meaning;
+    } catch (error) {
+      answers.delete(node);
+      throw error;
+    }
   }
 
   private member(owner: Meaning | undefined, name: string | undefined): Meaning | undefined {

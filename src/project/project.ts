@@ -207,6 +207,17 @@ export class Project {
     return this.modules.reach(this, files, { withTypes: false });
   }
 
+  /** The given files, and all of the graph that import one of them, at any depth. */
+  importing(files: string[]): Set<string> {
+    const importers = new Map<string, string[]>();
+    for (const importer of files.length > 0 ? this.graph : [])
+      for (const file of this.imports(importer))
+        if (!importers.get(file)?.push(importer)) importers.set(file, [importer]);
+    const found = new Set(files);
+    for (const file of found) for (const importer of importers.get(file) ?? []) found.add(importer);
+    return found;
+  }
+
   /** Whether a computed `import()` or `require` may load the file, and so get at its exports unseen. */
   mayBeLoadedByPath(file: string): boolean {
     return this.files.loadedByPath.has(file) || this.loadersOfAnyPath.length > 0;

@@ -3,6 +3,7 @@ import { findModuleNames } from '../../adapters/module-names.js';
 import { SDK_SCHEMA_USES } from '../../adapters/schema-uses.js';
 import type { Facts, Outline } from '../../model/facts.js';
 import { Analysis } from '../../program/analysis.js';
+import type { FileMemos } from '../../program/file-memos.js';
 import { Program } from '../../program/program.js';
 import { libraryBehind } from '../../project/generated/names.js';
 import type { Project } from '../../project/project.js';
@@ -15,10 +16,11 @@ import { describeCall, isServerSite, siteOf } from './sites.js';
 import { Slicer } from './slice/slicer.js';
 import { findWiring } from './wiring.js';
 
-/** The project's code, as every phase that reads it sees it. */
-export function openProgram(project: Project): Analysis {
+/** The project's code, as every phase that reads it sees it. `kept` carries what still holds from one edit to the next. */
+export function openProgram(project: Project, kept?: { memos: FileMemos }): Analysis {
   const names = findModuleNames(project);
-  const program = new Program(project, name => libraryBehind(names, name));
+  if (kept) kept.memos = kept.memos.carriedTo(project, JSON.stringify([names, project.config, project.sources]));
+  const program = new Program(project, name => libraryBehind(names, name), kept?.memos);
   return new Analysis(
     program,
     call => {

@@ -1,6 +1,7 @@
 // Evaluates one package again and again, and each time only the sites that an edit has reached.
 import fs from 'node:fs';
 import { adaptersOf } from '../../adapters/index.js';
+import type { SiteId } from '../../model/facts.js';
 import { isKnownLibrary } from '../../project/packages.js';
 import type { Project } from '../../project/project.js';
 import { carryOver } from './carry-over.js';
@@ -44,6 +45,13 @@ export class Evaluator {
   /** Whether a library that the results came from has been replaced since. */
   get isOutdated(): boolean {
     return !!this.memory && this.memory.stamps !== stampsOf(this.memory.packages);
+  }
+
+  /** Of the last call's sites, those whose values come from a caller or a loop, and so from any file. */
+  sitesTakingArguments(): Set<SiteId> {
+    const { graph } = this.memory!;
+    const nodes = graph.reaching(({ table, isOpaque }) => table === 'owners' || isOpaque);
+    return new Set(graph.infos.filter((_, site) => nodes.has(graph.sites[site]!)).map(({ id }) => id));
   }
 
   close(): void {

@@ -17,6 +17,7 @@ export interface SliceNode {
   readers: SliceNode[];
   places: Place[];
   fragments: number[];
+  table: Table;
   runsCode: boolean;
   /** Set where it holds a number that is not known here, and so may link to anything. */
   isOpaque: boolean;
@@ -106,7 +107,17 @@ export class SliceGraph {
     let node = this.byIndex.get(`${table} ${index}`);
     if (node) return node;
     const runsCode = table === 'cells' && !!this.slices.cells[index]?.runsCode;
-    node = { name: '', content: '', links: [], readers: [], places: [], fragments: [], runsCode, isOpaque: false };
+    node = {
+      name: '',
+      content: '',
+      links: [],
+      readers: [],
+      places: [],
+      fragments: [],
+      table,
+      runsCode,
+      isOpaque: false,
+    };
     this.byIndex.set(`${table} ${index}`, node);
     this.unread.push([node, table, index]);
     return node;

@@ -34,8 +34,9 @@ export class OpenAnalyzer {
   }
 
   async diagnostics(file?: string): Promise<Diagnostic[]> {
-    const name = file === undefined ? undefined : relativePath(this.root, this.pathOf(file));
-    const all = await this.inTurn(workspace => workspace.diagnostics);
+    const focus = file === undefined ? undefined : this.pathOf(file);
+    const name = focus && relativePath(this.root, focus);
+    const all = await this.inTurn(workspace => workspace.diagnostics, focus);
     return structuredClone(all.filter(found => name === undefined || found.file === name));
   }
 
@@ -52,12 +53,12 @@ export class OpenAnalyzer {
   }
 
   /** An answer is about the texts as they were when it was asked for. */
-  private inTurn<Answer>(read: (workspace: OpenWorkspace) => Answer): Promise<Answer> {
+  private inTurn<Answer>(read: (workspace: OpenWorkspace) => Answer, focus?: string): Promise<Answer> {
     if (this.isClosed) return Promise.reject(new UserError('This analyzer is closed.'));
     const texts = new Map(this.unsaved);
     const answer = this.turn.then(async () => {
       this.workspace ??= new (await import('./workspace.js')).OpenWorkspace(this.root, this.runEntries);
-      await this.workspace.refresh(texts);
+      await this.workspace.refresh(texts, focus);
       return read(this.workspace);
     });
     this.turn = answer.catch(() => {});

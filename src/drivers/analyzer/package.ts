@@ -2,6 +2,7 @@
 import { Evaluator } from '../../compiler/2-evaluate/evaluator.js';
 import { type AnalyzedPackage, analyzePackage } from '../../compiler/workspace.js';
 import type { UserError } from '../../model/errors.js';
+import { FileMemos } from '../../program/file-memos.js';
 import { parseSource, unparsableFile } from '../../program/parse.js';
 import { loadConfig } from '../../project/config.js';
 import { isSourceFile } from '../../project/paths.js';
@@ -13,9 +14,11 @@ export class OpenPackage {
   /** The files that do not parse now. */
   readonly broken = new Map<string, UserError>();
   private readonly evaluator = new Evaluator({ expectsMore: true });
-  private last: { analyzed: AnalyzedPackage; layout: string; texts: Texts } | undefined;
+  private readonly kept = { memos: new FileMemos() };
+  private last: { analyzed: AnalyzedPackage; layout: string; texts: Texts; focus?: string } | undefined;
 
-  async analyze(opened: Project, unsaved: Texts): Promise<AnalyzedPackage> {
+  /** With a `focus`, the findings in other files may be left out. */
+  async analyze(opened: Project, unsaved: Texts, focus?: string): Promise<AnalyzedPackage> {
     let project = opened.withTexts(unsaved);
     const substitute = (file: string, error: UserError): void => {
       this.broken.set(file, error);
@@ -31,7 +34,7 @@ export class OpenPackage {
     }
     for (;;) {
       try {
-        return await this.analyzeUnlessKnown(project);
+        return await this.analyzeUnlessKnown(project, focus);
       } catch (error) {
         const file = unparsableFile(error);
         if (file === undefined || this.broken.has(file)) throw error;
@@ -44,18 +47,21 @@ export class OpenPackage {
     this.evaluator.close();
   }
 
-  private async analyzeUnlessKnown(project: Project): Promise<AnalyzedPackage> {
-    const { last, evaluator } = this;
+  private async analyzeUnlessKnown(project: Project, asked: string | undefined): Promise<AnalyzedPackage> {
+    const { last, evaluator, kept } = this;
     const isSame =
       last &&
       [...last.texts].every(([file, text]) => project.has(file) && project.read(file) === text) &&
       last.layout === layoutOf(project, last.analyzed);
-    if (isSame && !evaluator.isOutdated) return last.analyzed;
+    if (evaluator.isOutdated) kept.memos = new FileMemos();
+    else if (isSame && (last.focus === undefined || last.focus === asked)) return last.analyzed;
 
-    const analyzed = await analyzePackage(project, { evaluator, assumeWired: true, command: 'check' });
+    // A question about a second file, with no edit in between, is most likely followed by more.
+    const focus = last && !isSame ? asked : undefined;
+    const analyzed = await analyzePackage(project, { evaluator, kept, focus, assumeWired: true, command: 'check' });
     const read = [...new Set([...project.graph, ...project.stored.keys()])];
     const texts = new Map(read.map(file => [file, project.read(file)]));
-    this.last = { analyzed, layout: layoutOf(project, analyzed), texts };
+    this.last = { analyzed, layout: layoutOf(project, analyzed), texts, focus };
     return analyzed;
   }
 

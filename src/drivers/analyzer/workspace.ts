@@ -22,15 +22,15 @@ export class OpenWorkspace {
     this.runEntries = runEntries;
   }
 
-  /** Reads the disk again, with these texts laid over it. */
-  async refresh(unsaved: ReadonlyMap<string, string>): Promise<void> {
+  /** Reads the disk again, with these texts laid over it. With a `focus`, the findings in other files may be left out. */
+  async refresh(unsaved: ReadonlyMap<string, string>, focus?: string): Promise<void> {
     const projects = openProjects(this.root, {});
     const all: AnalyzedPackage[] = [];
     const broken = new Map<string, UserError>();
     for (const opened of projects) {
       const project = this.runEntries ? opened : opened.draft({ config: { ...opened.config, entries: [] } });
       const own = cached(this.packages, project.root, () => new OpenPackage());
-      all.push(await inPackage(project, () => own.analyze(project, unsaved)));
+      all.push(await inPackage(project, () => own.analyze(project, unsaved, focus)));
       for (const [file, error] of own.broken)
         broken.set(file, withPackageName(error, this.root, project.root) as UserError);
     }

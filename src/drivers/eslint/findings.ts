@@ -92,7 +92,7 @@ class LintedProject {
     try {
       this.analyzer ??= new OpenAnalyzer({ root: this.root, runEntries: this.runEntries });
       if (unsaved) this.analyzer.update(unsaved.file, unsaved.text);
-      const { fresh } = sortFindings(await this.analyzer.diagnostics(), readBaseline(this.root).findings);
+      const { fresh } = sortFindings(await this.analyzer.diagnostics(unsaved?.file), readBaseline(this.root).findings);
       // ESLint has no level below a warning.
       pass.diagnostics = fresh.filter(({ severity }) => severity !== 'info');
     } catch (error) {
