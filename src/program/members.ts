@@ -31,7 +31,6 @@ export class Members {
   private readonly program: Program;
   private readonly byName = new Map<string, Mentions>();
   private readonly assigned = new Map<string, boolean>();
-  private readonly byFile = new Map<string, Map<string, Mentions>>();
 
   constructor(program: Program) {
     this.program = program;
@@ -42,7 +41,7 @@ export class Members {
       const { project } = this.program;
       // A file that lacks the word cannot mention it, and need not be parsed.
       const files = project.graph.filter(file => project.read(file).includes(name));
-      const all = files.flatMap(file => this.inFile(file).get(name) ?? []);
+      const all = files.flatMap(file => this.program.ofFile(file, mentionsIn).get(name) ?? []);
       return {
         definitions: all.flatMap(({ definitions }) => definitions),
         reads: all.flatMap(({ reads }) => reads),
@@ -55,16 +54,14 @@ export class Members {
   isAssigned(name: string): boolean {
     return cached(this.assigned, name, () => this.named(name).definitions.some(({ parent }) => isAssignment(parent)));
   }
+}
 
-  private inFile(file: string): Map<string, Mentions> {
-    return cached(this.byFile, file, () => {
-      const found = new Map<string, Mentions>();
-      const under = (name: string | undefined): Mentions =>
-        name === undefined ? noMentions() : cached(found, name, noMentions);
-      walkValues(this.program.source(file), node => note(node, under));
-      return found;
-    });
-  }
+function mentionsIn(program: Program, file: string): Map<string, Mentions> {
+  const found = new Map<string, Mentions>();
+  const under = (name: string | undefined): Mentions =>
+    name === undefined ? noMentions() : cached(found, name, noMentions);
+  walkValues(program.source(file), node => note(node, under));
+  return found;
 }
 
 function note(node: ts.Node, under: (name: string | undefined) => Mentions): void {

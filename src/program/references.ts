@@ -1,7 +1,7 @@
 import { isSourceFile } from '../project/paths.js';
 import { cached } from './cached.js';
 import { exportsOf, INTEROP_HELPERS, isExportsObject, isPlaceholder } from './exports.js';
-import { initializerOf, type Program } from './program.js';
+import { initializerOf, type Meaning, type Program } from './program.js';
 import { isModuleLevel } from './scopes.js';
 import {
   accessedName,
@@ -167,25 +167,10 @@ export class References {
   private index(file: string): void {
     if (this.indexed.has(file)) return;
     this.indexed.add(file);
-    const source = this.program.source(file);
-    const aliases = new Set<ts.Node>(
-      [...exportsOf(source).named.values()].flatMap(entry => ('node' in entry ? [entry.node] : [])),
-    );
-    walkValues(source, node => {
-      if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
-      if (isExporting(node, aliases)) return true;
-      const isImportCall = ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword;
-      const start = isImportCall && !ts.isAwaitExpression(node.parent) ? node.arguments[0] : undefined;
-      const isCandidate =
-        isReference(node) || isAccess(node) || ts.isCallExpression(node) || ts.isAwaitExpression(node);
-      const meaning = start ? this.program.module(start) : isCandidate ? this.program.meaning(node) : undefined;
-      if (meaning?.kind === 'declared') {
-        cached(this.uses, meaning.node, () => []).push(node as ts.Expression);
-      } else if (meaning?.kind === 'module' && isSourceFile(meaning.file) && (start || !this.isFollowed(node))) {
-        this.noteEscape(meaning.file, node);
-      }
-      return true;
-    });
+    for (const { node, meaning, isImport } of this.program.ofFile(file, namesIn)) {
+      if (meaning.kind === 'declared') cached(this.uses, meaning.node, () => []).push(node as ts.Expression);
+      else if (isSourceFile(meaning.file) && (isImport || !this.isFollowed(node))) this.noteEscape(meaning.file, node);
+    }
   }
 
   private noteEscape(file: string, node: ts.Node): void {
@@ -211,6 +196,32 @@ export class References {
       (!ts.isObjectBindingPattern(parent.name) || parent.name.elements.every(isPlain))
     );
   }
+}
+
+interface Naming {
+  node: ts.Node;
+  meaning: Extract<Meaning, { kind: 'declared' | 'module' }>;
+  isImport: boolean;
+}
+
+/** Each place in a file that names a declaration or a module of the project. */
+function namesIn(program: Program, file: string): Naming[] {
+  const found: Naming[] = [];
+  const source = program.source(file);
+  const aliases = new Set<ts.Node>(
+    [...exportsOf(source).named.values()].flatMap(entry => ('node' in entry ? [entry.node] : [])),
+  );
+  walkValues(source, node => {
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return false;
+    if (isExporting(node, aliases)) return true;
+    const isImportCall = ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.ImportKeyword;
+    const start = isImportCall && !ts.isAwaitExpression(node.parent) ? node.arguments[0] : undefined;
+    const isCandidate = isReference(node) || isAccess(node) || ts.isCallExpression(node) || ts.isAwaitExpression(node);
+    const meaning = start ? program.module(start) : isCandidate ? program.meaning(node) : undefined;
+    if (meaning?.kind === 'declared' || meaning?.kind === 'module') found.push({ node, meaning, isImport: !!start });
+    return true;
+  });
+  return found;
 }
 
 /** A mention that only makes something an export. */

@@ -1,7 +1,8 @@
 // The phase that judges the catalog. Rules see only data, and their findings get places in a second step.
-import type { Catalog } from '../../model/catalog.js';
+import type { Catalog, Registration } from '../../model/catalog.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import type { Facts } from '../../model/facts.js';
+import type { Location } from '../../model/location.js';
 import type { RunOptions } from '../../model/result.js';
 import type { Analysis } from '../../program/analysis.js';
 import { inOrder } from './diagnostics.js';
@@ -14,11 +15,23 @@ import { Directives } from './suppression.js';
 
 export { refuseUnknownRules } from './settings.js';
 
-export function check(analysis: Analysis, facts: Facts, catalog: Catalog, options: RunOptions): Diagnostic[] {
+/** Leaves the other registrations to the rules that judge a whole server. */
+export interface Focus {
+  isWanted: (registration: Registration) => boolean;
+  onCause: (finding: Location, cause: Location) => unknown;
+}
+
+export function check(
+  analysis: Analysis,
+  facts: Facts,
+  catalog: Catalog,
+  options: RunOptions,
+  focus?: Focus,
+): Diagnostic[] {
   const { project } = analysis.program;
   const sites = new Sites(analysis, facts, catalog);
-  const evidence = gatherEvidence(sites, catalog, facts.names.mainLine);
+  const evidence = gatherEvidence(sites, catalog, facts.names.mainLine, focus?.isWanted);
   const directives = new Directives(project);
-  const found = locate(sites, runRules(catalog, evidence, project.config, options), directives);
+  const found = locate(sites, runRules(catalog, evidence, project.config, options), directives, focus?.onCause);
   return inOrder([...found, ...checkDirectives(project, catalog, directives)]);
 }

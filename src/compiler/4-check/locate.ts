@@ -21,7 +21,12 @@ interface Placed {
   cause?: Location;
 }
 
-export function locate(sites: Sites, reports: Report[], directives: Directives): Diagnostic[] {
+export function locate(
+  sites: Sites,
+  reports: Report[],
+  directives: Directives,
+  onCause?: (finding: Location, cause: Location) => unknown,
+): Diagnostic[] {
   const { root } = sites.analysis.program.project;
   const groups = new Map<string | Placed, Placed[]>();
   for (const report of reports) {
@@ -33,6 +38,7 @@ export function locate(sites: Sites, reports: Report[], directives: Directives):
     const places = [placed.diagnostic, placed.cause, typeof about === 'string' ? undefined : about.location];
     // Every comment that covers the finding counts as used.
     if (places.filter(one => one && directives.silences(rule, one)).length > 0) continue;
+    if (placed.cause) onCause?.(placed.diagnostic, placed.cause);
     const key = placed.cause ? JSON.stringify([rule, severity, message, placed.cause]) : placed;
     cached(groups, key, () => []).push(placed);
   }

@@ -28,6 +28,8 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
   // What no server offers cannot hurt a client, but its schemas are still compiled.
   const subjects = compiled.filter(({ registration }) => registration.presence !== 'absent');
   const unexplained = compiled.filter(({ evidence: { missingCall } }) => !missingCall);
+  const inFocus = (all: Subject[]): Subject[] => all.filter(subject => !subject.evidence.isOutOfFocus);
+  const [wanted, wantedUnexplained] = [inFocus(subjects), inFocus(unexplained)];
   const servers = toolsOfEachServer(subjects);
   const variants = variantsOfEachTool(subjects);
   return RULES.flatMap((rule: Rule) => {
@@ -36,7 +38,7 @@ export function runRules(catalog: Catalog, evidence: Evidence[], config: Config,
     if (level === 'off') return [];
     const context = { config, options, hasGaps: !!catalog.gaps?.length };
     const findings = [
-      ...(rule === notCompiled ? unexplained : subjects).flatMap(
+      ...(rule === notCompiled ? wantedUnexplained : wanted).flatMap(
         about => rule.each?.(about, context).map(finding => ({ ...finding, about })) ?? [],
       ),
       ...servers.flatMap(tools => rule.server?.(tools, context) ?? []),

@@ -14,13 +14,25 @@ import type { Sites } from './sites.js';
 import type { Evidence } from './types.js';
 
 /** In the order of the catalog's registrations. `mainLine` is the SDK line to assume for a low-level server. */
-export function gatherEvidence(sites: Sites, catalog: Catalog, mainLine: SdkLine): Evidence[] {
+export function gatherEvidence(
+  sites: Sites,
+  catalog: Catalog,
+  mainLine: SdkLine,
+  isWanted: (registration: Registration) => boolean = () => true,
+): Evidence[] {
   const { registrations, gaps = [] } = catalog;
   const { program } = sites.analysis;
   const sdkSchemas = new SdkSchemas(program.project.root);
   const serversOf = findServers(sites, registrations);
-  const duplicates = findDuplicates(sites, registrations);
-  const late = findLate(sites, catalog);
+  const wanted = registrations.filter(isWanted);
+  const names = new Set(wanted.map(({ name }) => name));
+  const duplicates = findDuplicates(
+    sites,
+    registrations.filter(({ name }) => names.has(name)),
+  );
+  // Whether one is the first to be late depends on all the others.
+  const someLate = findLate(sites, { ...catalog, registrations: wanted });
+  const late = someLate.size > 0 && wanted.length < registrations.length ? findLate(sites, catalog) : someLate;
   const lowLevelResults = lowLevelResultsOf(sites, registrations);
   const ofProject = {
     isListEdited: gaps.some(({ code }) => code === 'list-replaced'),
@@ -28,6 +40,7 @@ export function gatherEvidence(sites: Sites, catalog: Catalog, mainLine: SdkLine
     isStdioOnly: () => isStdioOnly(program),
   };
   return registrations.map(registration => {
+    if (!isWanted(registration)) return { ...ofProject, ...serversOf(registration), isOutOfFocus: true };
     const site = sites.of(registration);
     const isRegistered = site?.sdk && !site.framework && !registration.unreached;
     const handler = isRegistered ? handlerUse(sites, site, registration.name) : undefined;

@@ -73,6 +73,8 @@ export interface Refusal {
 }
 
 export interface Evidence {
+  /** Set where no finding about it is wanted, so that only its servers were looked for. */
+  isOutOfFocus?: true;
   method?: SiteCall['method'];
   /** `file:line` of each server that it may be on. Absent where the project has one server, or it is not known. */
   servers?: string[];
