@@ -10,6 +10,11 @@ export function codeSpan(text: string): string {
   return /^[\p{L}\p{N}_ .,:/"'{}()[\]*+=!?$@-]+$/u.test(shown) ? `\`${shown}\`` : `<code>${asEntities(shown)}</code>`;
 }
 
+/** A message that quotes users' text, and is no Markdown itself. */
+export function literalText(text: string): string {
+  return plain(text.replaceAll('\n', ' ')).replace(/[\\`*_[\]<>|~&#@$]|:(?=[:/])/g, asEntities);
+}
+
 /** A backslash with what it escapes, inline code, an autolink, or a character that must not stay as it is. */
 const INLINE = /\\.|(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|<https?:\/\/[^\s<>|]+>|[<|]|(?<=#)#(?=\[)/g;
 

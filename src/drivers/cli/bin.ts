@@ -9,6 +9,7 @@ import { startEarlyChild } from './early-child.js';
 import { EXIT, reportFailure } from './exit.js';
 import { defineApply } from './usage/apply.js';
 import { defineCheck } from './usage/check.js';
+import { defineCi } from './usage/ci.js';
 import { defineDiff } from './usage/diff.js';
 import { defineDocs } from './usage/docs.js';
 import { withEntryOptions } from './usage/entries.js';
@@ -53,6 +54,7 @@ defineCheck(program);
 defineDiff(program);
 defineList(program);
 defineDocs(program);
+defineCi(program);
 
 command('remove', 'undo the imports and scripts, and delete the generated files')
   .option('--dry-run', 'print the changes as a diff, and write nothing')

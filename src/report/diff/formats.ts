@@ -69,7 +69,7 @@ function pretty(report: DiffReport, options: FormatOptions = {}): string {
   ].join('\n');
 }
 
-function endingOf(report: DiffReport): string[] {
+export function endingOf(report: DiffReport): string[] {
   return [plain(summaryText(report, PLAIN_QUOTING)), ...(report.fails ? [HOW_TO_ACCEPT] : [])];
 }
 
@@ -94,7 +94,7 @@ function json({ changes, notes, summary }: DiffReport): string {
   return toJson({ changes: changes.map(entryOf), notes: notes.map(note => noteText(note, PLAIN_QUOTING)), summary });
 }
 
-function github(report: DiffReport, options: FormatOptions = {}): string {
+export function changeAnnotations(report: DiffReport, options: FormatOptions = {}): Annotation[] {
   const edits = sameEdits(shownOf(report, options)).sort(([a], [b]) => rankOf(a!) - rankOf(b!));
   const annotations = edits.map((edit): Annotation => {
     const [change] = edit as [PlacedChange];
@@ -120,7 +120,11 @@ function github(report: DiffReport, options: FormatOptions = {}): string {
     ...report.notes.map(note => noteText(note, PLAIN_QUOTING)),
     ...(safe.length > 0 ? [`Safe: ${foldedText(safe, PLAIN_QUOTING)}`] : []),
   ].map((message): Annotation => ({ command: 'notice', title: 'mcp-aot diff', message }));
-  return [...annotationLines([...notices, ...annotations], 'mcp-aot diff'), ...endingOf(report)].join('\n');
+  return [...notices, ...annotations];
+}
+
+function github(report: DiffReport, options: FormatOptions = {}): string {
+  return [...annotationLines(changeAnnotations(report, options), 'mcp-aot diff'), ...endingOf(report)].join('\n');
 }
 
 /** As many as fit, and the count of the rest. */

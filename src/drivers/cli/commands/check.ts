@@ -14,10 +14,10 @@ import { readContracts, type Reading } from '../../sources/index.js';
 import { EXIT, exitCodeOf } from '../exit.js';
 import { commandFor } from '../open-project.js';
 import { printEmptyPackages } from '../print-packages.js';
-import type { CheckFlags } from '../usage/check.js';
+import type { CheckFlags, CheckLimits } from '../usage/check.js';
 
 export async function check(target: string, flags: CheckFlags): Promise<number> {
-  const { format, maxWarnings = Infinity, strict } = flags;
+  const { format, strict } = flags;
   const options = { strict, command: commandFor('check', target) };
   const read = (): Promise<Reading> =>
     withProgress(onProgress => readContracts(target, flags, { ...options, onProgress }));
@@ -35,15 +35,25 @@ export async function check(target: string, flags: CheckFlags): Promise<number> 
   if (findings.whyEmpty) return EXIT.couldNotRun;
   for (const note of notes) console[format === 'pretty' ? 'log' : 'error'](plain(note));
 
-  const hasEmptyPackages = printEmptyPackages(reading.parts.flatMap(({ code }) => code ?? []));
-  const isWhole = !hasEmptyPackages && reading.parts.every(({ contract }) => isComplete(contract));
+  const { failures, exitCode } = verdictOf(reading, findings, flags);
+  for (const failure of failures) console.error(failure);
+  return exitCode;
+}
+
+/** `failures` are the causes of a failure that are no finding. */
+export function verdictOf(
+  { parts }: Reading,
+  findings: Findings,
+  { strict, maxWarnings = Infinity }: CheckLimits,
+): { failures: string[]; exitCode: number } {
+  const hasEmptyPackages = !findings.whyEmpty && printEmptyPackages(parts.flatMap(({ code }) => code ?? []));
+  const isWhole = !hasEmptyPackages && parts.every(({ contract }) => isComplete(contract));
   const { errors, warnings } = findings.summary;
   const failures = [
     strict && !isWhole && errors === 0 && 'Not all of the list is known, and --strict allows no doubt.',
     warnings > maxWarnings && `${plural(warnings, 'warning')}, and --max-warnings allows ${maxWarnings}.`,
-  ].filter(Boolean);
-  for (const failure of failures) console.error(failure);
-  return failures.length > 0 ? EXIT.findings : exitCodeOf(findings);
+  ].filter(failure => typeof failure === 'string');
+  return { failures, exitCode: failures.length > 0 ? EXIT.findings : exitCodeOf(findings) };
 }
 
 function print({ root, parts, advice }: Reading, findings: Findings, format: CheckFlags['format']): void {

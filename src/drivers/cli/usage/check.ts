@@ -2,10 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { FixFlags } from '../../fix/command.js';
 import { type SourceFlags, withSourceOptions } from './entries.js';
 
-export interface CheckFlags extends SourceFlags, FixFlags {
-  format: 'pretty' | 'json' | 'github' | 'sarif';
+export interface CheckLimits {
   maxWarnings?: number;
   strict?: boolean;
+}
+
+export interface CheckFlags extends SourceFlags, CheckLimits, FixFlags {
+  format: 'pretty' | 'json' | 'github' | 'sarif';
   updateBaseline?: boolean;
 }
 
@@ -14,8 +17,14 @@ function count(value: string): number {
   return Number(value);
 }
 
+export function withCheckLimits(command: Command): Command {
+  return command
+    .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
+    .option('--strict', 'fail if any part of the list is unknown, or any schema cannot be compiled');
+}
+
 export function defineCheck(program: Command): void {
-  withSourceOptions(program.command('check'))
+  withCheckLimits(withSourceOptions(program.command('check')))
     .description('report bad tool definitions; needs no init, and writes nothing unless asked to fix')
     .argument('[dir|file]', "the project's folder, or a saved list", '.')
     .addOption(
@@ -23,8 +32,6 @@ export function defineCheck(program: Command): void {
         .choices(['pretty', 'json', 'github', 'sarif'])
         .default('pretty'),
     )
-    .option('--max-warnings <count>', 'fail if there are more warnings than this', count)
-    .option('--strict', 'fail if any part of the list is unknown, or any schema cannot be compiled')
     .addOption(
       new Option('--update-baseline', "record today's findings, so that only new ones fail").conflicts('dryRun'),
     )
