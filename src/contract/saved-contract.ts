@@ -1,8 +1,17 @@
 // Reads a saved list: a `tools/list` result with or without its JSON-RPC envelope, a tools.json, or what `list` prints.
-import { type Contract, type ContractItem, KEY_MEMBERS, LISTS, type ListName } from '../model/contract.js';
+import {
+  type Condition,
+  type Contract,
+  type ContractItem,
+  formsOfEach,
+  KEY_MEMBERS,
+  LISTS,
+  type ListName,
+} from '../model/contract.js';
 import { UserError } from '../model/errors.js';
 import { isJsonObject, type JsonObject } from '../model/json.js';
 import type { Gap } from '../model/reasons.js';
+import { FORMAT } from './wire-form.js';
 
 /** Deeper JSON than this would overflow the stack of whatever reads it next. */
 const MAX_DEPTH = 1000;
@@ -33,7 +42,9 @@ export function savedContract(json: unknown, label: string): SavedContract {
   const paths: SavedContract['paths'] = new Map();
   for (const list of LISTS.filter(name => Array.isArray(lists[name]))) {
     const found = isReport ? reportedItems(lists, list, refuse) : listedItems(lists, list, refuse);
-    Object.assign(contract, { [list]: found.map(([item]) => item) });
+    const items = found.map(([item]) => item);
+    if (isReport || lists.format === FORMAT) markOtherForms(items);
+    Object.assign(contract, { [list]: items });
     for (const [item, path] of found)
       if (path) paths.set(item, [...base, ...(Array.isArray(json) ? [] : [list]), ...path]);
   }
@@ -51,6 +62,12 @@ export function refuseMalformed({ tools, prompts = [] }: Contract, label: string
     });
   refuseIn('tools', tools, faultOfTool);
   refuseIn('prompts', prompts, faultOfPrompt);
+}
+
+/** In a file of ours, a name that comes again is another configuration's form, and no duplicate. */
+function markOtherForms(items: ContractItem<unknown>[]): void {
+  for (const forms of formsOfEach(items))
+    for (const form of forms.filter(({ presence }) => presence === 'always').slice(1)) form.presence = 'conditional';
 }
 
 function refusal(label: string): Refuse {
@@ -124,11 +141,12 @@ function gapsOf({ nextCursor, unknown, totals, tools }: JsonObject, at: string):
 }
 
 function conditionalOn(given: unknown): Pick<ContractItem<unknown>, 'presence' | 'conditions'> {
-  const conditions = (Array.isArray(given) ? given : [])
-    .map(objectIn)
-    .flatMap(({ text, settings }) =>
-      typeof text === 'string' ? [{ text, settings: Array.isArray(settings) ? stringsIn(settings) : undefined }] : [],
-    );
+  const written = (Array.isArray(given) ? given : []).map(objectIn).filter(({ text }) => typeof text === 'string');
+  const conditions = written.map(({ text, settings, isOffByDefault }): Condition => ({
+    text: text as string,
+    settings: Array.isArray(settings) ? stringsIn(settings) : undefined,
+    isOffByDefault: isOffByDefault === true || undefined,
+  }));
   return { presence: 'conditional', conditions };
 }
 

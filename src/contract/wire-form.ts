@@ -3,6 +3,9 @@ import { type Contract, type ContractItem, formsOfEach, LISTS } from '../model/c
 import type { JsonObject } from '../model/json.js';
 import { hidesTools } from '../model/reasons.js';
 
+/** Marks a file in which one name may have several forms. */
+export const FORMAT = 1;
+
 /** The contracts of a workspace's packages become one. It holds no places, so it changes only when they do. */
 export function wireForm(contracts: Contract[]): JsonObject {
   const present = [...LISTS, 'instructions' as const].filter(list => contracts.some(contract => contract[list]));
@@ -29,7 +32,12 @@ export function wireForm(contracts: Contract[]): JsonObject {
       gaps.some(gap => gap.code === 'list-failed' && gap.list === list) ||
       contracts.some(contract => contract[list]?.some(({ key }) => key === undefined)),
   );
+  const hasForms = LISTS.some(list => {
+    const items = contracts.flatMap((contract): ContractItem<unknown>[] => contract[list] ?? []);
+    return formsOfEach(items).some(forms => definitionsOf(forms).length > 1 && !forms.every(isAsSent));
+  });
   return {
+    ...(hasForms && { format: FORMAT }),
     ...lists,
     instructions: (instructions as string[] | undefined)?.[0],
     conditional: filled(byList(conditionsOf)),
@@ -37,11 +45,15 @@ export function wireForm(contracts: Contract[]): JsonObject {
   };
 }
 
+/** Only a server's own list can hold one entry twice. */
+function isAsSent({ registration, presence }: ContractItem<unknown>): boolean {
+  return !registration && presence === 'always';
+}
+
 function definitionsOf(items: ContractItem<unknown>[]): unknown[] {
   const known = items.filter(({ key, definition }) => key !== undefined && definition !== undefined);
-  // Only a server's own list can hold one entry twice.
   const identityOf = (item: ContractItem<unknown>): unknown =>
-    item.registration ? JSON.stringify(item.definition) : item;
+    isAsSent(item) ? item : JSON.stringify(item.definition);
   return [...new Map(known.map(item => [identityOf(item), item.definition])).values()];
 }
 

@@ -95,6 +95,14 @@ test('a contract is the same after it is saved and read, with all that is condit
     expect(after[list]).toEqual(before[list].map(item => ({ ...item, location: undefined, registration: undefined })));
 });
 
+test('the forms of a saved tool are no duplicates, but the same name twice from a server is', () => {
+  const tools = [tool('find'), tool('find', 'Finds more.')];
+  const presences = json => savedContract(json, 'list.json').contract.tools.map(({ presence }) => presence);
+  const fromCode = contractOf({ registrations: tools.map(listing => registered('find', { listing })) });
+  expect(presences(wireForm([fromCode]))).toEqual(['always', 'conditional']);
+  expect(presences(wireForm([savedContract({ tools }, 'list.json').contract]))).toEqual(['always', 'always']);
+});
+
 describe('a transcript', () => {
   const response = result => JSON.stringify({ jsonrpc: '2.0', id: 1, result });
   const pages = [response({ tools: [tool('a')], nextCursor: '2' }), response({ tools: [tool('b')] })];
