@@ -104,6 +104,21 @@ test('list covers each package of a workspace, with paths from its root', async 
   );
 });
 
+test('list places each tool of a loop at its definition, and names what is never offered', async () => {
+  const before = `const tools = [
+  { name: 'find', input: z.object({}) },
+  { name: 'count', input: z.object({}) },
+];
+function unused(server) { server.registerTool('dead', {}, reply); }`;
+  const body = `for (const { name, input } of tools) server.registerTool(name, { inputSchema: input }, reply);
+  if (process.env.ADMIN) server.registerTool('drop', {}, reply);`;
+  const { stdout } = await new TestProject({ 'server.js': serverSource(body, { before }) }).succeeds('list');
+  expect(stdout).toMatch(/^find .* server\.js:4$/m);
+  expect(stdout).toMatch(/^count .* server\.js:5$/m);
+  expect(stdout).toMatch(/^drop \[1\] [^]*^\[1\] Conditional: .*ADMIN[^]*^3 tools/m);
+  expect(stdout).toContain('Defined, but not offered to clients: "dead" (server.js:7).');
+});
+
 test('list fails where it finds no tool', async () => {
   const { status, stdout } = await new TestProject({ 'src/index.ts': 'export {};' }).cli('list');
   expect([status, stdout]).toEqual([2, '']);

@@ -9,7 +9,7 @@ import { relativePath } from '../../project/paths.js';
 import { explainGap } from '../../report/reasons.js';
 import { explainUnknown, someOf } from '../../report/summary.js';
 import { argumentsOf } from './arguments.js';
-import type { Status } from './status.js';
+import type { Status } from './code.js';
 
 const HEAVIEST_FIELDS = 5;
 const UNREGISTERED_SHOWN = 30;

@@ -13,6 +13,11 @@ export async function inventoryOfReading({ root, parts, whyEmpty, advice }: Read
 async function withStatuses({ contract, root, code }: Part): Promise<Listed> {
   if (!code) return { contract, root };
   // The compiler takes long to load, and a saved list does without it.
-  const { statusesIn } = await import('../../compiler/inventory/status.js');
-  return { contract, root, isInWorkspace: !!code.project.workspace, statusOf: statusesIn(code) };
+  const { statusesIn, withOwnPlaces } = await import('../../compiler/inventory/code.js');
+  return {
+    contract: withOwnPlaces(contract, code),
+    root,
+    isInWorkspace: !!code.project.workspace,
+    statusOf: statusesIn(code),
+  };
 }

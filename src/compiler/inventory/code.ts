@@ -1,8 +1,11 @@
-// What a build would do with each tool.
+// What only the code can add to a row: what a build would do with the tool, and where it is defined.
 import { convertsNothing, type Registration, whyNotCompiled } from '../../model/catalog.js';
+import type { Contract } from '../../model/contract.js';
 import type { InventoryTool } from '../../model/inventory.js';
 import { type Plan, whyUnshared } from '../../model/plan.js';
 import { isCuredByWiring } from '../../model/reasons.js';
+import { cached } from '../../program/cached.js';
+import { definitionOf } from '../../program/definitions.js';
 import { explain } from '../../report/reasons.js';
 import { explainRefusal } from '../../report/refusals.js';
 import { planOf } from '../index.js';
@@ -35,4 +38,15 @@ function sharingOf(plan: Plan, { site = '', name }: Registration): Status {
     line: unshared.location.line,
   };
   return { status: plan.sharing[site] ?? 'compiled', notCached };
+}
+
+/** A loop or a wrapper registers many tools on one line, and each is defined elsewhere. */
+export function withOwnPlaces(contract: Contract, { project }: AnalyzedPackage): Contract {
+  const names = new Map<string, Set<unknown>>();
+  for (const { key, location } of contract.tools) cached(names, JSON.stringify(location), () => new Set()).add(key);
+  const tools = contract.tools.map(item => {
+    const isShared = item.key !== undefined && names.get(JSON.stringify(item.location))!.size > 1;
+    return isShared ? { ...item, location: definitionOf(project, item.key!) ?? item.location } : item;
+  });
+  return { ...contract, tools };
 }
