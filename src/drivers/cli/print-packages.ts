@@ -16,7 +16,8 @@ function nameOf({ workspace, root }: Project): string {
 }
 
 /** Prints one package's findings and summary. In a workspace they get a heading, and paths from its root. */
-export function printPackage({ project, result }: Outcome): void {
+export function printPackage({ project, result }: Outcome, isEmptyAllowed = false): void {
+  if (isEmptyAllowed && printEmptyPackages([{ project, result }])) return;
   const { workspace, root } = project;
   if (!workspace) return printResult(project, result, 'compiled');
   const rebase = (file: string): string => relativePath(workspace, path.resolve(root, file));
