@@ -13,6 +13,8 @@ export interface Summary {
   tools: Tally;
   /** Prompts, elicitations and direct converter calls. */
   others: Tally;
+  /** Set where every tool's JSON is written by hand, so that there is nothing to compile. */
+  isHandWritten?: true;
   /** False where the server may have another number of tools than `tools.total`. `gaps` says why. */
   isTotalKnown?: boolean;
   gaps?: Gap[];

@@ -179,7 +179,7 @@ export function explainEntryAdvice(advice: EntryAdvice | undefined): string {
   if (!advice) return 'Name an entry, so that the server is run once to find it.';
   if (advice.code === 'add-another-entry') return 'No entry reached it: add one for the configuration that does.';
   if (advice.code === 'entry-list-failed')
-    return `The entry ${advice.entry} answered tools/list with the error ${JSON.stringify(advice.message)}. An entry has no network and none of your variables.`;
+    return `The entry ${advice.entry} answered tools/list with the error ${JSON.stringify(advice.message)}. An entry has no network and none of your variables. If the list needs those, ask the server with --server "<command>".`;
   const { command, entry, isProgram } = advice;
   if (entry === undefined)
     return `To find it, write a file that exports the server without starting it, and run: mcp-aot ${command} --entry <file>#<export>`;

@@ -5,7 +5,8 @@ import { plural, plain } from './terminal.js';
 
 const GAPS_SHOWN = 3;
 
-export function summaryLine(summary: Summary, verb: 'compiled' | 'checked'): string {
+export function summaryLine(summary: Summary, done: 'compiled' | 'checked'): string {
+  const verb = summary.isHandWritten && summary.others.total === 0 ? 'checked' : done;
   const { tools, others, errors, warnings, isTotalKnown = true, gaps = [], unknown = [], tokensSaved = 0 } = summary;
   const missed = tools.total - tools[verb];
   const parts = [

@@ -65,7 +65,8 @@ export function withUnobservedPresence(found: Registration, runs: EntryRun[], ma
   const definition = found.listing ?? found.offered;
   const isOtherForm =
     found.isAlternative && !found.unknownKeys?.length && !same.some(entry => isDeepStrictEqual(entry, definition));
-  return [{ ...found, presence: isNamed && isOtherForm ? 'conditional' : 'absent', isUncounted: undefined }];
+  if (!isNamed || !isOtherForm) return [{ ...found, presence: 'absent', isUncounted: undefined }];
+  return [{ ...found, presence: 'conditional', conditions: [{ text: 'the form of another configuration' }] }];
 }
 
 /** A list that fails on a schema which cannot be converted has a finding, and is known from what was recorded. */

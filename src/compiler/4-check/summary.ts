@@ -1,4 +1,10 @@
-import { type Catalog, hasNothingToCompile, type Registration, whyNotCompiled } from '../../model/catalog.js';
+import {
+  type Catalog,
+  convertsNothing,
+  hasNothingToCompile,
+  type Registration,
+  whyNotCompiled,
+} from '../../model/catalog.js';
 import { type Contract, type ContractItem, formsOfEach, type Unknown, unknownIn } from '../../model/contract.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import { type Gap, hidesTools } from '../../model/reasons.js';
@@ -28,6 +34,7 @@ export function summarizeContracts(contracts: Contract[], gaps: Gap[], diagnosti
   return {
     tools: tally(contracts.flatMap(({ tools }) => formsOfEach(tools))),
     others: tally([]),
+    ...(isHandWritten(contracts.flatMap(({ tools }) => tools)) && { isHandWritten: true }),
     ...(gaps.length > 0 && { isTotalKnown: !gaps.some(hidesTools), gaps }),
     ...(unknown.length > 0 && { unknown }),
     errors: count('error'),
@@ -40,6 +47,10 @@ export function isNothingChecked({ registrations, gaps = [] }: Catalog): boolean
   const checked = registrations.filter(({ unreached }) => !unreached);
   if (checked.some(({ kind }) => kind === 'tool' || kind === 'conversion')) return false;
   return checked.length === 0 || gaps.some(hidesTools) || registrations.some(({ kind }) => kind === 'tool');
+}
+
+function isHandWritten(tools: Counted[]): boolean {
+  return tools.length > 0 && tools.every(({ registration }) => registration && convertsNothing(registration));
 }
 
 /** Whether the rules have seen it. They also report a schema that cannot be converted. */

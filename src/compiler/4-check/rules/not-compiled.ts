@@ -1,4 +1,4 @@
-import { hasNothingToCompile, whyNotCompiled } from '../../../model/catalog.js';
+import { convertsNothing, hasNothingToCompile, whyNotCompiled } from '../../../model/catalog.js';
 import { defineRule } from '../rule.js';
 
 export const notCompiled = defineRule({
@@ -10,7 +10,12 @@ export const notCompiled = defineRule({
     const { registration } = subject;
     const reason = whyNotCompiled(registration);
     if (!reason || hasNothingToCompile(registration)) return [];
-    const state = registration.unreached ? 'Not checked, and left to run time' : 'Left to run time';
+    if (registration.presence === 'absent' && registration.unreached) return [];
+    const state = !registration.unreached
+      ? 'Left to run time'
+      : convertsNothing(registration)
+        ? 'Not checked'
+        : 'Not checked, and left to run time';
     const { cause, remedy } = subject.explain(reason);
     return [{ message: `${state}: ${cause.replace(/\.$/, '')}. ${remedy}` }];
   },
