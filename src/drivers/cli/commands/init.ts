@@ -24,12 +24,12 @@ export async function init(dir: string, flags: InitFlags): Promise<number> {
   if (flags.dryRun) printDiff(base, projects, changes);
   else writeFiles(base.root, changes);
 
+  const exitCode = exitCodeOfAll(plans);
   for (const plan of plans) {
-    printPackage(plan);
+    printPackage(plan, exitCode === EXIT.done);
     if (plan.hoisted > 0) console.log(`Hoisted ${plural(plan.hoisted, 'constant')} to module level.`);
   }
   const wired = plans.find(({ isWired }) => isWired);
-  const exitCode = exitCodeOfAll(plans);
   const whyUnwritten = exitCode === EXIT.done ? ', since no server could be connected to the generated folder' : '';
   if (changes.length === 0) console.log(wired ? 'Nothing to change.' : `Nothing was written${whyUnwritten}.`);
   printList(flags.dryRun ? 'Would change (nothing was written):' : 'Changed:', listChanges(base, changes));
