@@ -1,12 +1,10 @@
-// `npm start`: runs each command on a copy of examples/notes.
+// `npm start`: shows the main commands on a copy of examples/notes.
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { pathToFileURL } from 'node:url';
 
 if (!fs.existsSync('node_modules/typescript')) execSync('npm ci', { stdio: 'inherit' });
-else execSync('npm run --silent build', { stdio: 'inherit' });
+else execSync('node scripts/build.js', { stdio: 'inherit' });
 const { build } = await import('esbuild');
-const { post } = await import('../bench/request.js');
 
 const folder = '.scratch/demo';
 const source = `${folder}/src/server.ts`;
@@ -29,36 +27,26 @@ function show(caption, command, expectedStatus = 0) {
   if (status !== expectedStatus) process.exit(1);
 }
 
-show('What the tools cost a model', 'list');
+const edit = (from, to) => fs.writeFileSync(source, original.replaceAll(from, to));
 
-fs.writeFileSync(source, original.replace(".describe('Shown in lists')", ".meta({ 'x-mcp-header': 'Note Title' })"));
-show('After an edit that makes clients drop a tool', 'check', 1);
+show('The tools, and what they cost a model', 'list');
 
-fs.writeFileSync(source, original.replaceAll('query', 'text'));
+edit('z.array(z.string())', 'z.array(z.string().regex(/^[a-z]+$/i))');
+show('After an edit that makes the list say less than the server accepts', 'check');
+show('The fix, which is tried on the real schema before it is offered', 'check --fix --dry-run');
+
+edit('query', 'text');
 show('After an argument is renamed', 'diff --base main', 1);
 
 fs.writeFileSync(source, original);
-for (const outdir of ['plain', 'dist'])
-  await build({ entryPoints: [source], outdir: `${folder}/${outdir}`, sourcemap: true });
-show("Compiling a build's output", 'apply dist');
+fs.writeFileSync(`${folder}/README.md`, '<!-- mcp-aot:tools -->\n<!-- /mcp-aot:tools -->\n');
+show("Keeping the README's table current", 'docs');
+console.log(fs.readFileSync(`${folder}/README.md`, 'utf8').match(/^\|.*/gm).join('\n'));
 
-const lists = [];
-for (const outdir of ['plain', 'dist']) {
-  const { handler } = await import(pathToFileURL(`${folder}/${outdir}/server.js`).href);
-  lists.push(() => post('v2', handler, 'tools/list'));
-}
-const isSame = (await lists[0]()) === (await lists[1]());
-const times = [0, 0];
-for (let round = 0; round < 600; round++) {
-  for (const [index, list] of lists.entries()) {
-    const start = performance.now();
-    await list();
-    if (round >= 100) times[index] += (performance.now() - start) / 500;
-  }
-}
-console.log(`\ntools/list gives ${isSame ? 'the same bytes' : 'OTHER BYTES'} before and after.`);
-console.log(
-  `Before: ${times[0].toFixed(2)} ms a request. After: ${times[1].toFixed(2)} ms. The gain grows with the number of tools.`,
+await build({ entryPoints: [source], outdir: `${folder}/dist`, sourcemap: true });
+show(
+  'What compiling would change, and gain. The gain grows with the number of tools',
+  'verify dist --entry dist/server.js#handler',
 );
-console.log(`The compiled copy is in ${folder}.`);
-process.exitCode = isSame ? 0 : 1;
+show("Compiling a build's output", 'apply dist');
+console.log(`\nThe project is in ${folder}.`);
