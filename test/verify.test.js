@@ -27,7 +27,7 @@ test('tells settings and the clock from real differences, runs no handler, and c
   const before = project.snapshot();
   const report = await verify(project, ...FACTORY);
   expect(project.snapshot()).toEqual(before);
-  expect(report).toMatchObject({ status: 0, isSame: true, entries: [{ servers: 3, tools: 3, buildsServer: true }] });
+  expect(report).toMatchObject({ status: 0, isSame: true, entries: [{ servers: 5, tools: 3, buildsServer: true }] });
   expect(brief(report)).toEqual(
     expect.arrayContaining([
       'configured tools/call find',
@@ -116,6 +116,10 @@ test('says so when there is nothing to compare', async () => {
     status: 2,
     stderr: expect.stringContaining('loads nothing that is compiled in dist'),
   });
+  project.write({ 'dist/server.js': serverSource(FIND.replace('z.string()', 'z.date()')) });
+  expect((await project.cli('verify', 'dist', ...FACTORY)).stderr).toMatch(
+    /would not compile this. It finds 1 error.*"find"/,
+  );
 });
 
 describe('a difference', () => {

@@ -57,7 +57,7 @@ function entryLines({
     ofKind(kind).length > 0 ? [`  ${cause}: ${some(ofKind(kind).map(subjectOf))}.`] : [];
   return [
     colors.bold(plain(entry)),
-    `  Compared the lists, and ${plural(calls, 'call')} of ${plural(tools - unvalidated.length, 'tool')}${servers > 1 ? `, ${servers} times over` : ''}.`,
+    `  Compared the lists, and ${plural(calls, 'call')} of ${plural(tools - unvalidated.length, 'tool')}${servers > 1 ? `, over ${servers} connections` : ''}.`,
     ...(unvalidated.length > 0
       ? [`  Not called, since only a handler would validate them: ${some(unvalidated)}.`]
       : []),

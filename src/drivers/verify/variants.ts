@@ -34,11 +34,15 @@ export async function variantsOf(
     const plain = files.flatMap(file => file.changes(new MagicString(file.code), folder));
     return { compiledBy: 'apply', plain, compiled: [], bytesAdded: -growthOf([...plain, ...removals]) };
   }
-  const { project, result, changes } = await planApply({ root, entries }, folder, options);
+  let plan = await planApply({ root, entries }, folder, options);
+  // The list of an entry may break rules that a build which names no entry never sees.
+  if (plan.result.summary.errors > 0 && entries.length > 0) plan = await planApply({ root }, folder, options);
+  const { project, result, changes } = plan;
   if (importsGenerated(project))
     return { compiledBy: 'init', plain: [], compiled: [], bytesAdded: -growthOf(removals) };
   if (hasFailed(result)) {
-    const cause = result.whyEmpty ?? `It has ${plural(result.summary.errors, 'error')}, which "mcp-aot check" shows.`;
+    const errors = result.diagnostics.filter(({ severity }) => severity === 'error');
+    const cause = result.whyEmpty ?? `It finds ${plural(errors.length, 'error')}, such as: ${errors[0]?.message}`;
     throw new UserError(`${relativePath(root, folder) || '.'}: "apply" would not compile this. ${cause}`);
   }
   // A build that has overwritten the edits of `apply` leaves its generated files behind.

@@ -7,8 +7,8 @@ import { measure } from './costs.js';
 import { verdictsOn, watch } from './servers.js';
 import { overOwnStdio } from './stdio.js';
 
-/** A schema is shared once it has been met twice, so the third server is the first to get all that can be shared. */
-const ROUNDS = 3;
+/** Caches and memos keep only what they have met before, one after the other. The fifth server gets all of it. */
+const ROUNDS = 5;
 /** The runtime that `apply` generates puts its table here. */
 const TABLES = Symbol.for('mcp-aot.tables.1');
 
@@ -30,7 +30,8 @@ async function observe(first: Send, connect?: () => Promise<Send>): Promise<neve
     if (!next) break;
     session = next;
     const listed = await readLists(session.request, session.greeting);
-    rounds.push({ listed, ...(calls && (await validate(session.request, calls))) });
+    const isCalled = calls && (step === 0 || step === ROUNDS - 1);
+    rounds.push({ listed, ...(isCalled && (await validate(session.request, calls))) });
   }
   const costs = isTimed ? await measure(session.request, connect, validCalls(calls!, rounds[0]!)) : undefined;
   return finish<Observation>({ rounds, hasRuntime: TABLES in globalThis, costs });
