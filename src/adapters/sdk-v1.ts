@@ -1,7 +1,8 @@
-import { type Adapter, CONVERTER_CALL } from './adapter.js';
-import { MCP_SERVER, REGISTER_PROMPT, REGISTER_TOOL } from './sdk-v2.js';
+import { type Adapter, converterCall } from './adapter.js';
+import { MCP_SERVER } from './sdk-v2.js';
 
 export const sdkV1 = {
+  name: 'sdk-v1',
   packages: ['@modelcontextprotocol/sdk'],
   standIn: {
     id: 'v1',
@@ -9,17 +10,11 @@ export const sdkV1 = {
     replacements: [MCP_SERVER],
     offersPrecompile: true,
   },
-  methods: {
-    registerTool: REGISTER_TOOL,
-    registerToolTask: REGISTER_TOOL,
-    registerPrompt: REGISTER_PROMPT,
-    tool: { kind: 'tool', arity: [2, 5], schemas: 'between' },
-    prompt: { kind: 'prompt', arity: [2, 4], schemas: 'between' },
-  },
 } satisfies Adapter;
 
 /** The SDK's own converter, which some low-level servers call. */
 export const sdkV1Converter = {
+  name: 'sdk-v1-converter',
   packages: sdkV1.packages,
   standIn: {
     id: 'json-schema-compat',
@@ -32,5 +27,5 @@ export const sdkV1Converter = {
       },
     ],
   },
-  functions: { toJsonSchemaCompat: { ...CONVERTER_CALL, method: 'toJsonSchemaCompat' } },
+  forms: [converterCall('toJsonSchemaCompat')],
 } satisfies Adapter;

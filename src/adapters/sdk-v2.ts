@@ -1,4 +1,4 @@
-import { type Adapter, type CallForm, keyed, type Replacement } from './adapter.js';
+import { type Adapter, keyed, type Replacement } from './adapter.js';
 
 export const MCP_SERVER: Replacement = {
   name: 'McpServer',
@@ -7,14 +7,8 @@ export const MCP_SERVER: Replacement = {
   isServerClass: true,
 };
 
-export const REGISTER_TOOL: CallForm = {
-  kind: 'tool',
-  arity: [3, 3],
-  schemas: keyed(1, 'inputSchema', 'outputSchema'),
-};
-export const REGISTER_PROMPT: CallForm = { kind: 'prompt', arity: [3, 3], schemas: keyed(1, 'argsSchema') };
-
 export const sdkV2 = {
+  name: 'sdk-v2',
   packages: ['@modelcontextprotocol/server'],
   standIn: {
     id: 'v2',
@@ -30,13 +24,16 @@ export const sdkV2 = {
     ],
     offersPrecompile: true,
   },
-  methods: { registerTool: REGISTER_TOOL, registerPrompt: REGISTER_PROMPT },
-  functions: {
-    'inputRequired.elicit': {
+  forms: [
+    {
+      syntax: 'function',
+      name: 'inputRequired.elicit',
       method: 'elicit',
       kind: 'elicitation',
       arity: [1, 1],
       schemas: keyed(0, 'requestedSchema'),
+      onlyReads: true,
+      evaluate: run => run.conversion(),
     },
-  },
+  ],
 } satisfies Adapter;

@@ -17,7 +17,7 @@ const HELPERS: ModuleSpec = {
 };
 
 function standIn(replaced: Replaced, usesElicitation: boolean): ModuleSpec {
-  const { specifier: from, replacements, offersPrecompile } = STAND_INS[replaced];
+  const { specifier: from, replacements, offersPrecompile } = STAND_INS[replaced]!;
   const used = replacements.filter(({ isForElicitation }) => usesElicitation || !isForElicitation);
   const localOf = (name: string): string => `plain${name[0]!.toUpperCase()}${name.slice(1)}`;
   const constants = used.map(({ name, wrap, isServerClass, isAlsoDefault, typeParameters }) => ({
@@ -53,5 +53,5 @@ export function importableModules(
 
 /** For a loader that serves modules from memory, and cannot know beforehand which will be asked for. */
 export function everyNeed(names: ModuleNames): Needs {
-  return { names, replaced: Object.keys(REPLACED) as Replaced[], usesElicitation: true, usesHelpers: true };
+  return { names, replaced: Object.keys(REPLACED), usesElicitation: true, usesHelpers: true };
 }

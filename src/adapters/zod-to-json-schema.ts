@@ -1,8 +1,7 @@
-import { type Adapter, CONVERTER_CALL } from './adapter.js';
-
-const CALL = { ...CONVERTER_CALL, method: 'zodToJsonSchema' } as const;
+import { type Adapter, converterCall } from './adapter.js';
 
 export const zodToJsonSchema = {
+  name: 'zod-to-json-schema',
   packages: ['zod-to-json-schema'],
   standIn: {
     id: 'zod-to-json-schema',
@@ -16,5 +15,5 @@ export const zodToJsonSchema = {
       },
     ],
   },
-  functions: { zodToJsonSchema: CALL, default: CALL },
+  forms: [converterCall('zodToJsonSchema'), converterCall('default', 'zodToJsonSchema')],
 } satisfies Adapter;

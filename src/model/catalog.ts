@@ -8,8 +8,8 @@ import type { EntryAdvice, Gap, Reason, Uncompiled, Unreached } from './reasons.
 
 export type SdkLine = 'v1' | 'v2';
 
-/** A library that lists tools without the project's own McpServer. */
-export type Framework = 'fastmcp' | 'claude-agent-sdk';
+/** The name of an adapter whose library lists tools without the project's own McpServer. */
+export type Framework = string;
 
 /** A tool's entry in `tools/list`. */
 export interface ListedTool extends JsonObject {

@@ -5,27 +5,14 @@ import type { Gap, Unwired } from './reasons.js';
 import type { SliceSource } from './slices.js';
 import type { Needs, Wiring } from './wiring.js';
 
-/** `file:line:column` of the call, so it is the same in every phase and on every machine. */
+/** `file:line:column` of the call, so it is the same in every phase and on every machine. An option adds `#<key>`. */
 export type SiteId = string;
 
-/** A module of a library that the generated folder can stand in for. */
-export type Replaced = SdkLine | 'zod-to-json-schema' | 'json-schema-compat' | 'fastmcp';
+/** The id of a stand-in: a module of a library that the generated folder can replace. An SDK's is its line. */
+export type Replaced = string;
 
-/** A converter that a project calls itself. */
-export type ConverterKind =
-  'zodToJsonSchema' | 'toJsonSchemaCompat' | 'toJSONSchema' | 'schema.toJSONSchema' | 'elicit' | 'elicitInput';
-
-export type ServerMethod =
-  | 'registerTool'
-  | 'registerToolTask'
-  | 'tool'
-  | 'registerPrompt'
-  | 'prompt'
-  | 'update'
-  | 'registerAppTool'
-  | 'addTool'
-  | 'addTools'
-  | 'agentTool';
+/** How a site is written: a call of a method or a function, a decorator, an option of a server, or a file's exports. */
+export type SiteSyntax = 'method' | 'function' | 'decorator' | 'option' | 'exports';
 
 export interface SchemaArgument {
   role: SchemaRole;
@@ -34,15 +21,21 @@ export interface SchemaArgument {
   key?: string;
 }
 
-/** A call that hands a schema to the SDK or to a converter, as far as its text shows. */
+/** A place that hands something to the SDK, a framework or a converter, as far as its text shows. */
 export interface SiteCall {
   id: SiteId;
   kind: RegistrationKind;
-  method: ServerMethod | ConverterKind;
+  /** The id of the adapter's form that it has. */
+  form: string;
+  syntax: SiteSyntax;
+  method: string;
   location: Location;
   /** The absolute path of the file that the spans refer to. */
   file: string;
+  /** An expression, or for `exports` the whole file. */
   call: Span;
+  /** Set where the server is the call's first argument, as in `method.call(server, …)`, and the name its second. */
+  isServerFirst?: boolean;
   /** The server. Absent for a converter. */
   receiver?: Span;
   /** A positional `tool()` call may give several candidates. */
@@ -54,6 +47,7 @@ export interface SiteInfo extends SiteCall {
   lines: Span;
   sdk?: SdkLine;
   framework?: Framework;
+  isLowLevel?: true;
   /** The module of the SDK or the framework that lists the tool. */
   sdkFile?: string;
   /** Whether a converter call is the `inputSchema` of a tool that the project lists itself. */

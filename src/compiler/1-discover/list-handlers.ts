@@ -1,29 +1,43 @@
 // The places at which a project answers `tools/list` itself.
+import { TOOL_LIST } from '../../adapters/low-level.js';
 import { SDK_SCHEMA_USES } from '../../adapters/schema-uses.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { Program } from '../../program/program.js';
-import { accessedName, isAccess, isFunction, literalText, rewrap, unwrap, walkValues } from '../../program/syntax.js';
+import {
+  accessedName,
+  isAccess,
+  isFunction,
+  keyText,
+  literalText,
+  rewrap,
+  unwrap,
+  walkValues,
+} from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import type { Scan } from './scan.js';
 
+/** Also where the handler is put straight into the SDK's map. */
 export function listHandlers(program: Program): ts.CallExpression[] {
   const { project } = program;
   const calls: ts.CallExpression[] = [];
-  for (const file of project.sources.filter(source =>
-    /ListToolsRequestSchema|tools\/list/.test(project.read(source)),
-  )) {
+  for (const file of project.sources.filter(source => TOOL_LIST.some(word => project.read(source).includes(word)))) {
     walkValues(program.source(file), node => {
       if (!ts.isCallExpression(node) || !/^(set|setRequestHandler)$/.test(accessedName(unwrap(node.expression)) ?? ''))
         return;
       const [key] = node.arguments;
-      if (
-        key &&
-        (literalText(key) === 'tools/list' || program.packageOf(key)?.path.at(-1) === 'ListToolsRequestSchema')
-      )
-        calls.push(node);
+      if (key && TOOL_LIST.includes(literalText(key) ?? program.packageOf(key)?.path.at(-1) ?? '')) calls.push(node);
     });
   }
   return calls;
+}
+
+/** Whether the code names the member through which the SDK's own handlers can be reached. */
+function reachesHandlers(program: Program, file: string): boolean {
+  const { handlers } = SDK_SCHEMA_USES;
+  let isFound = false;
+  if (program.project.read(file).includes(handlers))
+    walkValues(program.source(file), node => void (isFound ||= keyText(node) === handlers));
+  return isFound;
 }
 
 /**
@@ -37,7 +51,7 @@ export function replacesEveryV1List({ program }: Analysis, { uses, handlerCalls,
   const handlers = listHandlers(program);
   return (
     classes.every(({ node }) => handlers.some(call => alwaysFollows(program, call, rewrap(node).parent))) &&
-    !project.sources.some(file => project.read(file).includes(SDK_SCHEMA_USES.handlers))
+    !project.sources.some(file => reachesHandlers(program, file))
   );
 }
 

@@ -1,21 +1,25 @@
 // One pass over the sources, for the registrations and for whatever builds a server.
-import { FASTMCP_COMPILED_FROM } from '../../adapters/fastmcp.js';
-import { adaptersOf, CONVERTING_EXPORTS, replacedBy } from '../../adapters/index.js';
+import { adaptersOf, lineOfSpecifier, replacedBy, STAND_INS } from '../../adapters/index.js';
 import type { SdkLine } from '../../model/catalog.js';
 import type { Replaced } from '../../model/facts.js';
 import { withinStack } from '../../program/parse.js';
 import type { PackageMeaning, Program } from '../../program/program.js';
-import { isAccess, isOperator, isReference, rewrap, walkValues } from '../../program/syntax.js';
+import { isAccess, isOperator, isReference, keyText, rewrap, walkValues } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage, isVersionAtLeast } from '../../project/packages.js';
+import { fileSites } from './file-sites.js';
+import { returnsNothing } from './handler-result.js';
 import { reExportsIn } from './re-exports.js';
-import { type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
+import { optionValue } from './site-call.js';
+import { optionSites, type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
 
 /** A use, as a value, of an export that the generated folder replaces. */
 export interface LibraryUse {
   node: ts.Node;
   replaced: Replaced;
   meaning: PackageMeaning;
+  /** Whether it is the class of a server, the SDK's or a framework's. */
+  isServerClass: boolean;
   /** Set if it is the McpServer class. */
   serverLine?: SdkLine;
 }
@@ -23,9 +27,11 @@ export interface LibraryUse {
 export interface Scan {
   sites: Site[];
   uses: LibraryUse[];
-  /** Calls of mcp-handler's `createMcpHandler`. */
+  /** Calls of an adapter's `handlerFactory`. */
   handlerCalls: ts.CallExpression[];
   precompileCalls: ts.CallExpression[];
+  /** Each mention of a class, the SDK's or a framework's, that builds servers. */
+  serverClasses: ts.Node[];
   reExports: PackageMeaning[];
   /** Every specifier that points into the generated folder. */
   generatedImports: { specifier: ts.Expression; meaning: PackageMeaning }[];
@@ -38,6 +44,7 @@ export function scan(program: Program, files: string[]): Scan {
     uses: [],
     handlerCalls: [],
     precompileCalls: [],
+    serverClasses: [],
     reExports: [],
     generatedImports: [],
   };
@@ -47,10 +54,18 @@ export function scan(program: Program, files: string[]): Scan {
     withinStack(project.relative(file), () => walkValues(program.source(file), node => visit(program, node, found)));
     found.reExports.push(...reExportsIn(program, program.source(file)));
   }
-  return found;
+  found.sites.push(...fileSites(program, files));
+  return { ...found, sites: found.sites.filter(site => !isEmptyList(program, site)) };
+}
+
+function isEmptyList(program: Program, site: Site): boolean {
+  const { each, option } = site.form;
+  const handler = option ? optionValue(site) : site.args.at(-1);
+  return each?.of === 'results' && !!handler && returnsNothing(program, handler, each.key);
 }
 
 function visit(program: Program, node: ts.Node, found: Scan): void {
+  if (ts.isCallExpression(node) || ts.isNewExpression(node)) found.sites.push(...optionSites(program, node));
   if (ts.isStringLiteralLike(node) && isSpecifier(node)) {
     const meaning = program.module(node);
     if (meaning?.kind === 'package' && meaning.isWired) found.generatedImports.push({ specifier: node, meaning });
@@ -68,14 +83,28 @@ function visit(program: Program, node: ts.Node, found: Scan): void {
   } else if (isReference(node) || isAccess(node)) {
     const use = libraryUse(program, node);
     if (use) found.uses.push(use);
+    if (isServerClass(program, node)) found.serverClasses.push(node);
   }
 }
 
 function isSpecifier(node: ts.StringLiteralLike): boolean {
   const { parent } = node;
   if (ts.isCallExpression(parent))
-    return parent.arguments[0] === node && /^(import|require)$/.test(parent.expression.getText());
+    return (
+      parent.arguments[0] === node &&
+      (parent.expression.kind === ts.SyntaxKind.ImportKeyword || keyText(parent.expression) === 'require')
+    );
   return ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent) || ts.isExternalModuleReference(parent);
+}
+
+function isServerClass(program: Program, node: ts.Expression): boolean {
+  const { parent } = rewrap(node);
+  const library =
+    isAccess(parent) || isOperator(parent, ts.SyntaxKind.InstanceOfKeyword) ? undefined : program.packageOf(node);
+  return (
+    !!library &&
+    adaptersOf(library.specifier).some(({ serverClass }) => serverClass && serverClass === library.path.at(-1))
+  );
 }
 
 function libraryUse(program: Program, node: ts.Expression): LibraryUse | undefined {
@@ -85,8 +114,17 @@ function libraryUse(program: Program, node: ts.Expression): LibraryUse | undefin
   const { parent } = rewrap(node);
   const path = meaning.path.join('.').replace(/^default\.(?=.)/, '');
   if (isAccess(parent) || isOperator(parent, ts.SyntaxKind.InstanceOfKeyword)) return undefined;
-  if (!CONVERTING_EXPORTS[replaced].includes(path)) return undefined;
-  const version = replaced === 'fastmcp' && installedPackage(meaning.specifier, program.fileOf(node))?.version;
-  if (version && !isVersionAtLeast(version, FASTMCP_COMPILED_FROM)) return undefined;
-  return { node, replaced, meaning, serverLine: path === 'McpServer' ? (replaced as SdkLine) : undefined };
+  const { replacements, since } = STAND_INS[replaced]!;
+  const replacement = replacements.find(({ uses }) => uses.includes(path));
+  if (!replacement) return undefined;
+  const version = since && installedPackage(meaning.specifier, program.fileOf(node))?.version;
+  if (version && !isVersionAtLeast(version, since)) return undefined;
+  const { isServerClass = false } = replacement;
+  return {
+    node,
+    replaced,
+    meaning,
+    isServerClass,
+    serverLine: isServerClass ? lineOfSpecifier(meaning.specifier) : undefined,
+  };
 }

@@ -1,8 +1,8 @@
 // Describes each site for the later phases: its SDK line, and whether its server uses the generated code.
 import path from 'node:path';
-import { packageName, REPLACED } from '../../adapters/index.js';
+import { lineOfSpecifier, packageName, REPLACED } from '../../adapters/index.js';
 import { sdkHome } from '../../adapters/sdk-home.js';
-import type { Framework, SdkLine } from '../../model/catalog.js';
+import type { SdkLine } from '../../model/catalog.js';
 import { placeOf, UserError } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
 import type { Unwired } from '../../model/reasons.js';
@@ -15,14 +15,8 @@ import { isInside } from '../../project/paths.js';
 import { whyTableUnused } from './guests.js';
 import { listEntryOf } from './list-entry.js';
 import type { LibraryUse, Scan } from './scan.js';
-import {
-  type ConverterSite,
-  describeCall,
-  isServerSite,
-  lineOfSpecifier,
-  type ServerSite,
-  type Site,
-} from './sites.js';
+import { describeCall } from './site-call.js';
+import { type ConverterSite, isServerSite, type ServerSite, type Site } from './sites.js';
 import { handlerCallback, isOutOfReach, isPrecompiled } from './wiring.js';
 
 /** A place that builds servers. Without a line, it builds whichever the project has. */
@@ -39,7 +33,7 @@ export class SiteDescriber {
   private readonly program: Program;
   private readonly mainLine: SdkLine;
   private readonly servers: ServerSource[];
-  private readonly fastMcpUses: LibraryUse[];
+  private readonly uses: LibraryUse[];
   private readonly editable: Set<string>;
   private readonly sdkFiles = new Map<string, string | undefined>();
   private sdkHome?: string;
@@ -49,7 +43,7 @@ export class SiteDescriber {
     this.program = analysis.program;
     this.mainLine = mainLine;
     this.editable = new Set(this.program.project.editable);
-    this.fastMcpUses = scan.uses.filter(({ replaced }) => replaced === 'fastmcp');
+    this.uses = scan.uses;
     const isInFileWithPrecompile = (node: ts.Node): boolean =>
       scan.precompileCalls.some(call => call.getSourceFile() === node.getSourceFile());
     this.servers = [
@@ -63,24 +57,30 @@ export class SiteDescriber {
     ];
   }
 
-  /** Undefined for a `.tool()` or `.prompt()` in a project whose SDK has no such method. */
+  /** Undefined for a method that the project's SDK does not have. */
   describe(site: Site): SiteInfo | undefined {
-    const source = site.call.getSourceFile();
-    const lineAt = (position: number): number => source.getLineAndCharacterOfPosition(position).line + 1;
-    const lines = { start: lineAt(site.call.getStart()), end: lineAt(site.call.arguments.pos) };
+    const { node, adapter, form } = site;
+    const lineAt = (position: number): number => node.getSourceFile().getLineAndCharacterOfPosition(position).line + 1;
+    const lines = {
+      start: lineAt(node.getStart()),
+      end: lineAt(ts.isSourceFile(node) ? node.end : node.arguments!.pos),
+    };
     const common = { ...describeCall(this.program, site), lines };
     if (!isServerSite(site)) {
       return {
         ...common,
         unwired: this.whyCallUnwired(site),
-        isListed: !!listEntryOf(this.analysis, site.call),
-        isGuarded: !!ts.findAncestor(site.call, ts.isTryStatement),
+        isListed: !!listEntryOf(this.analysis, site.node),
+        isGuarded: !!ts.findAncestor(node, ts.isTryStatement),
       };
     }
-    if (site.framework) return { ...common, ...this.ofFramework(site, site.framework) };
+    if (adapter.isLowLevel) return { ...common, isLowLevel: true };
+    if (site.kind === 'instructions') return common;
+    if (adapter.framework) return { ...common, ...this.ofFramework(site, adapter.framework) };
     const line = this.lineOf(site);
-    if (line === 'v2' && (site.method === 'tool' || site.method === 'prompt')) return undefined;
-    return { ...common, sdk: line, sdkFile: this.sdkFile(site, line), unwired: this.whyUnwired(site.call, line) };
+    if ((form.line ?? line) !== line) return undefined;
+    const unwired = site.kind === 'resource' ? undefined : this.whyUnwired(node, line);
+    return { ...common, sdk: line, sdkFile: this.sdkFile(site, line), unwired };
   }
 
   /** Judged by the servers in the call's own file, or else by all of the project's. */
@@ -96,7 +96,7 @@ export class SiteDescriber {
     return this.whyOutOfReach(unwired.meaning) ?? { code, at: this.program.where(unwired.node) };
   }
 
-  private whyCallUnwired({ call, method, subject, isWired }: ConverterSite): Unwired | undefined {
+  private whyCallUnwired({ node: call, method, subject, isWired }: ConverterSite): Unwired | undefined {
     const { program } = this;
     const library = method.endsWith('toJSONSchema') ? undefined : program.packageOf(subject);
     // Another package's runtime has this project's table only if that package is its host.
@@ -109,19 +109,20 @@ export class SiteDescriber {
     return this.editable.has(this.program.fileOf(node));
   }
 
-  private ofFramework({ call, receiver }: ServerSite, framework: Framework): Partial<SiteInfo> {
-    const { program, fastMcpUses } = this;
-    const byDependency = { code: 'converted-by-dependency' } as const;
-    if (framework === 'claude-agent-sdk') {
-      const { specifier, source } = program.packageOf(receiver)!;
-      return { framework, sdkFile: this.libraryFile(specifier, [source]), unwired: byDependency };
-    }
-    const plain = fastMcpUses.find(({ meaning }) => !meaning.isWired);
-    const unwired =
-      plain &&
-      (this.whyOutOfReach(plain.meaning) ?? { code: 'server-unwired' as const, at: program.where(plain.node) });
-    const sdkFile = this.libraryFile(REPLACED.fastmcp, [...fastMcpUses.map(({ node }) => node), call]);
-    return { framework, sdkFile, unwired: fastMcpUses.length === 0 ? byDependency : unwired };
+  private ofFramework({ node, kind, adapter: { name, standIn } }: ServerSite, specifier: string): Partial<SiteInfo> {
+    const { program } = this;
+    const uses = this.uses.filter(({ replaced }) => replaced === standIn?.id);
+    const source = ts.isSourceFile(node) ? undefined : program.packageOf(node.expression)?.source;
+    const sdkFile = this.libraryFile(specifier, [...uses.map(use => use.node), source ?? node]);
+    const found = { framework: name, sdkFile };
+    if (kind !== 'tool') return found;
+    if (uses.length === 0) return { ...found, unwired: { code: 'converted-by-dependency' } };
+    const plain = uses.find(({ meaning }) => !meaning.isWired);
+    if (!plain) return found;
+    return {
+      ...found,
+      unwired: this.whyOutOfReach(plain.meaning) ?? { code: 'server-unwired', at: program.where(plain.node) },
+    };
   }
 
   private whyOutOfReach(library: PackageMeaning | undefined): Unwired | undefined {
@@ -129,9 +130,9 @@ export class SiteDescriber {
     return { code: 'own-require', specifier: library.specifier, at: this.program.where(library.source) };
   }
 
-  private lineOf({ call, receiver }: ServerSite): SdkLine {
+  private lineOf({ node: call, receiver }: ServerSite): SdkLine {
     // A file may build a server of each line.
-    const declaration = this.program.declarationOf(receiver);
+    const declaration = receiver && this.program.declarationOf(receiver);
     const nearby = this.servers.filter(server => server.line && server.node.getSourceFile() === call.getSourceFile());
     const built = nearby.find(({ node }) => declaration && contains(declaration, node)) ?? nearby[0];
     const { project } = this.program;
@@ -143,7 +144,7 @@ export class SiteDescriber {
   }
 
   /** A package that only defines tools may have no SDK, and then that of the package with the server counts. */
-  private sdkFile({ call }: ServerSite, line: SdkLine): string {
+  private sdkFile({ node: call }: ServerSite, line: SdkLine): string {
     const builders = this.servers.filter(server => server.line === line);
     const nearest = builders.toSorted((a, b) => this.distance(a.node, call) - this.distance(b.node, call));
     const borrowed = builders.length === 0 && this.borrowedSdk(line, call);

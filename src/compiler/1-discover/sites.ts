@@ -1,39 +1,41 @@
-// Recognises the calls that hand a schema to the SDK, to a framework or to a converter.
-import { type CallForm, keyed } from '../../adapters/adapter.js';
-import { ADAPTERS, adaptersOf, isZodSpecifier, REPLACED } from '../../adapters/index.js';
-import type { Framework, RegistrationKind, SdkLine } from '../../model/catalog.js';
-import type { ConverterKind, SchemaArgument, ServerMethod, SiteCall } from '../../model/facts.js';
+// Recognises the places that hand something to the SDK, to a framework or to a converter, by the adapters' forms.
+import type { Adapter, Form } from '../../adapters/adapter.js';
+import { ADAPTERS, adaptersOf, FORMS, isZodSpecifier, type KnownForm, STAND_INS } from '../../adapters/index.js';
+import { SCHEMA_METHOD } from '../../adapters/zod.js';
+import type { RegistrationKind } from '../../model/catalog.js';
 import type { HelperName } from '../../model/wiring.js';
-import { initializerOf, type Program } from '../../program/program.js';
+import { cached } from '../../program/cached.js';
+import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
 import {
   accessedName,
-  calleeName,
   findProperty,
   isAccess,
   isFunction,
-  isFunctionValue,
   keyText,
-  spanOf,
+  literalText,
+  propertyValue,
   unwrap,
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { isKnownLibrary } from '../../project/packages.js';
+import { exportCalledBy, isForeignReceiver, isNamedLikeServer, libraryOf } from './receivers.js';
 
-export interface ServerSite {
-  kind: 'tool' | 'prompt';
-  method: ServerMethod;
-  call: ts.CallExpression;
-  form: CallForm;
-  /** The server. A framework's function that only defines a tool stands for it. */
-  receiver: ts.Expression;
-  framework?: Framework;
+interface AnySite extends KnownForm {
+  method: string;
+  /** A call, a decorator's call, a `new`, or a file. */
+  node: ts.CallExpression | ts.NewExpression | ts.SourceFile;
+  /** The arguments that the form's positions refer to. */
+  args: readonly ts.Expression[];
 }
 
-export interface ConverterSite {
-  kind: Exclude<RegistrationKind, 'tool' | 'prompt'>;
-  method: ConverterKind;
-  call: ts.CallExpression;
-  form?: CallForm;
+export interface ServerSite extends AnySite {
+  kind: Exclude<RegistrationKind, ConverterSite['kind']>;
+  /** The server. A framework's function that only defines a tool stands for it, and a file or a decorator has none. */
+  receiver?: ts.Expression;
+}
+
+export interface ConverterSite extends AnySite {
+  kind: 'elicitation' | 'conversion';
+  node: ts.CallExpression;
   /** The converter function, or the schema whose method is called, without a `precompiled(…)` around it. */
   subject: ts.Expression;
   isWired: boolean;
@@ -41,28 +43,56 @@ export interface ConverterSite {
 
 export type Site = ServerSite | ConverterSite;
 
-const FORM: CallForm = { kind: 'elicitation', arity: [1, 2], schemas: keyed(0, 'requestedSchema') };
-const METHODS = new Map(
-  ADAPTERS.flatMap(({ methods = {}, framework }) =>
-    Object.entries(methods).map(([name, form]) => [name, { form, framework }] as const),
-  ),
-);
+const lastName = (path: string): string => path.split('.').at(-1)!;
+/** A framework's method comes before the SDK's of that name, since it is only taken in a project that uses it. */
+const METHODS = new Map<string | undefined, KnownForm[]>();
+for (const known of FORMS.filter(({ form }) => form.syntax === 'method'))
+  cached(METHODS, known.form.name, () => [])[known.adapter.framework ? 'unshift' : 'push'](known);
 
-/** Text that any file with a site, a server or a generated import must contain. */
+/** A file that has none of these words names no library's export, and calls none of its methods. */
 export const WORTH_PARSING = new RegExp(
   [
-    /register(App)?(Tool|Prompt)|\.\s*(tool|prompt|addTools?)\b|toJSONSchema|ToJsonSchema|toJsonSchemaCompat/.source,
-    /requestedSchema|paramsSchema|McpServer|FastMCP|inputRequired|precompile/.source,
+    ...FORMS.flatMap(({ adapter, form: { name, keys, syntax } }) => {
+      if (syntax === 'method') return keys ?? `[.'"\`]\\s*${name}\\b`;
+      return adapter.framework || name === 'default' ? [] : `\\b${lastName(name)}\\b`;
+    }),
+    ...Object.values(STAND_INS).flatMap(({ replacements }) => replacements.map(({ name }) => name)),
     ...ADAPTERS.flatMap(({ packages }) => packages).filter(name => !isZodSpecifier(name)),
+    'precompile',
   ].join('|'),
 );
 
 export function isServerSite(site: Site): site is ServerSite {
-  return site.kind === 'tool' || site.kind === 'prompt';
+  return site.kind !== 'elicitation' && site.kind !== 'conversion';
 }
 
+/** The site that a call of a function, a method or a decorator is. */
 export function siteOf(program: Program, call: ts.CallExpression): Site | undefined {
-  return librarySite(program, call) ?? zodMethodSite(program, call) ?? serverSite(program, call);
+  return librarySite(program, call) ?? methodSite(program, call);
+}
+
+/** The sites among the options with which a server is built. */
+export function optionSites(program: Program, node: ts.CallExpression | ts.NewExpression): ServerSite[] {
+  const args = node.arguments ?? [];
+  const library = args.length > 0 ? exportCalledBy(program, node) : undefined;
+  return (library ? formsOfExport(library) : [])
+    .filter(({ form: { option } }) => option && mayHaveKey(args[option.argument], option.key.split('.')))
+    .map(known => serverSite(known, node, args, ts.isNewExpression(node) ? node : undefined));
+}
+
+export function serverSite(
+  known: KnownForm,
+  node: Site['node'],
+  args: Site['args'],
+  receiver?: ts.Expression,
+): ServerSite {
+  const { kind, name, method = name } = known.form;
+  return { ...known, kind: kind as ServerSite['kind'], method, node, args, receiver };
+}
+
+function converterSite(known: KnownForm, node: ts.CallExpression, subject: ts.Expression, isWired: boolean): Site {
+  const { kind, name, method = name } = known.form;
+  return { ...known, kind: kind as ConverterSite['kind'], method, node, args: node.arguments, subject, isWired };
 }
 
 /** The argument of a call of the generated `precompile` or `precompiled`. */
@@ -72,8 +102,24 @@ export function wrappedBy(program: Program, node: ts.Node, name: HelperName): ts
   return callee?.isWired && callee.path.at(-1) === name ? node.arguments[0] : undefined;
 }
 
-function fits({ arity: [least, most] }: CallForm, { arguments: given }: ts.CallExpression): boolean {
-  return given.some(ts.isSpreadElement) || (least <= given.length && given.length <= most);
+function mayHaveKey(options: ts.Expression | undefined, [key, ...rest]: string[]): boolean {
+  const node = options && unwrap(options);
+  if (!node || !ts.isObjectLiteralExpression(node)) return node !== undefined;
+  if (key === undefined) return node.properties.length > 0;
+  return node.properties.some(property => {
+    const [name, value] = [keyText(property.name), propertyValue(property)];
+    return name === undefined || (name === key && (!value || mayHaveKey(value, rest)));
+  });
+}
+
+function fits({ arity: [least, most] = [0, Infinity] }: Form, args: readonly ts.Expression[]): boolean {
+  return args.some(ts.isSpreadElement) || (least <= args.length && args.length <= most);
+}
+
+function formsOfExport({ specifier, path }: PackageMeaning): KnownForm[] {
+  const adapters = adaptersOf(specifier);
+  const dotted = `.${path.join('.')}`;
+  return FORMS.filter(({ adapter, form }) => adapters.includes(adapter) && dotted.endsWith(`.${form.name}`));
 }
 
 /** A call of one of a library's exports. */
@@ -83,152 +129,129 @@ function librarySite(program: Program, call: ts.CallExpression): Site | undefine
   const subject = wrapped ?? callee;
   const library = program.packageOf(subject);
   if (!library) return undefined;
-  const path = `.${library.path.join('.')}`;
-  for (const { functions = {}, framework } of adaptersOf(library.specifier)) {
-    const form = Object.entries(functions).find(([name]) => path.endsWith(`.${name}`))?.[1];
-    if (!form || !fits(form, call)) continue;
-    const { kind, method } = form;
-    if (kind === 'tool' || kind === 'prompt') {
-      const receiver = form.takesServer ? call.arguments[0]! : subject;
-      return { kind, method: method as ServerMethod, call, form, receiver, framework };
-    }
-    return { kind, method: method as ConverterKind, call, form, subject, isWired: library.isWired || !!wrapped };
+  for (const known of formsOfExport(library)) {
+    const { syntax, kind, takesServer } = known.form;
+    const args = call.arguments.slice(takesServer ? 1 : 0);
+    if ((syntax !== 'function' && syntax !== 'decorator') || !fits(known.form, args)) continue;
+    if (kind === 'conversion' || kind === 'elicitation')
+      return converterSite(known, call, subject, library.isWired || !!wrapped);
+    return serverSite(
+      known,
+      call,
+      args,
+      syntax === 'decorator' ? undefined : takesServer ? call.arguments[0] : subject,
+    );
   }
   return undefined;
 }
 
-function zodMethodSite(program: Program, call: ts.CallExpression): ConverterSite | undefined {
-  const callee = unwrap(call.expression);
-  if (!isAccess(callee) || accessedName(callee) !== 'toJSONSchema' || program.packageOf(callee)) return undefined;
-  if (!mayBeZodMethod(program, call, callee)) return undefined;
-  const schema = wrappedBy(program, unwrap(callee.expression), 'precompiled');
-  const isWired = schema !== undefined;
-  return { kind: 'conversion', method: 'schema.toJSONSchema', call, subject: schema ?? callee.expression, isWired };
+interface MethodCall {
+  callee: ts.AccessExpression;
+  receiver: ts.Expression;
+  args: readonly ts.Expression[];
 }
 
-/** `precompiled` passes through whatever is not a zod schema, so only forms that it would break are left out. */
-function mayBeZodMethod(program: Program, call: ts.CallExpression, callee: ts.AccessExpression): boolean {
-  const { kind } = callee.expression;
-  if (kind === ts.SyntaxKind.SuperKeyword || kind === ts.SyntaxKind.ThisKeyword || ts.isOptionalChain(call))
-    return false;
-  return program.meaning(callee.expression)?.kind !== 'module' && call.arguments.length <= 1;
-}
-
-/** The method that a call runs, also through a variable that holds `server.method.bind(server)`. */
-function methodOf(program: Program, call: ts.CallExpression): ts.AccessExpression | undefined {
+/** The method that a call runs, also through `method.call(server, …)` or a variable that holds `method.bind(server)`. */
+function methodOf(program: Program, call: ts.CallExpression): MethodCall | undefined {
+  const through = (node: ts.Node | undefined, name: string): MethodCall | undefined => {
+    if (!node || !ts.isCallExpression(node) || !node.arguments[0]) return undefined;
+    const outer = unwrap(node.expression);
+    const callee = isAccess(outer) && accessedName(outer) === name && unwrap(outer.expression);
+    return callee && isAccess(callee)
+      ? { callee, receiver: node.arguments[0], args: node.arguments.slice(1) }
+      : undefined;
+  };
   const callee = unwrap(call.expression);
   const declaration = program.declarationOf(callee);
   const initializer = declaration && initializerOf(declaration);
-  const value = initializer && unwrap(initializer);
-  const bind = value && ts.isCallExpression(value) && value.arguments.length === 1 ? value.expression : undefined;
-  const method = bind && isAccess(bind) && accessedName(bind) === 'bind' ? unwrap(bind.expression) : callee;
-  return isAccess(method) ? method : undefined;
+  const bound = through(initializer && unwrap(initializer), 'bind');
+  if (bound?.args.length === 0) return { ...bound, args: call.arguments };
+  return (
+    through(call, 'call') ??
+    (isAccess(callee) ? { callee, receiver: callee.expression, args: call.arguments } : undefined)
+  );
 }
 
-function serverSite(program: Program, call: ts.CallExpression): Site | undefined {
-  const first = call.arguments[0] && unwrap(call.arguments[0]);
-  const callee = first && methodOf(program, call);
-  if (!callee) return undefined;
-  const method = accessedName(callee) as ServerMethod | 'elicitInput';
-  const receiver = callee.expression;
-  if (method === 'update') return updateSite(call, receiver, first);
-  if (method === 'elicitInput')
-    return { kind: 'elicitation', method, call, form: FORM, subject: callee, isWired: true };
-  const { form, framework } = METHODS.get(method) ?? {};
-  if (!form || !fits(form, call) || isForeignReceiver(program, receiver, method) || isForwardedByProxy(program, call))
+function methodSite(program: Program, call: ts.CallExpression): Site | undefined {
+  const method = methodOf(program, call);
+  const candidates = method && METHODS.get(accessedName(method.callee));
+  if (!candidates) return undefined;
+  const { callee, receiver, args } = method;
+  for (const known of candidates.filter(({ form }) => fits(form, args))) {
+    if (known.form === SCHEMA_METHOD) return schemaMethodSite(program, known, call);
+    if (args.length === 0) continue;
+    if (known.form.kind === 'elicitation') return converterSite(known, call, callee, true);
+    if (hasForm(program, known, method)) return serverSite(known, call, args, receiver);
+  }
+  return undefined;
+}
+
+/** `precompiled` passes through whatever is not a zod schema, so only forms that it would break are left out. */
+function schemaMethodSite(program: Program, known: KnownForm, call: ts.CallExpression): Site | undefined {
+  const callee = unwrap(call.expression);
+  if (!isAccess(callee) || accessedName(callee) !== known.form.name || program.packageOf(callee)) return undefined;
+  const { kind } = callee.expression;
+  if (kind === ts.SyntaxKind.SuperKeyword || kind === ts.SyntaxKind.ThisKeyword || ts.isOptionalChain(call))
     return undefined;
-  if (framework ? !usesFramework(program, framework) : !mayBeSdkCall(call, receiver, method)) return undefined;
-  return { kind: form.kind as ServerSite['kind'], method, call, form, receiver, framework };
+  if (program.meaning(callee.expression)?.kind === 'module') return undefined;
+  const schema = wrappedBy(program, unwrap(callee.expression), 'precompiled');
+  return converterSite(known, call, schema ?? callee.expression, schema !== undefined);
+}
+
+function hasForm(program: Program, { adapter, form }: KnownForm, { receiver, args }: MethodCall): boolean {
+  const first = unwrap(args[0]!);
+  const { selectors, keys, name } = form;
+  if (selectors) return selectors.includes(literalText(first) ?? program.packageOf(first)?.path.at(-1) ?? '');
+  if (keys && !(ts.isObjectLiteralExpression(first) && keys.some(key => findProperty(first, key)))) return false;
+  if (isForeignReceiver(program, receiver, name) || isForwardedByProxy(program, first)) return false;
+  const library = libraryOf(program, receiver);
+  const owners = library ? adaptersOf(library.specifier) : [];
+  if (adapter.framework) {
+    if (owners.length > 0) return owners.includes(adapter);
+    if (!usedAdapters(program).has(adapter) || literalText(first) !== undefined) return false;
+  } else if (!keys && (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first))) return false;
+  if (!form.isCommonName || owners.includes(adapter)) return true;
+  return keys ? isRegistered(program, receiver) : isNamedLikeServer(receiver) || endsWithHandler(program, form, args);
+}
+
+/** Whether the receiver is what a site returned. */
+function isRegistered(program: Program, receiver: ts.Expression): boolean {
+  const declaration = program.declarationOf(receiver);
+  const value = unwrap((declaration && initializerOf(declaration)) ?? receiver);
+  return ts.isCallExpression(value) && siteOf(program, value)?.kind === 'tool';
+}
+
+/** Other things seldom have a `tool` method. They do have `prompt(question, callback)`, so that needs more. */
+function endsWithHandler(program: Program, { kind }: Form, args: readonly ts.Expression[]): boolean {
+  const last = unwrap(args.at(-1)!);
+  const declaration = program.declarationOf(last);
+  const isHandler = isFunction((declaration && (initializerOf(declaration) ?? declaration)) ?? last);
+  const { project } = program;
+  const importsLibrary = project.specifiers(program.fileOf(last)).some(specifier => adaptersOf(specifier).length > 0);
+  const mayHaveSchema = args.length > 2 && importsLibrary;
+  return kind === 'tool' ? isHandler || mayHaveSchema : isHandler && mayHaveSchema;
 }
 
 /** A proxy around the server only passes on the calls that are made on it, and those are sites themselves. */
-function isForwardedByProxy(program: Program, call: ts.CallExpression): boolean {
-  const first = call.arguments[0]!;
+function isForwardedByProxy(program: Program, first: ts.Expression): boolean {
   const name = program.declarationOf(ts.isSpreadElement(first) ? first.expression : first);
-  const isProxy = (node: ts.Node): boolean => ts.isNewExpression(node) && node.expression.getText() === 'Proxy';
+  const isProxy = (node: ts.Node): boolean => {
+    const built = ts.isNewExpression(node) ? program.meaning(node.expression) : undefined;
+    return built?.kind === 'global' && built.name === 'Proxy';
+  };
   return !!name && ts.isParameter(name) && ts.findAncestor(name, isProxy) !== undefined;
 }
 
-function mayBeSdkCall(call: ts.CallExpression, receiver: ts.Expression, method: ServerMethod): boolean {
-  const [first, last] = [unwrap(call.arguments[0]!), unwrap(call.arguments.at(-1)!)];
-  if (ts.isObjectLiteralExpression(first) || ts.isArrayLiteralExpression(first)) return false;
-  if (method !== 'tool' && method !== 'prompt') return true;
-  // Plenty of other things have a `tool` or `prompt` method.
-  const { text } = call.getSourceFile();
-  if (/server|mcp/i.test(receiver.getText()) || /McpServer|mcp-handler/.test(text)) return true;
-  const hasSchema = call.arguments.length > 2 && /['"]zod\b/.test(text);
-  return method === 'tool' ? hasSchema || isFunctionValue(last) : hasSchema && isFunctionValue(last);
-}
+const adaptersUsed = new WeakMap<object, Set<Adapter>>();
 
-const frameworksUsed = new WeakMap<Program, Set<Framework | undefined>>();
-
-function usesFramework(program: Program, framework: Framework): boolean {
-  if (!frameworksUsed.has(program)) {
-    const { project } = program;
-    // A stand-in has the name of its library.
-    const names = project.graph.flatMap(file =>
+export function usedAdapters({ project }: Program): Set<Adapter> {
+  return cached(adaptersUsed, project, () => {
+    const specifiers = project.graph.flatMap(file =>
       project.specifiers(file).map(specifier => {
         const target = project.resolve(specifier, file);
-        return target.kind === 'generated' ? target.name : specifier;
+        return target.kind === 'generated' ? (STAND_INS[target.name]?.specifier ?? '') : specifier;
       }),
     );
-    frameworksUsed.set(program, new Set(names.flatMap(adaptersOf).map(adapter => adapter.framework)));
-  }
-  return frameworksUsed.get(program)!.has(framework);
-}
-
-function updateSite(call: ts.CallExpression, receiver: ts.Expression, updates: ts.Expression): ServerSite | undefined {
-  if (!ts.isObjectLiteralExpression(updates) || !/McpServer|RegisteredTool/.test(call.getSourceFile().text))
-    return undefined;
-  const kind = findProperty(updates, 'argsSchema') ? 'prompt' : 'tool';
-  const schemas = kind === 'prompt' ? keyed(0, 'argsSchema') : keyed(0, 'paramsSchema', 'outputSchema');
-  const hasSchema = ['argsSchema', 'paramsSchema', 'outputSchema'].some(key => findProperty(updates, key));
-  return hasSchema ? { kind, method: 'update', call, form: { kind, arity: [1, 1], schemas }, receiver } : undefined;
-}
-
-/** Whether the receiver is plainly not a server: a module, a global, or a class of the project with no base. */
-function isForeignReceiver(program: Program, receiver: ts.Expression, method: string): boolean {
-  const meaning = program.meaning(receiver);
-  if (meaning?.kind === 'package')
-    return !isKnownLibrary(meaning.specifier) && adaptersOf(meaning.specifier).length === 0;
-  if (meaning?.kind === 'global') return !/server|mcp/i.test(meaning.name);
-  if (meaning?.kind === 'module') return true;
-  const built = meaning?.kind === 'declared' ? initializerOf(meaning.node) : unwrap(receiver);
-  const constructed = built && ts.isNewExpression(built) ? program.declarationOf(built.expression) : undefined;
-  const owner = receiver.kind === ts.SyntaxKind.ThisKeyword ? ts.findAncestor(receiver, ts.isClassLike) : constructed;
-  if (!owner || !ts.isClassLike(owner)) return false;
-  const hasBase = owner.heritageClauses?.some(clause => clause.token === ts.SyntaxKind.ExtendsKeyword);
-  return !hasBase && owner.members.some(member => isFunction(member) && keyText(member.name) === method);
-}
-
-/** The SDK line that a specifier belongs to. */
-export function lineOfSpecifier(specifier: string): SdkLine | undefined {
-  if (specifier.startsWith('@modelcontextprotocol/sdk/')) return 'v1';
-  return `${specifier}/`.startsWith(`${REPLACED.v2}/`) ? 'v2' : undefined;
-}
-
-export function describeCall(program: Program, site: Site): SiteCall {
-  const location = program.locate(calleeName(site.call));
-  return {
-    id: `${location.file}:${location.line}:${location.column}`,
-    kind: site.kind,
-    method: site.method,
-    location,
-    file: program.fileOf(site.call),
-    call: spanOf(site.call),
-    receiver: isServerSite(site) ? spanOf(site.receiver) : undefined,
-    schemas: schemaArguments(site),
-  };
-}
-
-/** Where a site's schemas are among its arguments. A positional `tool()` call may give several candidates. */
-function schemaArguments(site: Site): SchemaArgument[] {
-  const { form, call } = site;
-  if (!form) return [{ role: 'input', argument: spanOf((site as ConverterSite).subject) }];
-  if (form.schemas === 'between')
-    return call.arguments.slice(1, -1).map(node => ({ role: 'input', argument: spanOf(node) }));
-  return form.schemas.flatMap(({ role, argument, key }) => {
-    const node = call.arguments[argument];
-    return node ? [{ role, argument: spanOf(node), key }] : [];
+    return new Set(specifiers.flatMap(adaptersOf));
   });
 }

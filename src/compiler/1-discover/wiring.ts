@@ -25,7 +25,7 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
   const isOurs = (node: ts.Node): boolean => editable.has(program.fileOf(node));
   const imports = importsToConnect(scan).filter(({ source }) => isOurs(source));
   const connections = [...connectionsIn(analysis, scan, imports)].filter(([node]) => isOurs(node));
-  const builders = scan.uses.filter(({ serverLine, replaced }) => serverLine ?? replaced === 'fastmcp');
+  const builders = scan.uses.filter(({ isServerClass }) => isServerClass);
   const servers = [...builders.map(({ node }) => node), ...scan.handlerCalls, ...scan.precompileCalls];
   const serverFiles = [...new Set(servers.map(node => program.fileOf(node)))];
   const generatedImports = scan.generatedImports.map(({ specifier }) => specifier).filter(isOurs);
@@ -59,7 +59,7 @@ function connectionsIn(analysis: Analysis, scan: Scan, imports: PackageMeaning[]
   for (const site of scan.sites) {
     if (isServerSite(site) || !site.method.endsWith('toJSONSchema')) continue;
     const call = site.isWired ? spanOf(site.subject.parent) : undefined;
-    connections.set(site.call, {
+    connections.set(site.node, {
       kind: 'wrap',
       helper: 'precompiled',
       target: spanOf(site.subject),
@@ -103,7 +103,7 @@ export function isOutOfReach({ source, isWired }: PackageMeaning): boolean {
   return !isWired && isRequired && lookUp('require', source) !== undefined;
 }
 
-/** The function to which mcp-handler hands each new server. */
+/** The function to which a handler factory hands each new server. */
 export function handlerCallback({ program }: Analysis, call: ts.CallExpression): FunctionNode | undefined {
   const [argument] = call.arguments;
   const declaration = argument && program.declarationOf(argument);

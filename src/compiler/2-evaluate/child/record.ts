@@ -1,11 +1,19 @@
 // Turns live schemas into catalog records, with the project's own converters and the runtime's own fingerprint.
-import type { ListedTool, Registration, SchemaRecord, SchemaRole } from '../../../model/catalog.js';
+import { type Found, onTheWire } from '../../../adapters/evaluation.js';
+import type { ListedTool, SchemaRecord, SchemaRole } from '../../../model/catalog.js';
+import type { ListedPrompt } from '../../../model/contract.js';
 import { firstLine, messageOf } from '../../../model/errors.js';
-import type { Mistake, PromptArgument } from '../../../model/inspection.js';
+import type { Mistake } from '../../../model/inspection.js';
 import { isJsonObject, type JsonObject } from '../../../model/json.js';
 import { LIMITS, MEGABYTE } from '../../../model/limits.js';
 import {
+  convertByElicit,
+  convertByMethod,
+  convertByStandard,
   type Converter,
+  type ElicitFunction,
+  hasStandardConverter,
+  isObjectLike,
   type ConvertFunction,
   directConverter,
   type DirectKind,
@@ -28,13 +36,11 @@ import { mistakeIn } from './mistakes.js';
 import { hasConstantDefaults } from './valibot.js';
 import { childrenOf, isZod } from './zod-tree.js';
 
-/** What evaluation adds to a registration. */
-export type Found = Pick<Registration, 'schemas' | 'listing' | 'inspection' | 'unreached'> &
-  Partial<Pick<Registration, 'kind'>>;
+export type { Found };
 
 /** `label` names the schema's owner in a refusal. */
 export function recordTool(sdk: Sdk, name: string | undefined, tool: RegisteredTool, label: Label): Found {
-  const listing = JSON.parse(JSON.stringify(sdk.describe(name ?? '', withoutSchemas(tool)))) as ListedTool;
+  const listing = onTheWire(sdk.describe(name ?? '', withoutSchemas(tool))) as ListedTool;
   const schemas = (['input', 'output'] as const).flatMap(role => {
     const schema = tool[SCHEMA_KEYS[role]];
     if (!schema) return [];
@@ -43,7 +49,9 @@ export function recordTool(sdk: Sdk, name: string | undefined, tool: RegisteredT
     if (json) listing[SCHEMA_KEYS[role]] = json;
     return [record];
   });
-  const hasLostHandler = sdk.line === 'v1' && typeof tool.handler !== 'function' && !hasTasks(tool.handler);
+  // Early versions of v1 call it `callback`.
+  const handler = tool.handler ?? tool.callback;
+  const hasLostHandler = sdk.line === 'v1' && typeof handler !== 'function' && !hasTasks(handler);
   return { schemas, listing, inspection: hasLostHandler ? { hasLostHandler } : undefined };
 }
 
@@ -51,20 +59,21 @@ function hasTasks(handler: unknown): boolean {
   return isJsonObject(handler) && 'createTask' in handler;
 }
 
-export function recordPrompt(sdk: Sdk, { argsSchema }: RegisteredPrompt, label: Label): Found {
-  if (!argsSchema) return { schemas: [], inspection: { promptArguments: [] } };
-  if (sdk.line === 'v2') {
-    const record = recordSdkSchema(sdk, argsSchema, 'input', label);
-    const promptArguments = record.failure ? undefined : listArguments(sdk, argsSchema);
-    return { schemas: [record], inspection: { promptArguments } };
-  }
+export function recordPrompt(sdk: Sdk, prompt: RegisteredPrompt, label: Label, name = ''): Found {
+  const { argsSchema } = prompt;
   // v1 lists a prompt's arguments without converting them.
-  const argumentFacts = factsOf(argsSchema, null);
-  const promptArguments = argumentFacts.mistake ? undefined : listArguments(sdk, argsSchema);
-  return { schemas: [], inspection: { promptArguments, argumentFacts } };
+  const schemas = argsSchema && sdk.line === 'v2' ? [recordSdkSchema(sdk, argsSchema, 'input', label)] : [];
+  const argumentFacts = argsSchema && sdk.line === 'v1' ? factsOf(argsSchema, null) : undefined;
+  const offered = schemas[0]?.failure || argumentFacts?.mistake ? undefined : listPrompt(sdk, name, prompt);
+  const inspection = {
+    promptArguments: offered && (offered.arguments ?? []),
+    argumentFacts,
+    [LIVE_SCHEMA]: argsSchema,
+  };
+  return { schemas, offered, inspection };
 }
 
-function listArguments(sdk: Sdk, argsSchema: object): PromptArgument[] {
+function listPrompt(sdk: Sdk, name: string, prompt: RegisteredPrompt): ListedPrompt {
   const server = new (sdk.prototype.constructor as SdkClass)({ name: 'mcp-aot', version: '0' }, { logger: {} });
   let list: RequestHandler | undefined;
   wrappingHandler(
@@ -73,8 +82,8 @@ function listArguments(sdk: Sdk, argsSchema: object): PromptArgument[] {
     handler => (list = handler),
     () => server.setPromptRequestHandlers(),
   );
-  server._registeredPrompts = { prompt: { argsSchema, enabled: true } };
-  return (list!() as { prompts: { arguments: PromptArgument[] }[] }).prompts[0]!.arguments;
+  server._registeredPrompts = { [name]: { ...prompt, enabled: true } };
+  return onTheWire((list!() as { prompts: ListedPrompt[] }).prompts[0]!);
 }
 
 /** The `requestedSchema` of an `elicitInput` call, which the SDK sends as it is. */
@@ -100,6 +109,63 @@ export function recordDirect(
   if (kind === 'zodToJsonSchema' && record.facts?.library === 'zod4' && !record.json?.includes('"type"'))
     record.facts = factsOfMistake({ code: 'zod4-for-zod3-converter', path: [] });
   return converter ? record : { ...record, fingerprint: undefined, uncompiled: { code: 'opaque-options' } };
+}
+
+/** `subject` is the converter, or the schema whose method is called. Undefined where the call converts nothing. */
+export function recordConverterCall(
+  kind: DirectKind,
+  subject: unknown,
+  [first, second]: unknown[],
+  label: Label,
+): SchemaRecord | undefined {
+  if (kind === 'schema.toJSONSchema')
+    return isZod(subject) ? recordDirect(kind, convertByMethod, subject, first, label) : undefined;
+  if (kind !== 'elicit')
+    return isObjectLike(first) ? recordDirect(kind, subject as ConvertFunction, first, second, label) : undefined;
+  const { requestedSchema } = first as { requestedSchema: object };
+  return recordDirect(kind, convertByElicit(subject as ElicitFunction), requestedSchema, undefined, label);
+}
+
+/** It has no converter, and nothing is known of it but its JSON. */
+export function recordHandWritten(role: SchemaRole, given: unknown, label: Label): SchemaRecord {
+  const { json, failure } = recordSchema({}, { id: '', convert: () => given as JsonObject }, role, label, () => {});
+  return { role, converter: '', json, failure };
+}
+
+/** A framework converts these itself, so they have no fingerprint under which to be stored. */
+export async function recordListed(
+  schemas: Partial<Record<SchemaRole, unknown>>,
+  list: () => ListedTool | Promise<ListedTool>,
+  label: Label,
+): Promise<Found> {
+  const given = (['input', 'output'] as const).flatMap(role =>
+    isObjectLike(schemas[role]) ? [{ role, schema: schemas[role] }] : [],
+  );
+  const record = (role: SchemaRole, schema: object, convert: () => JsonObject | null): SchemaRecord => ({
+    ...recordSchema(schema, { id: 'framework', convert }, role, label, convertIfStandard),
+    fingerprint: undefined,
+    uncompiled: undefined,
+  });
+  let listing: ListedTool;
+  try {
+    listing = onTheWire(await list());
+  } catch (error) {
+    const paths = given.map(({ schema }) => pathToFailure(schema, convertIfStandard));
+    const faulty = Math.max(
+      0,
+      paths.findIndex(path => path.length > 0),
+    );
+    const { role = 'input', schema } = given[faulty] ?? {};
+    return { schemas: [recordFailure(role, error, paths[faulty], mistakeIn(schema))] };
+  }
+  return {
+    schemas: given.map(({ role, schema }) => record(role, schema, () => listing[SCHEMA_KEYS[role]] ?? null)),
+    listing,
+  };
+}
+
+function convertIfStandard(field: object): unknown {
+  return hasStandardConverter(field) && convertByStandard(field, { target: 'draft-2020-12' });
 }
 
 export function recordFailure(role: SchemaRole, error: unknown, path: string[] = [], mistake?: Mistake): SchemaRecord {
