@@ -7,10 +7,14 @@ import { extApps } from './ext-apps.js';
 import { fastMcpEdge } from './fastmcp-edge.js';
 import { fastMcp } from './fastmcp.js';
 import { lowLevel } from './low-level.js';
+import { mastra } from './mastra.js';
 import { mcpHandler } from './mcp-handler.js';
 import { mcpServer } from './mcp-server.js';
+import { mcpUse } from './mcp-use.js';
+import { nest } from './nest.js';
 import { sdkV1, sdkV1Converter } from './sdk-v1.js';
 import { sdkV2 } from './sdk-v2.js';
+import { xmcp } from './xmcp.js';
 import { zodToJsonSchema } from './zod-to-json-schema.js';
 import { zod } from './zod.js';
 
@@ -27,6 +31,10 @@ export const ADAPTERS: Adapter[] = [
   fastMcp,
   fastMcpEdge,
   claudeAgentSdk,
+  mastra,
+  mcpUse,
+  nest,
+  xmcp,
 ];
 
 /** A form, with an id that is the same in the parent process and in the child. */
