@@ -201,13 +201,13 @@ describe('ordinary code', () => {
   });
 });
 
-test("a converter's result names a tool through a variable, unless it may be edited there", async () => {
+test("a converter's result is its tool's through a variable, and counts apart where it is edited there", async () => {
   const source = `${HEAD}function plain(name) { const inputSchema = z.toJSONSchema(z.object({ a: text })); return { name, inputSchema }; }
 function edited(name) { const json = z.toJSONSchema(z.object({ b: text })); delete json.$schema; return { name, inputSchema: json }; }
 server.server.setRequestHandler('tools/list', () => ({ tools: [plain('plain'), edited('edited')] }));`;
   const { files, summary } = await compile({ root: new TestProject({ 'src/server.ts': source }).root });
-  expect(JSON.parse(files['tools.json']).tools.map(({ name }) => name)).toEqual(['plain']);
-  expect([summary.tools.checked, summary.others.checked]).toEqual([1, 1]);
+  expect(JSON.parse(files['tools.json']).tools.map(({ name }) => name)).toEqual(['edited', 'plain']);
+  expect([summary.tools.checked, summary.others.checked]).toEqual([2, 1]);
 });
 
 test('what is not known is said to be so', async () => {

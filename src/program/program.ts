@@ -135,7 +135,7 @@ export class Program {
     const replaced = this.replacedByName(target.name);
     return {
       kind: 'package',
-      specifier: replaced ? REPLACED[replaced] : GENERATED,
+      specifier: replaced ? REPLACED[replaced]! : GENERATED,
       source: specifier,
       path: [],
       isWired: true,

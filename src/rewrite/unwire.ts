@@ -19,7 +19,7 @@ export function unwire(code: MagicString, { connections, helperImports }: FileWi
     } else if (
       !helperImports.some(({ start, end }) => start <= connection.specifier.start && connection.specifier.end <= end)
     ) {
-      code.update(connection.specifier.start + 1, connection.specifier.end - 1, REPLACED[connection.replaced]);
+      code.update(connection.specifier.start + 1, connection.specifier.end - 1, REPLACED[connection.replaced]!);
       removePrecompileName(code, connection.specifier);
     }
   }

@@ -11,8 +11,9 @@ import { findGaps } from './gaps.js';
 import { replacesEveryV1List } from './list-handlers.js';
 import { needsOf } from './needs.js';
 import { scan } from './scan.js';
+import { describeCall } from './site-call.js';
 import { SiteDescriber } from './site-info.js';
-import { describeCall, isServerSite, siteOf } from './sites.js';
+import { isServerSite, siteOf } from './sites.js';
 import { Slicer } from './slice/slicer.js';
 import { findWiring } from './wiring.js';
 
@@ -25,7 +26,7 @@ export function openProgram(project: Project, kept?: { memos: FileMemos }): Anal
     program,
     call => {
       const site = siteOf(program, call);
-      return site && { method: isServerSite(site) ? site.method : undefined };
+      return site?.form.onlyReads ? { method: isServerSite(site) ? site.method : undefined } : undefined;
     },
     SDK_SCHEMA_USES,
   );
@@ -52,7 +53,7 @@ export function discover(analysis: Analysis): Facts {
     return info ? [{ site, info }] : [];
   });
   const sites = described.map(({ info }) => info);
-  const servers = [...found.uses.filter(({ serverLine }) => serverLine).map(({ node }) => node), ...found.handlerCalls];
+  const servers = [...found.serverClasses, ...found.handlerCalls];
   return {
     sites,
     slices: new Slicer(

@@ -12,6 +12,7 @@ import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
 import type { Evaluator } from './evaluator.js';
 import type { SliceResult } from './job.js';
+import { withOwnLists } from './lists.js';
 import { merge } from './merge.js';
 import { overlayFor } from './overlay.js';
 import { evaluateSlices } from './slices.js';
@@ -28,7 +29,8 @@ export interface AnalysisOptions extends RunOptions {
 export async function evaluate(facts: Facts, project: Project, options: AnalysisOptions): Promise<Catalog> {
   const { onProgress, assumeWired, evaluator, command = 'init' } = options;
   onProgress?.('Evaluating schemas');
-  const sliced = await (evaluator?.evaluate(project, facts) ?? evaluateSlices(project, facts));
+  const explored = await (evaluator?.evaluate(project, facts) ?? evaluateSlices(project, facts));
+  const sliced = withOwnLists(explored, facts, project);
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {
     onProgress?.(`Running ${entryLabel(entry)}`);

@@ -58,7 +58,7 @@ export class PluginBuild {
     if (!replaced) return this.sibling(`./${name}.js`);
     // A stand-in must wrap the very copy and build of the library that its importer would have loaded.
     const copyFrom = (folder: string): string | undefined =>
-      installedPackage(packageName(REPLACED[replaced]), folder)?.folder;
+      installedPackage(packageName(REPLACED[replaced]!), folder)?.folder;
     const folder =
       copyFrom(path.dirname(importer)) === copyFrom(project.outDir)
         ? project.outDir

@@ -68,9 +68,9 @@ export class Owners {
   }
 
   /** The code that reads each element of an array in turn. */
-  eachOf(collection: ts.Expression): string {
-    const edge = (): CallEdge[] => [{ args: {}, collection: this.slicer.fragmentOf(collection), isCallback: true }];
-    return `__s.argument(${this.owner(collection, this.cause('no-value', collection), edge)}, 0)`;
+  eachOf(collection: ts.Expression, code: () => string): string {
+    const edges = [{ args: {}, collection: this.slicer.add(code()), isCallback: true }];
+    return `__s.argument(${this.all.push({ edges, unknown: this.cause('no-value', collection) }) - 1}, 0)`;
   }
 
   /** Undefined for a `while` loop, whose rounds cannot be listed apart from its body. */

@@ -133,8 +133,7 @@ function keysReadFrom(analysis: Analysis, variable: Variable, keys: Set<string>,
       const callee = functionNamedBy(program, parent.expression);
       const parameter = callee && parametersOf(callee)[parent.arguments.indexOf(reference as ts.Expression)];
       if (parameter) keysReadFrom(analysis, parameter, keys, visited);
-      if (siteOf(program, parent)?.method === 'addTool')
-        for (const key of ['name', 'parameters', 'execute']) keys.add(key);
+      for (const key of siteOf(program, parent)?.form.definitionKeys ?? []) keys.add(key);
     }
   }
   return keys;

@@ -7,14 +7,14 @@ import type { Analysis } from '../../../program/analysis.js';
 import { withinStack } from '../../../program/parse.js';
 import type { Meaning, PackageMeaning, Program } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
-import { excerpt, findProperty, isAccess, isWritten, type FunctionNode, unwrap } from '../../../program/syntax.js';
+import { excerpt, isAccess, isWritten } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf, Writes } from '../../../program/writes.js';
+import { Writes } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
-import { listEntryOf } from '../list-entry.js';
 import { Gates } from '../reach/gates.js';
-import { isServerSite, type ServerSite, type Site } from '../sites.js';
+import { inputsOf } from '../site-inputs.js';
+import { isServerSite, type Site } from '../sites.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
 import { Laziness } from './laziness.js';
@@ -34,7 +34,7 @@ export class Slicer implements Linker {
   private readonly sites: Site[];
   private readonly analysis: Analysis;
   private readonly result: SliceSource;
-  private readonly owners: Owners;
+  readonly owners: Owners;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
   private readonly serverCalls = new Set<ts.Node>();
@@ -52,14 +52,14 @@ export class Slicer implements Linker {
     this.variables = new Variables(this, this.owners, writes);
     this.sites = sites;
     sites.forEach((site, index) => {
-      if (isServerSite(site)) this.serverCalls.add(site.call);
-      if (site.kind === 'conversion') this.converters.set(site.call, { index, subject: site.subject });
+      if (isServerSite(site) && site.form.syntax !== 'exports' && !site.form.option) this.serverCalls.add(site.node);
+      if (site.kind === 'conversion') this.converters.set(site.node, { index, subject: site.subject });
     });
     this.gates = new Gates(
       this,
       analysis,
       servers,
-      sites.map(site => site.call),
+      sites.map(site => site.node),
     );
     this.result = {
       fragments: [],
@@ -74,8 +74,8 @@ export class Slicer implements Linker {
 
   slice(): SliceSource {
     for (const site of this.sites) {
-      withinStack(this.program.where(site.call), () => {
-        this.result.sites.push({ ...this.ofSite(site), gate: this.gates.ofCall(site.call) });
+      withinStack(this.program.where(site.node), () => {
+        this.result.sites.push({ ...this.ofSite(site), gate: this.gates.ofCall(site.node) });
         for (let work = this.queue.pop(); work; work = this.queue.pop()) work();
       });
     }
@@ -149,41 +149,9 @@ export class Slicer implements Linker {
   }
 
   private ofSite(site: Site): SlicedSite {
-    const test = guardOf(site.call, node => this.copy(node));
+    const test = guardOf(site.node, node => this.copy(node));
     const guard = test === undefined ? undefined : this.add(test);
-    if (isServerSite(site)) {
-      const subject = site.method === 'registerAppTool' ? this.fragmentOf(site.call.expression) : undefined;
-      return { args: this.argumentsOf(site).map(code => this.add(code)), guard, subject };
-    }
-    const definition = listEntryOf(this.analysis, site.call);
-    const beside = (key: string): number | undefined => {
-      const node = definition && findProperty(definition, key);
-      return node ? this.fragmentOf(node) : undefined;
-    };
-    return {
-      args: site.call.arguments.map(node =>
-        ts.isSpreadElement(node) ? this.add(failure({ kind: 'spread' })) : this.fragmentOf(node),
-      ),
-      guard,
-      subject: site.method === 'elicitInput' ? undefined : this.fragmentOf(site.subject),
-      name: beside('name'),
-      description: beside('description'),
-    };
-  }
-
-  private argumentsOf({ call, method, form }: ServerSite): string[] {
-    const given = call.arguments.slice(form.takesServer ? 1 : 0);
-    if (given.some(ts.isSpreadElement)) {
-      const rest = given.length === 1 && this.program.declarationOf((given[0] as ts.SpreadElement).expression);
-      if (!rest || !ts.isParameter(rest) || !rest.dotDotDotToken || form.schemas === 'between')
-        return [0, 1].map(() => failure({ kind: 'spread' }));
-      const callee = rest.parent as FunctionNode;
-      return [0, 1].map(index => this.owners.argument(callee, parametersOf(callee).indexOf(rest) + index));
-    }
-    if (method === 'addTools') return [this.owners.eachOf(unwrap(given[0]!))];
-    // The handler is left out.
-    const needed = method === 'agentTool' ? given.toSpliced(3, 1) : given.length === 1 ? given : given.slice(0, -1);
-    return needed.map(node => this.copy(node));
+    return { ...inputsOf(this, this.analysis, site), guard };
   }
 
   private ofGlobal(name: string, mention: ts.Node): string | undefined {

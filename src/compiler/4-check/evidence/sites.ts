@@ -47,6 +47,7 @@ export class Sites {
 
   /** Undefined for a definition that was found by its shape. */
   call(site: SiteCall): ts.CallExpression | undefined {
+    if (site.syntax === 'exports') return undefined;
     const node = this.at(site, site.call);
     return ts.isCallExpression(node) ? node : undefined;
   }
