@@ -50,3 +50,13 @@ describe.each(['hoist-schemas', 'rewrite-imports'])('%s', name => {
     expect((await project.node([installed('typescript/bin/tsc')])).output).toBe('');
   });
 });
+
+test("rewrite-imports edits a framework's import, as init does", () => {
+  const source =
+    "import { FastMCP } from 'fastmcp';\nexport const server = new FastMCP({ name: 'a', version: '1.0.0' });";
+  const project = new TestProject({ 'src/index.js': source }).link('fastmcp');
+  const transform = require(path.join(REPOSITORY, 'transforms/rewrite-imports.js'));
+  expect(applyTransform(transform, {}, { path: project.path('src/index.js'), source })).toBe(
+    source.replace("'fastmcp'", "'./mcp-aot/fastmcp.js'"),
+  );
+});

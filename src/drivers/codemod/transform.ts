@@ -1,6 +1,7 @@
 // Runs one of the codemod's edits on a single file, for jscodeshift.
 import fs from 'node:fs';
 import path from 'node:path';
+import { WORTH_PARSING } from '../../compiler/1-discover/sites.js';
 import { findUp, isFile } from '../../project/paths.js';
 import { Project } from '../../project/project.js';
 import { hoistSources, wireSources } from './source-edits.js';
@@ -57,13 +58,12 @@ function edited(project: Project, files: string[], edit: Edit): Project {
 }
 
 export function hoistSchemas(file: FileInfo, _api?: unknown, options: TransformOptions = {}): string {
-  return /register(Tool|Prompt)|\.\s*(tool|prompt)\b|\bzod\b/.test(file.source)
+  return WORTH_PARSING.test(file.source) || file.source.includes('zod')
     ? transform(file, options, hoistSources)
     : file.source;
 }
 
 export function rewriteImports(file: FileInfo, _api?: unknown, options: TransformOptions = {}): string {
-  return /@modelcontextprotocol|to-?json-?schema|mcp-(handler|adapter)/i.test(file.source)
-    ? transform(file, options, wireSources)
-    : file.source;
+  // `init` passes over the same files.
+  return WORTH_PARSING.test(file.source) ? transform(file, options, wireSources) : file.source;
 }
