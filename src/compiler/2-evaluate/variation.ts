@@ -33,11 +33,10 @@ export function compareRuns<Found extends Comparable>(first: Found[], second: Fo
       const isSteady = isSame && !namesMachine(json) && !namesMachine(fingerprint);
       return isSteady ? schema : { ...schema, varies: true, uncompiled: { code: 'varies' } };
     });
-    return {
-      ...found,
-      schemas,
-      listing: found.listing && (masked(found.listing, other?.listing, paths) as ListedTool),
-    };
+    // Where there was no second run, only a path can need hiding, and most lists have none.
+    const { listing } = found;
+    const isClean = !listing || (listing === other?.listing && !namesMachine(JSON.stringify(listing)));
+    return { ...found, schemas, listing: isClean ? listing : (masked(listing, other?.listing, paths) as ListedTool) };
   });
 }
 
