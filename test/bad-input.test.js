@@ -61,12 +61,12 @@ test.each([
   ],
   [
     'an entry that hangs',
-    entry('setInterval(() => {}, 1000);', { evaluationSeconds: 4 }),
-    /src\/main\.js: the entry did not finish within the time limit of 4 s/,
+    entry('setInterval(() => {}, 1000);', { evaluationSeconds: 1 }),
+    /src\/main\.js: the entry did not finish within the time limit of 1 s/,
   ],
   [
     'an endless loop',
-    { ...helper('for (;;);'), ...config({ evaluationSeconds: 4 }) },
+    { ...helper('for (;;);'), ...config({ evaluationSeconds: 1 }) },
     /src\/server\.ts:8: evaluating the schema did not finish within the time limit/,
   ],
   [
