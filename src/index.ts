@@ -1,5 +1,6 @@
 import type { RuleName } from './compiler/4-check/rule-names.js';
-import { type AnalyzerOptions, OpenAnalyzer } from './drivers/analyzer/index.js';
+import { OpenAnalyzer } from './drivers/analyzer/index.js';
+import type { AnalyzerOptions } from './drivers/analyzer/options.js';
 import type { Diagnostic as AnyDiagnostic } from './model/diagnostics.js';
 import { type CompileResult as AnyResult, publicPart, type RunOptions } from './model/result.js';
 import type { ProjectOptions } from './project/config.js';

@@ -50,6 +50,29 @@ test('unsaved text is judged, with the config, the comments and the baseline', a
   expect(await found('src/server.js', FAULTY + tool('more', "'n[0]'"))).toEqual([]);
 });
 
+test('a safe fix is applied once it is proved, and an unsafe one is suggested', async () => {
+  const register = (name, shape) =>
+    `server.registerTool('${name}', { description: 'Finds.', inputSchema: ${shape} }, () => ({ content: [] }));`;
+  const text = (pattern, name = 'find it') =>
+    `\uFEFF${server(
+      register('match', `{ a: z.string().regex(${pattern}) }`),
+      'const loose = z.int().optional(), item = () => loose;',
+      register('pair', '{ a: z.tuple([item(), item()]) }'),
+      register(name, '{}'),
+    )}`.replaceAll('\n', '\r\n');
+  const { root } = new TestProject({ 'src/server.js': text('/^a$/i') });
+  const overrideConfig = plugin.configs.recommended;
+  const eslint = new ESLint({ cwd: root, overrideConfigFile: true, overrideConfig, fix: true });
+  const [{ output, messages }] = await eslint.lintFiles('src');
+  expect(output).toBe(text('/^[aA]$/'));
+  expect(messages.map(({ ruleId, fix }) => [ruleId, fix])).toEqual([
+    ['mcp-aot/array-items', undefined],
+    ['mcp-aot/tool-name', undefined],
+  ]);
+  const { range, text: inserted } = messages[1].suggestions[0].fix;
+  expect(output.slice(0, range[0] + 1) + inserted + output.slice(range[1] + 1)).toBe(text('/^[aA]$/', 'find_it'));
+});
+
 test('it works beside typescript-eslint', async () => {
   const typed = `${FAULTY}export const anything: any = 1;\n`;
   const { found } = linter({ 'src/server.ts': typed }, ...tseslint.configs.recommended);

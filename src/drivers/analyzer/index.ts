@@ -5,26 +5,20 @@ import type { Diagnostic } from '../../model/diagnostics.js';
 import { UserError } from '../../model/errors.js';
 import { relativePath } from '../../project/paths.js';
 import { realFolder } from '../../project/project.js';
+import type { AnalyzerOptions } from './options.js';
 import type { OpenWorkspace } from './workspace.js';
-
-export interface AnalyzerOptions {
-  /** The folder of the project, or the root of a workspace. The default is the working folder. */
-  root?: string;
-  /** Whether the config's `entries` are run, which they then are after every edit. The default is true. */
-  runEntries?: boolean;
-}
 
 export class OpenAnalyzer {
   private readonly root: string;
-  private readonly runEntries: boolean;
+  private readonly options: AnalyzerOptions;
   private readonly unsaved = new Map<string, string>();
   private workspace: OpenWorkspace | undefined;
   private turn: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
-  constructor({ root = '.', runEntries = true }: AnalyzerOptions) {
-    this.root = realFolder(root);
-    this.runEntries = runEntries;
+  constructor(options: AnalyzerOptions) {
+    this.root = realFolder(options.root ?? '.');
+    this.options = options;
   }
 
   /** Takes this text for the file's until further notice. With none, the file is read from disk again. */
@@ -57,7 +51,7 @@ export class OpenAnalyzer {
     if (this.isClosed) return Promise.reject(new UserError('This analyzer is closed.'));
     const texts = new Map(this.unsaved);
     const answer = this.turn.then(async () => {
-      this.workspace ??= new (await import('./workspace.js')).OpenWorkspace(this.root, this.runEntries);
+      this.workspace ??= new (await import('./workspace.js')).OpenWorkspace(this.root, this.options);
       await this.workspace.refresh(texts, focus);
       return read(this.workspace);
     });

@@ -90,7 +90,7 @@ class LintedProject {
     const start = performance.now();
     const pass: Pass = { diagnostics: [], linted: new Set(), expires: 0 };
     try {
-      this.analyzer ??= new OpenAnalyzer({ root: this.root, runEntries: this.runEntries });
+      this.analyzer ??= new OpenAnalyzer({ root: this.root, runEntries: this.runEntries, provesFixes: true });
       if (unsaved) this.analyzer.update(unsaved.file, unsaved.text);
       const { fresh } = sortFindings(await this.analyzer.diagnostics(unsaved?.file), readBaseline(this.root).findings);
       // ESLint has no level below a warning.

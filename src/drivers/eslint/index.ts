@@ -8,6 +8,7 @@ import type { Diagnostic, RuleInfo } from '../../model/diagnostics.js';
 import { UserError } from '../../model/errors.js';
 import { type Config, loadConfig } from '../../project/config.js';
 import { isSourceFile, ownFile } from '../../project/paths.js';
+import { ruleUrl } from '../../report/formats/fixes.js';
 import type { Answer, Question } from './findings.js';
 
 /** What may stand under `settings['mcp-aot']` in ESLint's config. */
@@ -44,7 +45,13 @@ function answerFor(context: Rule.RuleContext, program: object): Answer {
 
 function ruleFor({ name, description }: RuleInfo): Rule.RuleModule {
   return {
-    meta: { type: 'problem', docs: { description }, fixable: 'code', hasSuggestions: true, schema: [] },
+    meta: {
+      type: 'problem',
+      docs: { description, url: ruleUrl(name) },
+      fixable: 'code',
+      hasSuggestions: true,
+      schema: [],
+    },
     create: context => ({
       Program(program) {
         for (const found of answerFor(context, program).diagnostics) if (found.rule === name) report(context, found);
