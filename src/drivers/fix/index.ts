@@ -46,7 +46,7 @@ export async function planFixes(
 }
 
 /** Tries all at once, and by halves if that fails. */
-async function prove(
+export async function prove(
   draft: Draft,
   proposals: Proposal[],
   refusals: Map<string, Refusal>,
