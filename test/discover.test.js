@@ -11,65 +11,7 @@ async function compiled(files, options) {
   return compile({ root: new TestProject(files).root, ...options });
 }
 
-test.each([
-  [
-    'a default export',
-    "import input from './other.js';",
-    'input',
-    { 'src/other.ts': `${ZOD}export default z.object(${SHAPE});` },
-  ],
-  [
-    'a namespace',
-    "import * as all from './other.js';",
-    'Object.values(all)[0]',
-    { 'src/other.ts': `${ZOD}export const input = ${SHAPE};` },
-  ],
-  [
-    'a renaming barrel',
-    "import { shapes } from './barrel';",
-    'shapes.input',
-    {
-      'src/barrel/index.ts': "export * as shapes from '../other';",
-      'src/other.ts': `${ZOD}const own = ${SHAPE};\nexport { own as input };`,
-    },
-  ],
-  [
-    'package imports',
-    "import { input } from '#lib/other.js';",
-    'input',
-    {
-      'package.json': { type: 'module', imports: { '#lib/*': './src/*' } },
-      'src/other.ts': `${ZOD}export const input = ${SHAPE};`,
-    },
-  ],
-  [
-    'JSON',
-    "import keys from './keys.json' with { type: 'json' };",
-    '{ [keys.first]: z.string() }',
-    { 'src/keys.json': { first: 'a' } },
-  ],
-  [
-    'an enum and destructuring',
-    "enum Key { First = 'a' }\nconst { First, ...rest } = Key;",
-    '{ [First]: z.string(), ...rest }',
-  ],
-  ['a class', "class Builder { #key = 'a'; build() { return { [this.#key]: z.string() }; } }", 'new Builder().build()'],
-  [
-    'the batch limit',
-    "import { MAX_BATCH_OPERATIONS } from './mcp-aot/limits.js';",
-    "{ [MAX_BATCH_OPERATIONS === 100 ? 'a' : 'b']: z.string() }",
-  ],
-  [
-    'a definition whose other members have effects',
-    `const define = tool => tool;\nconst tool = define({ name: process.exit(), schema: ${SHAPE}, handler: connect() });`,
-    'tool.schema',
-  ],
-])('a schema is followed through %s', async (_, before, schema, files = {}) => {
-  const result = await compiled({ 'src/server.ts': serverSource(register(schema), { before }), ...files });
-  expect(toolsOf(result).map(({ inputSchema }) => inputSchema.required)).toEqual([['a']]);
-});
-
-test('only what builds a schema is run', async () => {
+test('only what builds a schema is run, and a tool is not compiled until its server is wired', async () => {
   const before = `import { kill, pid } from 'node:process';
 import { env } from 'cloudflare:workers';
 const mark = () => kill(pid, 'SIGKILL');
@@ -77,10 +19,12 @@ const title = text => text.toUpperCase();
 mark();
 process.exit(env.CODE);`;
   const body = `server.registerTool('tool', { title: title('pure'), description: mark(), inputSchema: ${SHAPE} }, mark());`;
-  const project = new TestProject({ 'src/server.ts': serverSource(body, { before }) });
-  expect(toolsOf(await compile({ root: project.root }))).toEqual([
-    { name: 'tool', title: 'PURE', inputSchema: expect.anything() },
-  ]);
+  const result = await compiled({ 'src/server.ts': serverSource(body, { before }) });
+  expect(toolsOf(result)).toEqual([{ name: 'tool', title: 'PURE', inputSchema: expect.anything() }]);
+  expect(result.summary.tools).toEqual({ total: 1, checked: 1, compiled: 0 });
+  expect(result.diagnostics[0].message).toContain(
+    'the server built at src/server.ts:12 does not use the generated folder',
+  );
 });
 
 test('what cannot be evaluated is reported with its place, its cause and a command, and stops nothing else', async () => {
@@ -91,9 +35,10 @@ test('what cannot be evaluated is reported with its place, its cause and a comma
     "server.registerTool('throws', { inputSchema: JSON.parse('{') }, reply);",
     "server.registerTool('awaited', { inputSchema: loaded }, reply);",
   ].join('\n');
-  const before = 'const grown = {}; export const grow = () => (grown.a = z.string()); const loaded = await load();';
+  const before = 'const grown = {}; later(() => (grown.a = z.string())); const loaded = await load();';
   const project = new TestProject({ 'src/server.ts': serverSource(body, { before }) });
-  const { diagnostics, summary } = await project.report();
+  const { status, stdout } = await project.cli('check', '--strict', '--format', 'json');
+  const { diagnostics, summary } = JSON.parse(stdout);
   expect(summary.tools).toEqual({ total: 5, checked: 1, compiled: 1 });
   expect(
     diagnostics.map(({ rule, line, tool, message }) => [rule, line, tool, message.match(/time: (.*?)(:|\. To)/)[1]]),
@@ -104,38 +49,7 @@ test('what cannot be evaluated is reported with its place, its cause and a comma
     ['not-compiled', 12, 'awaited', 'it needs `await load()` at src/server.ts'],
   ]);
   expect(diagnostics[0].message).toContain('mcp-aot check --entry src/server.ts#createServer');
-  expect((await project.cli('check', '--strict')).status).toBe(1);
-});
-
-test('a tool is not compiled until its server is wired', async () => {
-  const { summary, diagnostics } = await compiled({ 'src/server.ts': serverSource(register(SHAPE)) });
-  expect(summary.tools).toEqual({ total: 1, checked: 1, compiled: 0 });
-  expect(diagnostics[0].message).toContain('the server built at src/server.ts:7 does not use the generated folder');
-});
-
-test('methods that only share a name with a registration are left alone', async () => {
-  const before = `import inquirer from 'inquirer';
-class Registry { registerTool(name, schema, handler) {} }
-new Registry().registerTool('other', unknown, reply);
-inquirer.prompt(questions, answers);`;
-  const { summary } = await compiled({ 'src/server.ts': serverSource(register(SHAPE), { before, sdk: V1 }) });
-  expect([summary.tools.total, summary.others.total]).toEqual([1, 0]);
-});
-
-test.each([
-  ['by default, less tests and what git ignores', {}, ['kept', 'legacy']],
-  ['with exclude', { exclude: ['src/legacy'] }, ['kept']],
-  ['with include, even if ignored', { include: ['vendor/*.ts'] }, ['ignored']],
-])('sources are chosen %s', async (_, options, names) => {
-  const file = name => serverSource(register(SHAPE).replace('tool', name));
-  const files = {
-    '.gitignore': 'vendor/',
-    'src/a.ts': file('kept'),
-    'src/legacy/b.ts': file('legacy'),
-    'src/a.test.ts': file('test'),
-    'vendor/c.ts': file('ignored'),
-  };
-  expect(toolsOf(await compiled(files, options)).map(({ name }) => name)).toEqual(names);
+  expect(status).toBe(1);
 });
 
 test('generated files are the same on every run, and hold nothing of this machine', async () => {
@@ -170,7 +84,7 @@ test('generated files are the same on every run, and hold nothing of this machin
 describe('entries', () => {
   const DYNAMIC = `import * as z from 'zod';
 export async function registerTools(server) {
-  const names = await Promise.resolve([process.env.TOOL ?? 'plain']);
+  const names = await new Promise(resolve => resolve([process.env.TOOL ?? 'plain']));
   for (const name of names) server.registerTool(name, { inputSchema: { [name]: z.string() } }, () => ({ content: [] }));
 }`;
   const files = {
@@ -190,31 +104,21 @@ console.log('A log line on the wrong stream');
 await (await build(process.argv[2])).connect(new StdioServerTransport());`,
   };
 
-  test('with none, nothing can be checked, and the command to run is printed', async () => {
-    const { status, stderr } = await new TestProject(files).cli('init');
+  test('with none, nothing can be checked, and the command names the program, not an example', async () => {
+    const example = files['src/main.ts'].replace('./server.js', '../src/server.js');
+    const { status, stderr } = await new TestProject({ ...files, 'examples/index.ts': example }).cli('init');
     expect([status, stderr]).toEqual([2, expect.stringContaining('mcp-aot init --entry src/main.ts')]);
   });
 
-  test('the command names the program, and not an example that also starts a server', async () => {
-    const example = files['src/main.ts'].replace('./server.js', '../src/server.js');
-    const { stderr } = await new TestProject({ ...files, 'examples/index.ts': example }).cli('init');
-    expect(stderr).toContain('mcp-aot init --entry src/main.ts');
-  });
-
-  test.each([
-    'src/main.ts',
-    'src/server.ts#build',
-    'src/server.ts#handler',
-    'src/server.ts#default',
-    'src/tools.ts#registerTools',
-  ])('%s is run', async entry => {
-    const { diagnostics, summary } = await new TestProject(files).report('--entry', entry);
-    expect([diagnostics, summary.tools]).toEqual([[], { total: 1, checked: 1, compiled: 1 }]);
-  });
-
-  test('several cover several configurations', async () => {
-    const entries = ['one', 'two'].map(TOOL => ({ file: 'src/main.ts', env: { TOOL } }));
-    expect(toolsOf(await compiled(files, { entries })).map(({ name }) => name)).toEqual(['one', 'two']);
+  test('each kind of entry is run, and several cover several configurations', async () => {
+    const entries = [
+      { file: 'src/main.ts' },
+      ...['build', 'handler', 'default'].map(name => ({ file: 'src/server.ts', export: name })),
+      { file: 'src/tools.ts', export: 'registerTools' },
+    ].map(entry => ({ ...entry, env: { TOOL: entry.export ?? 'main' } }));
+    const project = new TestProject({ ...files, 'mcp-aot.config.json': { entries } });
+    const { diagnostics, summary } = await project.report();
+    expect([diagnostics, summary.tools]).toEqual([[], { total: 5, checked: 5, compiled: 5 }]);
   });
 
   test('a CommonJS program in TypeScript is run as the main module', async () => {

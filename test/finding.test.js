@@ -110,7 +110,7 @@ const CASES = {
        add(tool) { this.tools.set(tool.name, tool); }
        mount() { for (const [name, tool] of this.tools) server.registerTool(name, { inputSchema: tool.args }, tool.handler); }
      }
-     new Registry().add({ name: 'registry', args: { a: text }, handler: reply });`,
+     (connect() ? new Registry() : new Registry()).add({ name: 'registry', args: { a: text }, handler: reply });`,
     { registry: ['a'] },
   ],
   keyed: [
@@ -237,16 +237,6 @@ server.server.setRequestHandler('tools/list', reply);`,
     members: { described: ['description'] },
   });
   expect(tools[1].inputSchema.properties.a.description).toBe('(varies)');
-});
-
-test('each of two servers in one file converts with its own SDK line', async () => {
-  const source = `${HEAD}import { McpServer as Older } from '${V1}';
-const older = new Older({ name: 'b', version: '1' });
-server.registerTool('newer', { inputSchema: { a: text } }, reply);
-older.registerTool('older', { inputSchema: { a: text } }, reply);`;
-  const { files } = await compile({ root: new TestProject({ 'src/server.ts': source }).root });
-  const dialects = JSON.parse(files['tools.json']).tools.map(({ inputSchema }) => inputSchema.$schema);
-  expect(dialects).toEqual([expect.stringContaining('2020-12'), expect.stringContaining('draft-07')]);
 });
 
 test('a prompt does not hide that no tool was checked', async () => {

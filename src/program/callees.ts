@@ -3,7 +3,9 @@ import type { Analysis } from './analysis.js';
 import { cached, cachedRecursively } from './cached.js';
 import {
   accessedName,
+  baseOf,
   callOf,
+  contains,
   findProperty,
   type FunctionNode,
   isAccess,
@@ -16,6 +18,7 @@ import {
   walkValues,
 } from './syntax.js';
 import { ts } from './typescript.js';
+import { functionNamedBy } from './writes.js';
 
 export interface Callees {
   functions: FunctionNode[];
@@ -57,6 +60,41 @@ export class CallResolver {
     return cachedRecursively(this.byNode, callee, NONE, () =>
       all(this.analysis.sources.of(callee).map(source => this.ofSource(source))),
     );
+  }
+
+  /** The one function of the project that a call may run, as far as a class of known instance or a name shows. */
+  soleOf(callee: ts.Expression): FunctionNode | undefined {
+    const named = functionNamedBy(this.analysis.program, callee);
+    const access = unwrap(callee);
+    if (named || !isAccess(access)) return named ?? (isFunction(access) ? access : undefined);
+    const [receiver, ...others] = this.analysis.sources.of(access.expression);
+    if (!receiver || others.length > 0) return undefined;
+    const owner = ts.isNewExpression(receiver)
+      ? this.analysis.sources.of(receiver.expression)[0]
+      : receiver.kind === ts.SyntaxKind.ThisKeyword
+        ? ts.findAncestor(receiver, ts.isClassLike)
+        : isAccess(receiver) && receiver.expression.kind === ts.SyntaxKind.ThisKeyword
+          ? this.classOfField(receiver)
+          : receiver;
+    return owner && this.methodOf(owner, accessedName(access));
+  }
+
+  private classOfField(field: ts.AccessExpression): ts.Node | undefined {
+    const { members, sources } = this.analysis;
+    const owner = ts.findAncestor(field, ts.isClassLike);
+    const given = members.named(accessedName(field) ?? '').definitions.filter(node => owner && contains(owner, node));
+    const [value, ...others] = given.flatMap(node => sources.of(node));
+    return value && others.length === 0 && ts.isNewExpression(value) ? sources.of(value.expression)[0] : undefined;
+  }
+
+  private methodOf(owner: ts.Node, name: string | undefined, depth = 0): FunctionNode | undefined {
+    const all = ts.isClassLike(owner) ? owner.members : ts.isObjectLiteralExpression(owner) ? owner.properties : [];
+    for (const member of all) {
+      const value = (member as ts.PropertyAssignment).initializer ?? member;
+      if (name !== undefined && member.name?.getText() === name && isFunction(value)) return value;
+    }
+    const base = ts.isClassLike(owner) && depth < 20 ? baseOf(owner) : undefined;
+    return base && this.methodOf(this.analysis.sources.of(base)[0] ?? base, name, depth + 1);
   }
 
   /** Everything that the project stores under a name, in any object or class. */

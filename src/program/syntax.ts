@@ -212,3 +212,7 @@ export function isPropertyName(node: ts.Identifier): boolean {
     ts.isNamedTupleMember(parent);
   return isNamed && parent.name === node;
 }
+
+export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
+  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
+}

@@ -14,11 +14,11 @@ process.env[JOB_VARIABLE] = folderWith({});
 const { evaluateJob } = await import('../../src/compiler/2-evaluate/child/evaluate-job.ts');
 
 /** The registrations of the project that has these files. */
-export async function registrationsOf(files) {
+export async function registrationsOf(files, options) {
   const root = folderWith(files);
   const libraries = fileURLToPath(new URL('../../node_modules', import.meta.url));
   fs.symlinkSync(libraries, path.join(root, 'node_modules'), 'junction');
-  const { sites, slices } = discover(openProgram(new Project({ root })));
+  const { sites, slices } = discover(openProgram(new Project({ root, ...options })));
   const source = `var fragments = [${slices.fragments.map(piece => `(__s) => (${piece}\n)`).join(',\n')}];`;
   const { code } = transformSync(source, { loader: 'ts' });
   const { explored } = await evaluateJob({

@@ -24,6 +24,7 @@ export class Gates {
   /** For each registration, and each call of a function that returns one, what becomes of its handle. */
   private readonly handles = new Map<ts.Node, HandleUses>();
   private readonly ofResults = new Map<Unit, number>();
+  private readonly later = new Map<number, boolean>();
   private loose?: Switch[];
   private depth = 0;
 
@@ -52,6 +53,26 @@ export class Gates {
     if (!this.liveness.isLive(unit)) return NEVER;
     const outside = this.liveness.fromOutside(unit);
     return this.add({ text: typeof outside === 'string' ? outside : 'a list that is made at run time' });
+  }
+
+  /** False for code that never runs, or only once a client calls something. */
+  runsAtStart(node: ts.Node): boolean {
+    return this.at(node) !== NEVER && !this.needsCall(this.at(node));
+  }
+
+  /** Whether the function builds or connects a server, so that it has run by the time there is a list. */
+  startsServer(node: ts.Node): boolean {
+    const unit = ts.isConstructorDeclaration(node) ? node.parent : node;
+    return this.liveness.buildsIn(unit).length + this.liveness.connectsIn(unit).length > 0;
+  }
+
+  /** Whether the server loads the module. A text says what that depends on. */
+  isLoaded(source: ts.SourceFile): boolean | string {
+    const { program } = this.analysis;
+    if (this.startsServer(source)) return true;
+    const isImported = this.liveness.units.usesOf(source).length > 0;
+    const gate = this.ofUnit(source);
+    return gate !== NEVER && ((isImported && gate === ALWAYS) || `an import of ${program.locate(source).file}`);
   }
 
   private at(node: ts.Node): number {
@@ -94,10 +115,9 @@ export class Gates {
     const { parent } = rewrap(node);
     if (ts.isSourceFile(node)) return false;
     if (isHandler(node) || isHandler(parent)) return true;
-    const isLast = ts.isCallExpression(parent) && parent.arguments.at(-1) === rewrap(node);
-    return (
-      isLast && this.slicer.isServerCall(parent) && accessedName(unwrap(parent.expression)) !== 'setRequestHandler'
-    );
+    if (!ts.isCallExpression(parent) || parent.arguments.at(-1) !== rewrap(node)) return false;
+    // A list handler is a site, and the handler of any other request is none.
+    return this.slicer.isServerCall(parent) !== (accessedName(unwrap(parent.expression)) === 'setRequestHandler');
   }
 
   /** Leaves out what decides whether there is a server at all, and what only keeps code from running twice. */
@@ -181,12 +201,16 @@ export class Gates {
 
   /** Whether the place is in a handler or a listener. */
   private isLater(node: ts.Node): boolean {
-    const isMarked = (id: number): boolean => {
-      const gate = this.all[id]!;
-      return 'all' in gate ? gate.all.some(isMarked) : 'any' in gate ? gate.any.every(isMarked) : !!gate.isLater;
-    };
     const isListener = (above: ts.Node): boolean => isFunction(above) && ts.isBinaryExpression(above.parent);
-    return isMarked(this.at(node)) || !!ts.findAncestor(node, isListener);
+    return this.needsCall(this.at(node)) || !!ts.findAncestor(node, isListener);
+  }
+
+  private needsCall(id: number): boolean {
+    return cached(this.later, id, () => {
+      const gate = this.all[id]!;
+      const needsCall = (inner: number): boolean => this.needsCall(inner);
+      return 'all' in gate ? gate.all.some(needsCall) : 'any' in gate ? gate.any.every(needsCall) : !!gate.isLater;
+    });
   }
 
   private both(gates: number[]): number {

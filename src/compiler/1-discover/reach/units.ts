@@ -7,6 +7,7 @@ import { initializerOf } from '../../../program/program.js';
 import { lookUp } from '../../../program/scopes.js';
 import {
   accessedName,
+  baseOf,
   hasModifier,
   isAccess,
   isFunction,
@@ -17,7 +18,6 @@ import {
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { baseOf } from '../slice/laziness.js';
 
 export type Unit = ts.Node;
 

@@ -10,17 +10,17 @@ import {
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { writeAt, writesToThis } from '../../../program/writes.js';
-import type { Copier } from './fragment.js';
+import { setsListener, writeAt, writesToThis } from '../../../program/writes.js';
+import { type Copier, memberKey } from './fragment.js';
 
 const quote = JSON.stringify;
 
 export function copyField(copier: Copier, field: ts.PropertyDeclaration): string | undefined {
-  const key = keyText(field.name);
+  const key = ts.isPrivateIdentifier(field.name) ? memberKey(field.name.text) : keyText(field.name);
   if (key === undefined) return undefined;
   if (!field.initializer) return '';
   const modifier = hasModifier(field, ts.SyntaxKind.StaticKeyword) ? 'static ' : '';
-  return `${modifier}#__field${field.pos} = __s.put(this, ${quote(key)}, ${copier.later(field.initializer)});`;
+  return `${modifier}#__field${field.parent.members.indexOf(field)} = __s.put(this, ${quote(key)}, ${copier.later(field.initializer)});`;
 }
 
 export function copyConstructor(copier: Copier, constructor: ts.ConstructorDeclaration): string {
@@ -34,6 +34,15 @@ export function copyConstructor(copier: Copier, constructor: ts.ConstructorDecla
   return `constructor(${parameters.map(copier.print).join(', ')}) {\n${statements.join(';\n')}\n}`;
 }
 
+/** Whether the copy of the constructor around the node keeps it. */
+export function isRunByConstructor(node: ts.Node): boolean {
+  const statement = ts.findAncestor(
+    node,
+    above => !!above.parent?.parent && ts.isConstructorDeclaration(above.parent.parent),
+  );
+  return !!statement && buildsInstance(statement as ts.Statement, statement.parent.parent as ts.ConstructorDeclaration);
+}
+
 function isSuperCall(statement: ts.Statement): boolean {
   const call = ts.isExpressionStatement(statement) && statement.expression;
   return !!call && ts.isCallExpression(call) && call.expression.kind === ts.SyntaxKind.SuperKeyword;
@@ -42,7 +51,8 @@ function isSuperCall(statement: ts.Statement): boolean {
 /** Whatever else a constructor does, such as connecting or registering, is left out. */
 function buildsInstance(statement: ts.Statement, constructor: ts.ConstructorDeclaration): boolean {
   if (isSuperCall(statement) || ts.isVariableStatement(statement) || ts.isFunctionDeclaration(statement)) return true;
-  let builds = writesToThis(statement).length > 0;
+  const changesThis = (code: ts.Node): boolean => writesToThis(code).some(write => !setsListener(write));
+  let builds = changesThis(statement);
   walkValues(statement, node => {
     const name =
       isAccess(node) &&
@@ -50,7 +60,7 @@ function buildsInstance(statement: ts.Statement, constructor: ts.ConstructorDecl
       ts.isCallExpression(node.parent) &&
       accessedName(node);
     const method = name && constructor.parent.members.find(member => keyText(member.name) === name);
-    if (method && !contains(method, node)) builds ||= writesToThis(method).length > 0;
+    if (method && !contains(method, node)) builds ||= changesThis(method);
     builds ||= isReference(node) && writeAt(node) !== undefined;
     return !ts.isFunctionLike(node);
   });
@@ -61,7 +71,5 @@ function copyAssignment(copier: Copier, statement: ts.Statement): string | undef
   const node = ts.isExpressionStatement(statement) ? statement.expression : undefined;
   if (!node || !isOperator(node, ts.SyntaxKind.EqualsToken) || !isAccess(node.left)) return undefined;
   const key = node.left.expression.kind === ts.SyntaxKind.ThisKeyword ? accessedName(node.left) : undefined;
-  return key === undefined || key.startsWith('#')
-    ? undefined
-    : `__s.put(this, ${quote(key)}, ${copier.later(node.right)})`;
+  return key === undefined ? undefined : `__s.put(this, ${quote(memberKey(key))}, ${copier.later(node.right)})`;
 }

@@ -72,9 +72,19 @@ export function testOf({ expression, thenStatement, elseStatement }: ts.IfStatem
   return `!${mayBe(expression, false, (part, wanted) => `__s.may(${keyOf(part)}, ${wanted}, () => (${print(part)}), '${kind}')`)}`;
 }
 
+/** A call on `console`, or on a logger by its usual names. */
+export function isLogging(node: ts.Node): boolean {
+  if (!ts.isCallExpression(node)) return false;
+  for (let part = unwrap(node.expression); ; part = unwrap(part.expression)) {
+    if (/^(console|_?log(ger)?)$/i.test(accessedName(part) ?? (ts.isIdentifier(part) ? part.text : ''))) return true;
+    if (!isAccess(part)) return false;
+  }
+}
+
 /** Whether the block does nothing before its last statement but log. */
 function isAlone(last: ts.Statement, block: ts.Statement): boolean {
-  const isLog = (statement: ts.Statement): boolean => /^[\w.]*(log|console)/i.test(statement.getText());
+  const isLog = (statement: ts.Statement): boolean =>
+    ts.isExpressionStatement(statement) && isLogging(statement.expression);
   return !ts.isBlock(block) || block.statements.every(statement => statement === last || isLog(statement));
 }
 

@@ -12,6 +12,7 @@ import {
   contains,
   enclosingFunction,
   excerpt,
+  type FunctionNode,
   hasModifier,
   isAccess,
   isFunction,
@@ -24,7 +25,7 @@ import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { copyConstructor, copyField } from './classes.js';
-import { either, keyOf, testOf } from './conditions.js';
+import { either, isLogging, keyOf, testOf } from './conditions.js';
 import { type Laziness, thisOwner } from './laziness.js';
 import { copyLiteral } from './literals.js';
 
@@ -48,27 +49,53 @@ export function failure(cause: Cause): string {
   return `__s.fail(${quote(cause)})`;
 }
 
+/** A private member gets a plain name, so that code outside its class can read it. */
+export function memberKey(name: string): string {
+  return name.replace(/^#/, '__private_');
+}
+
 export function isSchemaLibrary(specifier: string): boolean {
   return isKnownLibrary(specifier) || /^(valibot|@valibot\/|arktype)/.test(specifier);
+}
+
+/** Its copy is a plain function, whose body runs when its result is awaited. */
+function isAsyncFunction(node: ts.Node): node is FunctionNode {
+  return isFunction(node) && !node.asteriskToken && hasModifier(node, SyntaxKind.AsyncKeyword);
+}
+
+/** The name for all of a destructured value. It is as unique as the names in the pattern are. */
+function wholeOf(pattern: ts.BindingPattern): string {
+  const [first] = pattern.elements;
+  return `__whole_${first ? (first as ts.BindingElement).name.getText() : pattern.parent.pos}`;
 }
 
 export class Copier {
   private readonly linker: Linker;
   private readonly root: ts.Node;
-  /** A variable whose writes are being replayed, and which is `__v` in the copy. */
-  private readonly replayed: ts.Node | undefined;
+  /** Tells the declaration or the `this` whose writes are being replayed, and which is `__v` in the copy. */
+  private readonly isReplayed: ((node: ts.Node) => boolean) | undefined;
 
-  constructor(linker: Linker, root: ts.Node, replayed?: ts.Node) {
+  constructor(linker: Linker, root: ts.Node, isReplayed?: (node: ts.Node) => boolean) {
     this.linker = linker;
     this.root = root;
-    this.replayed = replayed;
+    this.isReplayed = isReplayed;
   }
 
   readonly print = (node: ts.Node): string => {
     if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node) && node.kind !== SyntaxKind.ThisKeyword)
       return node.getText();
     if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isDecorator(node)) return '';
-    return (ts.isExpression(node) ? this.ofExpression(node) : this.ofOther(node)) ?? this.splice(node);
+    if (ts.isPrivateIdentifier(node))
+      return ts.isBinaryExpression(node.parent) ? quote(memberKey(node.text)) : memberKey(node.text);
+    const code = (ts.isExpression(node) ? this.ofExpression(node) : this.ofOther(node)) ?? this.splice(node);
+    if (
+      node === this.root ||
+      !isAsyncFunction(node.parent) ||
+      node.parent.body !== node ||
+      !contains(this.root, node.parent)
+    )
+      return code;
+    return ts.isBlock(node) ? `{ return __s.promised(() => ${code}); }` : `__s.promised(() => (${code}))`;
   };
 
   /** Code for a value that is evaluated when it is first used, where that is safe. */
@@ -94,12 +121,14 @@ export class Copier {
     const { parent } = node;
     if (ts.isModifier(node)) {
       const isDropped =
-        ts.isParameter(parent) || node.kind === SyntaxKind.ExportKeyword || node.kind === SyntaxKind.DefaultKeyword;
+        ts.isParameter(parent) ||
+        node.kind === SyntaxKind.ExportKeyword ||
+        node.kind === SyntaxKind.DefaultKeyword ||
+        (node.kind === SyntaxKind.AsyncKeyword && isAsyncFunction(parent));
       return isDropped ? '' : undefined;
     }
     if (ts.isHeritageClause(node)) return node.token === SyntaxKind.ExtendsKeyword ? this.ofBase(node) : '';
-    // Nothing waits for a promise at build time.
-    if (ts.isBlock(node) && isFunction(parent) && hasModifier(parent, SyntaxKind.AsyncKeyword)) return '{}';
+    if (node.kind === SyntaxKind.AwaitKeyword) return '';
     if (ts.isIfStatement(node))
       return this.splice(node, child => (child === node.expression ? testOf(node, this.print) : this.print(child)));
     if (ts.isExpressionStatement(node) && this.isSideWork(unwrap(node.expression))) return ';';
@@ -107,7 +136,7 @@ export class Copier {
     if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, node);
     if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer)
       return `[${quote(node.name.text)}]: ${this.print(node.name)}`;
-    if (ts.isObjectBindingPattern(node) && this.linker.laziness.isDeferred(parent)) return `__whole${parent.pos}`;
+    if (ts.isObjectBindingPattern(node) && this.linker.laziness.isDeferred(parent)) return wholeOf(node);
     if (ts.isVariableDeclaration(node) && this.linker.laziness.isDeferred(node))
       return `${this.print(node.name)} = ${this.later(node.initializer!)}`;
     return undefined;
@@ -115,9 +144,9 @@ export class Copier {
 
   /** A statement that logs or sets a listener, in a function that also builds a schema. */
   private isSideWork(node: ts.Expression): boolean {
-    let root = unwrap(ts.isBinaryExpression(node) ? node.left : ts.isCallExpression(node) ? node.expression : node);
+    if (ts.isCallExpression(node)) return isLogging(node);
+    let root = unwrap(ts.isBinaryExpression(node) ? node.left : node);
     while (isAccess(root)) root = unwrap(root.expression);
-    if (ts.isCallExpression(node)) return ts.isIdentifier(root) && /^(console|log|logger)$/.test(root.text);
     const write = writeAt(root);
     return !!write && setsListener(write);
   }
@@ -132,8 +161,11 @@ export class Copier {
 
   private ofExpression(node: ts.Expression): string | undefined {
     if (this.isUnsupported(node)) return failure(this.needs(node));
+    if (node.kind === SyntaxKind.ThisKeyword && this.isReplayed?.(node)) return '__v';
     if (node.kind === SyntaxKind.ThisKeyword)
       return contains(this.root, thisOwner(node)) ? undefined : this.linker.linkThis(node);
+    if (ts.isAwaitExpression(node) && !this.linker.program.meaning(node))
+      return `__s.awaited(() => (${this.print(node.expression)}), ${quote(this.needs(node))})`;
     if (ts.isMetaProperty(node) && node.keywordToken === SyntaxKind.ImportKeyword)
       return `__s.meta(${quote(this.linker.program.fileOf(node))})`;
     if (ts.isObjectLiteralExpression(node))
@@ -179,6 +211,8 @@ export class Copier {
     const method = accessedName(callee) ?? '';
     if (/^(freeze|seal)$/.test(method) && callee.getText() === `Object.${method}` && args[0])
       return `__s.use(${this.print(args[0])})`;
+    if (/^Promise\.(resolve|all)$/.test(callee.getText()) && args[0])
+      return `__s.promised(() => (${this.print(args[0])}), ${method === 'all'})`;
     const converter = ts.isCallExpression(call) ? this.linker.converterAt(call) : undefined;
     const isKept = !!converter || this.isLibraryCall(call) || callee.getText() === 'structuredClone';
     return this.splice(call, child => {
@@ -206,7 +240,7 @@ export class Copier {
     const meaning = this.linker.program.meaning(node);
     if (meaning?.kind !== 'declared') return meaning && this.linker.link(meaning, node, this.root);
     const declaration = meaning.node;
-    if (declaration === this.replayed) return '__v';
+    if (this.isReplayed?.(declaration)) return '__v';
     if (!contains(this.root, declaration) || !ts.isIdentifier(node)) return this.linker.link(meaning, node, this.root);
     const code = this.ofLocal(declaration, node);
     const mayBeMissing = code && this.linker.laziness.hasFallbackElsewhere(declaration, node);
@@ -219,7 +253,7 @@ export class Copier {
       return laziness.isDeferred(declaration) ? `__s.use(${node.text})` : undefined;
     const { propertyName, name, initializer, parent: pattern } = declaration;
     if (!laziness.isDeferred(pattern.parent)) return undefined;
-    const member = `__s.use(__whole${pattern.parent.pos})[${quote(keyText(propertyName ?? name))}]`;
+    const member = `__s.use(${wholeOf(pattern)})[${quote(keyText(propertyName ?? name))}]`;
     return initializer
       ? `__s.or('=', () => ${member}, () => (${this.print(initializer)}), ${quote(excerpt(name))})`
       : member;
@@ -246,7 +280,9 @@ export class Copier {
   private isUnsupported(node: ts.Expression): boolean {
     if (isAccess(node) && node.expression.kind === SyntaxKind.SuperKeyword)
       return !contains(this.root, thisOwner(node));
-    if (ts.isAwaitExpression(node)) return !this.linker.program.meaning(node);
+    const call = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
+    if (ts.isCallExpression(call) && call.expression.kind === SyntaxKind.ImportKeyword)
+      return !this.linker.program.meaning(node);
     if (ts.isYieldExpression(node)) return !contains(this.root, enclosingFunction(node)!);
     return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
   }

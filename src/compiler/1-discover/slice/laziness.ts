@@ -3,6 +3,7 @@ import type { Analysis } from '../../../program/analysis.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
 import {
+  baseOf,
   contains,
   isFunction,
   isOperator,
@@ -13,14 +14,15 @@ import {
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, parametersOf, writeAt, type Writes } from '../../../program/writes.js';
+import { functionNamedBy, parametersOf, writeAt } from '../../../program/writes.js';
+import type { Changes } from './changes.js';
 
 export class Laziness {
   private readonly analysis: Analysis;
-  private readonly writes: Writes;
+  private readonly writes: Changes;
   private readonly variables = new Map<ts.Node, boolean>();
 
-  constructor(analysis: Analysis, writes: Writes) {
+  constructor(analysis: Analysis, writes: Changes) {
     this.analysis = analysis;
     this.writes = writes;
   }
@@ -31,7 +33,7 @@ export class Laziness {
     if (ts.isLiteralExpression(value) || isFunction(value)) return false;
     let isSteady = true;
     walkValues(expression, node => {
-      if (ts.isAwaitExpression(node) || ts.isYieldExpression(node) || node.kind === ts.SyntaxKind.SuperKeyword) {
+      if (ts.isYieldExpression(node) || node.kind === ts.SyntaxKind.SuperKeyword) {
         isSteady &&= !ts.findAncestor(node, above => isFunction(above) && contains(root, above));
       } else if (node.kind === ts.SyntaxKind.ThisKeyword)
         isSteady &&= isBeingBuilt(node) || !contains(root, thisOwner(node));
@@ -130,10 +132,6 @@ function readsArguments(owner: ts.Node): boolean {
 function isGivenFallback(mention: ts.Node): boolean {
   const node = rewrap(mention);
   return isOperator(node.parent, ts.SyntaxKind.QuestionQuestionToken) && node.parent.left === node;
-}
-
-export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
-  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
 }
 
 /** The function or field whose `this` a node sees. */

@@ -6,7 +6,6 @@ import { type Call, type Callers, holderOf } from '../../../program/callers.js';
 import { iteratedBy } from '../../../program/origins.js';
 import type { Variable } from '../../../program/scopes.js';
 import {
-  accessedName,
   calleeName,
   enclosingFunction,
   excerpt,
@@ -18,8 +17,10 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf, type Write, writesToThis } from '../../../program/writes.js';
+import { parametersOf } from '../../../program/writes.js';
+import type { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
+import { readInstance } from './fields.js';
 import { Copier, failure } from './fragment.js';
 import { thisOwner } from './laziness.js';
 import { isHandler } from './literals.js';
@@ -37,10 +38,11 @@ export class Owners {
   private readonly callers: Callers;
   private readonly ids = new Map<ts.Node, number>();
   private readonly calls = new Map<ts.Node, Call[]>();
-  private readonly changes = new Map<ts.Node, Write[]>();
+  private readonly changes: Changes;
   private readonly filled = new Set<string>();
 
-  constructor(slicer: Slicer, analysis: Analysis) {
+  constructor(slicer: Slicer, analysis: Analysis, changes: Changes) {
+    this.changes = changes;
     this.slicer = slicer;
     this.analysis = analysis;
     this.callers = analysis.callers;
@@ -93,21 +95,17 @@ export class Owners {
       return failure(this.cause('unsupported', isAccess(node.parent) ? node.parent : node));
     if (hasModifier(member, ts.SyntaxKind.StaticKeyword)) return this.slicer.read(holderOf(parent), node);
     const family = this.callers.familyOf(parent);
-    const methods = family.flatMap(({ members }) => members.filter(other => !ts.isConstructorDeclaration(other)));
-    const key = accessedName(node.parent);
-    const change = methods.flatMap(method => this.changesBy(method)).find(({ path }) => path[0] === key);
-    if (change)
-      return failure({ kind: 'changed', code: excerpt(node.parent), at: this.analysis.program.where(change.node) });
-    if (ts.isConstructorDeclaration(member)) return this.argument(member, THIS);
-    const id = this.owner(parent, this.cause('no-value', node.parent), () =>
-      family.flatMap(kind => this.instancesOf(kind)),
-    );
-    return `__s.argument(${id}, ${THIS})`;
+    const instances = (): CallEdge[] => family.flatMap(kind => this.instancesOf(kind));
+    const code = ts.isConstructorDeclaration(member)
+      ? this.argument(member, THIS)
+      : `__s.argument(${this.owner(parent, this.cause('no-value', node.parent), instances)}, ${THIS})`;
+    return readInstance(this.slicer, this.analysis, this.changes, { node, family, code });
   }
 
-  private changesBy(method: ts.Node): Write[] {
-    if (!this.changes.has(method)) this.changes.set(method, writesToThis(method));
-    return this.changes.get(method)!;
+  /** The edge of one call. Undefined if the function is not known to be called there. */
+  edgeTo(callee: FunctionNode, call: ts.Node): { owner: number; edge: number } | undefined {
+    const edge = this.callsOf(callee).findIndex(({ node }) => node === call);
+    return edge === -1 ? undefined : { owner: this.ofFunction(callee), edge };
   }
 
   private owner(node: ts.Node, unknown: Cause, findEdges: () => CallEdge[], isOpen = false): number {
@@ -146,10 +144,7 @@ export class Owners {
   private edgeOf({ node, collection, via }: Call): CallEdge {
     const { slicer } = this;
     const guard = guardOf(node, part => slicer.copy(part));
-    const implies = via.flatMap(({ callee, node: call }) => {
-      const edge = this.callsOf(callee).findIndex(other => other.node === call);
-      return edge === -1 ? [] : [{ owner: this.ofFunction(callee), edge }];
-    });
+    const implies = via.flatMap(({ callee, node: call }) => this.edgeTo(callee, call) ?? []);
     const common = {
       args: {},
       implies,

@@ -1,117 +1,79 @@
 // Repeats the writes that a variable has had by the time it is read, with the conditions and loops around them.
 //   const shape = {};  for (const key of keys) { log(key); shape[key] = z.string(); }
 // gives  let __v = {};  __s.each(loop, __s => { __v[__s.key] = __s.z.string(); });
-import type { Cause } from '../../../model/reasons.js';
-import { iteratedBy } from '../../../program/origins.js';
-import { contains, excerpt, isAccess, isFunction, isOperator, unwrap, walkValues } from '../../../program/syntax.js';
+// A write in another function is repeated for each call of that function, as if the call were a loop of one round.
+import { cached } from '../../../program/cached.js';
+import { contains, isAccess, isFunction, isOperator, unwrap, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import type { Write } from '../../../program/writes.js';
 import { either, testOf } from './conditions.js';
-import { Copier, failure, type Linker } from './fragment.js';
-
-/** The writes that matter to one mention of a variable. */
-export interface History {
-  /** Those that run before the mention. */
-  earlier: Write[];
-  /** Those that run at a time that the text does not show. */
-  elsewhere: Write[];
-  /** Whether an earlier round or call may have run a write that stands after the mention. */
-  isUnsure: boolean;
-}
+import { Copier, failure, memberKey } from './fragment.js';
+import { bodyOf, type History, isInLoop, isLoop, type Step } from './history.js';
+import { thisOwner } from './laziness.js';
+import type { Slicer } from './slicer.js';
 
 const { SyntaxKind } = ts;
+const quote = JSON.stringify;
 
-/** The function or file that runs the node. A `forEach` callback counts as a loop of the code around it. */
-function bodyOf(node: ts.Node): ts.Node {
-  return ts.findAncestor(
-    node.parent,
-    above => ts.isSourceFile(above) || (isFunction(above) && !iteratedBy(above)) || ts.isPropertyDeclaration(above),
-  )!;
-}
-
-function isLoop(node: ts.Node): boolean {
-  return ts.isIterationStatement(node, false) || (isFunction(node) && iteratedBy(node) !== undefined);
-}
-
-export function historyOf(declaration: ts.Node, writes: Write[], mention: ts.Node): History {
-  const history: History = { earlier: [], elsewhere: [], isUnsure: false };
-  const home = bodyOf(declaration);
-  const reader = bodyOf(mention);
-  for (const write of writes) {
-    const body = bodyOf(write.node);
-    const isRepeated =
-      body !== home ||
-      !!ts.findAncestor(
-        write.node,
-        above => isLoop(above) && isInLoop(mention, above) && !contains(above, declaration),
-      );
-    const counts =
-      !ts.isCallExpression(write.node) &&
-      !isOperator(
-        write.node,
-        SyntaxKind.EqualsToken,
-        SyntaxKind.QuestionQuestionEqualsToken,
-        SyntaxKind.BarBarEqualsToken,
-      );
-    if ((body !== home && !contains(body, mention)) || (isRepeated && counts)) history.elsewhere.push(write);
-    else if (body !== reader || write.node.end <= mention.pos) history.earlier.push(write);
-    history.isUnsure ||= isRepeated;
-  }
-  return history;
-}
-
-function isInLoop(node: ts.Node, loop: ts.Node): boolean {
-  return contains(ts.isIterationStatement(loop, false) ? loop.statement : loop, node);
+/** What is replayed. */
+export interface Subject {
+  /** Whether a declaration, or a `this`, stands for it. */
+  is: (node: ts.Node) => boolean;
+  /** For a message. */
+  name: string;
+  declaration: ts.Node;
+  mention: ts.Node;
 }
 
 export class Replay {
-  private readonly linker: Linker;
-  private readonly declaration: ts.Node;
-  private readonly mention: ts.Node;
-  private readonly history: History;
-  private readonly loopOwner: (loop: ts.Node) => number | undefined;
+  private readonly slicer: Slicer;
+  private readonly subject: Subject;
 
-  constructor(
-    linker: Linker,
-    declaration: ts.Node,
-    mention: ts.Node,
-    history: History,
-    loopOwner: Replay['loopOwner'],
-  ) {
-    this.linker = linker;
-    this.declaration = declaration;
-    this.mention = mention;
-    this.history = history;
-    this.loopOwner = loopOwner;
+  constructor(slicer: Slicer, subject: Subject) {
+    this.slicer = slicer;
+    this.subject = subject;
   }
 
-  after(initial: string): string {
-    const { earlier, elsewhere, isUnsure } = this.history;
+  after(initial: string, { earlier, elsewhere, isUnsure }: History): string {
     const whole = elsewhere.find(({ path }) => path[0] === undefined);
-    if (whole) return failure(this.causeOf(whole));
-    const bodies = [...new Set(earlier.map(({ node }) => bodyOf(node)))].sort((a, b) => a.pos - b.pos);
+    if (whole) return this.failureAt(whole);
+    const bodies = new Map<ts.Node, Step[]>();
+    for (const step of earlier) cached(bodies, bodyOf(step.node), () => []).push(step);
     const steps = [
-      ...bodies.map(body =>
-        this.children(
-          body,
-          earlier.filter(({ node }) => bodyOf(node) === body),
-          false,
-        ),
-      ),
+      ...[...bodies].map(([body, own]) => this.ofBody(body, own)),
       ...elsewhere.map(write => this.giveUp(write)),
     ];
     return `(() => { let __v = (${initial});\n${steps.join('')}return ${isUnsure ? '__s.unsure(__v)' : '__v'}; })()`;
   }
 
-  private readonly print = (node: ts.Node): string => new Copier(this.linker, node, this.declaration).print(node);
+  private readonly print = (node: ts.Node): string => new Copier(this.slicer, node, this.subject.is).print(node);
 
-  private children(node: ts.Node, writes: Write[], isInRound: boolean): string {
+  private ofBody(body: ts.Node, writes: Step[]): string {
+    const code = this.children(body, writes, false);
+    const doubt = writes[0]!.doubt;
+    return doubt ? `if (__s.perhaps(${quote(`\n${doubt}`)})) {\n${code}}\n` : code;
+  }
+
+  /** The steps within a function, for one call of it. */
+  private ofCall(callee: ts.FunctionLikeDeclaration, call: ts.Node, writes: Step[], head = ''): string | undefined {
+    const found = this.slicer.owners.edgeTo(callee, call);
+    if (!found) return undefined;
+    const own = writes.filter(({ node }) => bodyOf(node) === callee);
+    const others = writes.filter(write => !own.includes(write)).map(write => this.giveUp(write));
+    const code = this.steps(callee.body, own, true) + others.join('');
+    return `__s.each(${found.owner}, __s => {\n${head ? `((__v) => {\n${code}})(${head});\n` : code}}, ${found.edge});\n`;
+  }
+
+  private children(node: ts.Node, writes: Step[], isInRound: boolean): string {
+    // What follows the last write has no bearing on it, unless it ends a loop early.
+    const end = isFunction(node.parent ?? node)
+      ? writes.reduce((most, write) => Math.max(most, write.node.end), 0)
+      : Infinity;
     let code = '';
-    node.forEachChild(child => void (code += this.steps(child, writes, isInRound)));
+    node.forEachChild(child => void (code += child.pos < end ? this.steps(child, writes, isInRound) : ''));
     return code;
   }
 
-  private steps(node: ts.Node | undefined, candidates: Write[], isInRound: boolean): string {
+  private steps(node: ts.Node | undefined, candidates: Step[], isInRound: boolean): string {
     if (!node) return '';
     const writes = candidates.filter(write => node.pos <= write.node.pos && write.node.end <= node.end);
     if (isInRound && (ts.isContinueStatement(node) || ts.isReturnStatement(node)) && writes.length === 0)
@@ -120,22 +82,28 @@ export class Replay {
     const mayJump = isInRound && (ts.isIfStatement(node) || ts.isBlock(node));
     if ((writes.length === 0 && !mayJump) || ts.isCatchClause(node)) return '';
     const own = writes.filter(write => write.node === node);
-    if (own.length > 0) return own.map(write => this.step(write)).join('');
-    if (isLoop(node) && !isInLoop(this.mention, node) && !contains(node, this.declaration))
-      return this.rounds(node, writes);
+    if (own.length > 0) {
+      // In `a.add(x).add(y)` the inner call comes first.
+      const within = writes.filter(write => write.node !== node && write.called);
+      const first = own.filter(write => write.isIndirect || write === own.find(({ isIndirect }) => !isIndirect));
+      return this.children(node, within, false) + first.map(write => this.step(write, own)).join('');
+    }
+    const { mention, declaration } = this.subject;
+    if (isLoop(node) && !isInLoop(mention, node) && !contains(node, declaration)) return this.rounds(node, writes);
     return this.branches(node, writes, isInRound) ?? this.children(node, writes, isInRound);
   }
 
-  private rounds(loop: ts.Node, writes: Write[]): string {
-    const owner = this.loopOwner(loop);
+  private rounds(loop: ts.Node, writes: Step[]): string {
+    const owner = this.slicer.owners.ofLoop(loop);
     if (owner === undefined) return writes.map(write => this.giveUp(write)).join('');
     const body = ts.isIterationStatement(loop, false) ? loop.statement : (loop as ts.FunctionLikeDeclaration).body;
     return `__s.each(${owner}, __s => {\n${this.steps(body, writes, true)}});\n`;
   }
 
-  private branches(node: ts.Node, writes: Write[], isInRound: boolean): string | undefined {
+  private branches(node: ts.Node, writes: Step[], isInRound: boolean): string | undefined {
+    const { mention } = this.subject;
     const choose = (test: () => string, yes?: ts.Node, no?: ts.Node): string => {
-      const taken = [yes, no].find(arm => arm && contains(arm, this.mention));
+      const taken = [yes, no].find(arm => arm && contains(arm, mention));
       if (taken) return this.steps(taken, writes, isInRound);
       const [first, second] = [yes, no].map(arm => this.steps(arm, writes, isInRound));
       return first || second ? `if (${test()}) {\n${first}} else {\n${second}}\n` : '';
@@ -153,40 +121,56 @@ export class Replay {
     if (isOperator(node, SyntaxKind.BarBarToken, SyntaxKind.QuestionQuestionToken))
       return choose(() => either(node.left, this.print), undefined, node.right);
     if (!ts.isSwitchStatement(node)) return undefined;
-    const taken = node.caseBlock.clauses.find(clause => contains(clause, this.mention));
+    const taken = node.caseBlock.clauses.find(clause => contains(clause, mention));
     return taken ? this.children(taken, writes, false) : writes.map(write => this.giveUp(write)).join('');
   }
 
-  private step(write: Write): string {
-    const { node, path, isIndirect } = write;
+  /** `same` are all the writes that its node makes. */
+  private step(write: Step, same: Step[]): string {
+    const { node, path, isIndirect, inner, called } = write;
     if (isIndirect) return this.giveUp(write);
+    if (inner || called) {
+      const code = called ? this.ofCall(called.callee, node, called.steps) : this.ofInner(node, inner!);
+      if (code === undefined) return same.map(each => this.giveUp(each)).join('');
+      const keys = same.map(each => each.path[0]);
+      const lost = keys.includes(undefined) ? 'undefined' : quote([...new Set(keys)].map(key => memberKey(key!)));
+      return `__s.change(() => __v, ${lost}, () => ${this.failureAt(write)}, () => {\n${code}});\n`;
+    }
     const sets =
       isOperator(node, SyntaxKind.EqualsToken) &&
       isAccess(unwrap(node.left)) &&
       path.length === 1 &&
       path[0] !== undefined;
-    if (!sets || this.mentionsVariable(node.right)) return `${this.print(node)};\n`;
-    return `__s.put(__v, ${JSON.stringify(path[0])}, __s.later(() => (${this.print(node.right)})));\n`;
+    if (!sets || this.mentionsSubject(node.right)) return `${this.print(node)};\n`;
+    return `__s.put(__v, ${quote(memberKey(path[0]!))}, __s.later(() => (${this.print(node.right)})));\n`;
   }
 
-  private mentionsVariable(root: ts.Node): boolean {
+  private ofInner(call: ts.Node, { callee, alias, value, changes }: NonNullable<Step['inner']>): string | undefined {
+    const is = (node: ts.Node): boolean =>
+      node.kind === SyntaxKind.ThisKeyword ? alias === callee && contains(thisOwner(node), callee) : node === alias;
+    const replay = new Replay(this.slicer, { ...this.subject, is, declaration: alias, mention: call });
+    return replay.ofCall(callee, call, changes, this.print(value));
+  }
+
+  private mentionsSubject(root: ts.Node): boolean {
     let isFound = false;
-    walkValues(
-      root,
-      node => void (isFound ||= ts.isExpression(node) && this.linker.program.declarationOf(node) === this.declaration),
-    );
+    walkValues(root, node => {
+      const target =
+        node.kind === SyntaxKind.ThisKeyword ? node : ts.isExpression(node) && this.slicer.program.declarationOf(node);
+      isFound ||= !!target && this.subject.is(target);
+    });
     return isFound;
   }
 
   /** Only the member that the write changes is lost, where that is known. */
-  private giveUp(write: Write): string {
+  private giveUp(write: Step): string {
     const [key] = write.path;
-    const code = failure(this.causeOf(write));
-    return key === undefined ? `${code};\n` : `__s.put(__v, ${JSON.stringify(key)}, __s.later(() => ${code}));\n`;
+    const code = this.failureAt(write);
+    return key === undefined ? `${code};\n` : `__s.put(__v, ${quote(memberKey(key))}, __s.later(() => ${code}));\n`;
   }
 
-  private causeOf({ node, isAssignment }: Write): Cause {
-    const code = excerpt((this.declaration as ts.NamedDeclaration).name ?? this.mention);
-    return { kind: isAssignment ? 'assigned' : 'changed', code, at: this.linker.program.where(node) };
+  private failureAt({ node, isAssignment }: Step): string {
+    const kind = isAssignment ? 'assigned' : 'changed';
+    return failure({ kind, code: this.subject.name, at: this.slicer.program.where(node) });
   }
 }

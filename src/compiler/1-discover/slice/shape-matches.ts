@@ -7,6 +7,7 @@ import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel, type Variable } from '../../../program/scopes.js';
 import {
   accessedName,
+  baseOf,
   findProperty,
   hasModifier,
   isAccess,
@@ -19,7 +20,6 @@ import {
 import { ts } from '../../../program/typescript.js';
 import { functionNamedBy, parametersOf, writesToThis } from '../../../program/writes.js';
 import { isServerSite, siteOf } from '../sites.js';
-import { baseOf } from './laziness.js';
 
 export type ShapeMatch = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
 

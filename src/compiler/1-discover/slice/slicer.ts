@@ -9,14 +9,15 @@ import type { Meaning, PackageMeaning, Program } from '../../../program/program.
 import { isModuleLevel } from '../../../program/scopes.js';
 import { excerpt, isAccess, isWritten } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { Writes } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
 import { Gates } from '../reach/gates.js';
 import { inputsOf } from '../site-inputs.js';
 import { isServerSite, type Site } from '../sites.js';
+import { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
+import { Histories } from './history.js';
 import { Laziness } from './laziness.js';
 import { Owners } from './owners.js';
 import { Variables } from './variables.js';
@@ -35,6 +36,7 @@ export class Slicer implements Linker {
   private readonly analysis: Analysis;
   private readonly result: SliceSource;
   readonly owners: Owners;
+  readonly histories: Histories;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
   private readonly serverCalls = new Set<ts.Node>();
@@ -44,11 +46,11 @@ export class Slicer implements Linker {
 
   /** `servers` are the mentions of what builds one. */
   constructor(analysis: Analysis, sites: Site[], servers: ts.Node[]) {
-    const writes = new Writes(analysis);
+    const writes = new Changes(analysis);
     this.analysis = analysis;
     this.program = analysis.program;
     this.laziness = new Laziness(analysis, writes);
-    this.owners = new Owners(this, analysis);
+    this.owners = new Owners(this, analysis, writes);
     this.variables = new Variables(this, this.owners, writes);
     this.sites = sites;
     sites.forEach((site, index) => {
@@ -61,6 +63,7 @@ export class Slicer implements Linker {
       servers,
       sites.map(site => site.node),
     );
+    this.histories = new Histories(analysis, this.gates);
     this.result = {
       fragments: [],
       mayVary: false,

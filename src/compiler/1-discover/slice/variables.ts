@@ -12,10 +12,12 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf, type Write, type Writes } from '../../../program/writes.js';
+import { parametersOf } from '../../../program/writes.js';
+import type { Change, Changes } from './changes.js';
 import { failure } from './fragment.js';
 import type { Owners } from './owners.js';
-import { type History, historyOf, Replay } from './replay.js';
+import { versionOf } from './history.js';
+import { Replay } from './replay.js';
 import type { Slicer } from './slicer.js';
 
 const quote = JSON.stringify;
@@ -23,9 +25,9 @@ const quote = JSON.stringify;
 export class Variables {
   private readonly slicer: Slicer;
   private readonly owners: Owners;
-  private readonly writes: Writes;
+  private readonly writes: Changes;
 
-  constructor(slicer: Slicer, owners: Owners, writes: Writes) {
+  constructor(slicer: Slicer, owners: Owners, writes: Changes) {
     this.slicer = slicer;
     this.owners = owners;
     this.writes = writes;
@@ -51,16 +53,17 @@ export class Variables {
     const relevant = isMemo
       ? writes.filter(({ node }) => enclosingFunction(node) === enclosingFunction(declaration))
       : writes;
-    const history = historyOf(declaration, relevant, mention);
+    const history = slicer.histories.of(declaration, relevant, mention);
     const key = `${slicer.program.fileOf(declaration)} ${declaration.pos} ${isMemo} ${versionOf(history, mention)}`;
-    const replay = new Replay(slicer, declaration, mention, history, loop => this.owners.ofLoop(loop));
-    return slicer.cell(key, () => replay.after(this.initial(declaration)), {
+    const name = excerpt((declaration as ts.NamedDeclaration).name ?? mention);
+    const replay = new Replay(slicer, { is: node => node === declaration, name, declaration, mention });
+    return slicer.cell(key, () => replay.after(this.initial(declaration), history), {
       isLocal: isLocal || history.isUnsure,
       isMemo,
     });
   }
 
-  private writesTo(declaration: ts.Node): Write[] {
+  private writesTo(declaration: ts.Node): Change[] {
     const writes = this.writes.to(declaration);
     if (compiledEnumOf(declaration) || this.onlyAssignment(declaration)) return [];
     const loop = loopAround(declaration);
@@ -120,13 +123,6 @@ export class Variables {
     if (element.dotDotDotToken) return `__s.without(${whole}, ${quote(pattern.elements.slice(0, -1).map(keyOf))})`;
     return keyOf(element) && `${whole}[${quote(keyOf(element))}]`;
   }
-}
-
-/** Mentions share a cell where the same writes come before them, inside the same branches and loops. */
-function versionOf({ earlier, elsewhere, isUnsure }: History, mention: ts.Node): string {
-  const around = ts.findAncestor(mention, node => earlier.some(write => contains(node, write.node)));
-  const place = around && !ts.isSourceFile(around) ? `${around.pos}-${around.end}` : '';
-  return `${earlier.map(({ node }) => node.pos).join()} ${elsewhere.length} ${isUnsure} ${place}`;
 }
 
 /** The loop that declares this variable in its head. */

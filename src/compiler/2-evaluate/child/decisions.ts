@@ -88,6 +88,12 @@ export class Decisions {
     return (typeof answer === 'boolean' ? answer : !!value) === wanted;
   }
 
+  /** For code that may or may not run. It is taken to, unless only what is sure is wanted. */
+  perhaps(key: string): boolean {
+    this.machine.trace.doubt ??= { key, wanted: true, variables: new Set() };
+    return !this.machine.ask(SURE_ONLY);
+  }
+
   /** The callback of a `filter`. */
   keeping(key: string, callback: unknown): unknown {
     if (typeof callback !== 'function') return callback;

@@ -10,11 +10,13 @@ import type { Cause } from '../../../model/reasons.js';
 import type { CallEdge } from '../../../model/slices.js';
 import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
-import { Later, lazyObject, type Part, put, force, use } from './lazy.js';
+import { Later, lazyObject, type Part, promised, put, force, resolved, use } from './lazy.js';
 import { type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
 import { watchValibot } from './valibot.js';
 
 type Callable = (...args: unknown[]) => unknown;
+
+type Arguments = (index: number) => unknown;
 
 const require = createRequire(import.meta.url);
 
@@ -28,10 +30,10 @@ export class Environment extends Decisions {
   readonly object = (parts: Part[]): JsonObject => lazyObject(parts);
   readonly force = (value: unknown): unknown => force(value);
   /** The rounds of the loops that are being replayed. All other arguments come from the machine's context. */
-  private readonly rounds: Map<number, unknown[]>;
+  private readonly rounds: Map<number, Arguments>;
   private readonly localCells = new Map<number, () => unknown>();
 
-  constructor(machine: Machine, rounds = new Map<number, unknown[]>()) {
+  constructor(machine: Machine, rounds = new Map<number, Arguments>()) {
     super(machine);
     this.rounds = rounds;
     // `__s.c12` is cell 12. Unlike a call, that form can replace a name wherever it stands.
@@ -51,7 +53,7 @@ export class Environment extends Decisions {
   argument(owner: number, index: number): unknown {
     const { machine } = this;
     const round = this.rounds.get(owner);
-    if (round) return round[index];
+    if (round) return round(index);
     const binding = machine.ask(owner) as Binding | undefined;
     if (binding) return binding.argument(this, index);
     const { edges, isOpen, unknown, shapeMatches } = machine.job.owners[owner]!;
@@ -73,10 +75,39 @@ export class Environment extends Decisions {
     return rounds;
   }
 
-  /** Replays a loop. The body returns false for `break`. */
-  each(owner: number, body: (environment: Environment) => boolean | undefined): void {
-    for (const round of this.roundsOf(this.machine.job.owners[owner]!.edges[0]!))
+  /** Replays a loop, or one call of a function. The body returns false for `break`. */
+  each(owner: number, body: (environment: Environment) => boolean | undefined, position = 0): void {
+    const edge = this.machine.job.owners[owner]!.edges[position]!;
+    const rounds: Arguments[] =
+      edge.collection === undefined
+        ? [index => this.run(edge.args[index]!)]
+        : this.roundsOf(edge).map(round => index => round[index]);
+    for (const round of rounds)
       if (body(new Environment(this.machine, new Map(this.rounds).set(owner, round))) === false) return;
+  }
+
+  /** Replays what another function does to a value. If that fails or needs an effect, the members in `keys` are lost. */
+  change(target: () => JsonObject, keys: string[] | undefined, fail: () => never, steps: () => void): void {
+    const outcome = this.machine.attempt(steps, true);
+    if (!outcome.failure || outcome.failure.error instanceof Unanswered) return this.machine.accept(outcome);
+    this.machine.trace.addAnswers(outcome.trace);
+    for (const key of keys ?? fail()) put(target(), key, this.later(fail));
+  }
+
+  promised(compute: () => unknown, isList = false): Promise<void> {
+    return promised(
+      this.machine.once(() => (isList ? Array.from(compute() as unknown[], resolved) : resolved(compute()))),
+    );
+  }
+
+  /** Only the project's own code is waited for, since it is here that a program reads files and calls services. */
+  awaited(read: () => unknown, cause: Cause): unknown {
+    const outcome = this.machine.attempt(() => resolved(read()), true);
+    const error = outcome.failure?.error;
+    const isExplained = error instanceof Unanswered || (error instanceof Unresolved && !(error instanceof Forbidden));
+    if (!outcome.failure || isExplained) return this.machine.accept(outcome);
+    this.machine.trace.add(outcome.trace);
+    return this.fail(cause);
   }
 
   later(read: () => unknown): Later {

@@ -50,7 +50,7 @@ interface Attempt {
 }
 
 export class Explorer {
-  private readonly found: { candidate: Candidate; needs: Needs; arms: Arm[] }[] = [];
+  private readonly found: { candidate: Candidate; needs: Needs; arms: Arm[]; isOnMemo: boolean }[] = [];
   private readonly machine: Machine;
   private readonly environment: Environment;
   private readonly site: number;
@@ -101,7 +101,16 @@ export class Explorer {
       Object.assign(registration, presenceOf(needs && [...needs, ...(byName.get(registration.name) ?? [])]));
       if (!needs) delete registration.isUncounted;
     }
-    return this.found.map(({ candidate }) => candidate);
+    const withSchemas = new Set(
+      this.found.flatMap(({ candidate: { registration } }) =>
+        registration.schemas.length > 0 ? [registration.name] : [],
+      ),
+    );
+    // A memo starts empty, so the arm that takes it for filled has no schema.
+    return this.found.flatMap(({ candidate, isOnMemo }) => {
+      const { name, schemas } = candidate.registration;
+      return isOnMemo && schemas.length === 0 && withSchemas.has(name) ? [] : [candidate];
+    });
   }
 
   /** Records the site, or gives the attempts that must be made in its place. */
@@ -117,6 +126,7 @@ export class Explorer {
       // A tool is located at the call that names it, however far out its schema's inputs come from.
       return run.name === undefined ? next : next.map(each => ({ ...each, location: attempt.location }));
     }
+    const isOnMemo = attempt.decisions > 0 && machine.slots.size > 0;
     const own = new Arm();
     for (const arm of [...attempt.arms, own]) {
       if (run.name === undefined) arm.isOpen ||= !run.hasNoName;
@@ -134,7 +144,7 @@ export class Explorer {
     const found = failure
       ? { schemas: [], unreached: unreachedBy(error) }
       : unlessAssumed(await value, trace, attempt.location);
-    if (!found || (run.hasNoName && !found.schemas.some(({ json }) => json))) return [];
+    if (!found || (run.hasNoName && !attempt.isUncounted && !found.schemas.some(({ json }) => json))) return [];
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
       kind,
@@ -166,6 +176,7 @@ export class Explorer {
       },
       needs: new GateRun(machine, environment, attempt.context).all(attempt.gates),
       arms: [...attempt.arms, own],
+      isOnMemo,
     });
     if (failure) return [];
     return this.negations(attempt, [...trace.open], own).map(next => ({

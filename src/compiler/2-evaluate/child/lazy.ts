@@ -9,6 +9,29 @@ export class Later {
   }
 }
 
+const promisedValues = new WeakMap<object, () => unknown>();
+
+/**
+ * Stands for the promise of an async function, which runs only when the slice waits for it. It is a real promise, since
+ * a schema library tells an async refinement by that.
+ */
+export function promised(read: () => unknown): Promise<void> {
+  const promise = Promise.resolve();
+  promisedValues.set(promise, read);
+  const then = (next?: (value: unknown) => unknown): unknown =>
+    next ? promised(() => resolved(next(read()))) : promise;
+  // oxlint-disable-next-line unicorn/no-thenable
+  return Object.assign(promise, { then, catch: () => promise, finally: () => promise });
+}
+
+/** What `await` gives. Nothing waits for any other promise at build time. */
+export function resolved(value: unknown): unknown {
+  if (!(value instanceof Promise)) return value;
+  const read = promisedValues.get(value);
+  if (!read) throw new Error('it waits for a promise');
+  return read();
+}
+
 /** A member of an object literal. A spread's `keys` are those that it can add, where they are known. */
 export type Part = { key: PropertyKey; value: unknown } | { spread: unknown; keys?: string[] } | { omits: PropertyKey };
 
