@@ -1,7 +1,5 @@
 // Finds the code that changes a variable or what it holds. It is a best effort, and no proof rests on it.
-import type { Analysis } from './analysis.js';
 import { initializerOf, type Program } from './program.js';
-import { loopOf } from './scopes.js';
 import {
   accessedName,
   type FunctionNode,
@@ -28,8 +26,8 @@ export interface Write {
 }
 
 const MUTATING_METHOD = /^(push|pop|shift|unshift|splice|fill|copyWithin|set|add|delete|clear)$/;
-const MUTATING_CALL = /^(Object|Reflect)\.(assign|set|definePropert(y|ies)|deleteProperty)$|globalRegistry\.add$/;
-const DEFINING_KEY = /schema|shape|param|input|name/i;
+const MUTATING_CALL =
+  /^(Object|Reflect)\.(assign|set|definePropert(y|ies)|deleteProperty|setPrototypeOf)$|globalRegistry\.add$/;
 
 /** The function that a name plainly stands for. */
 export function functionNamedBy(program: Program, name: ts.Expression): FunctionNode | undefined {
@@ -57,9 +55,7 @@ export function writeAt(start: ts.Node): Write | undefined {
   }
   if (!ts.isCallExpression(parent)) return undefined;
   if (parent.expression !== node) {
-    return parent.arguments[0] === node && MUTATING_CALL.test(parent.expression.getText())
-      ? { node: parent, path }
-      : undefined;
+    return parent.arguments[0] === node && isMutator(parent.expression.getText()) ? { node: parent, path } : undefined;
   }
   const method = path.at(-1) ?? '';
   const isInPlace =
@@ -69,12 +65,17 @@ export function writeAt(start: ts.Node): Write | undefined {
   return changes ? { node: parent, path: path.slice(0, -1) } : undefined;
 }
 
+/** Whether the built-in function of this name changes its first argument. */
+export function isMutator(name: string): boolean {
+  return MUTATING_CALL.test(name);
+}
+
 function isPattern(node: ts.Node): boolean {
   return ts.isArrayLiteralExpression(node) || ts.isSpreadElement(node);
 }
 
 /** The outermost member access that starts at an expression. */
-function readThrough(start: ts.Node): { node: ts.Node; path: Write['path'] } {
+export function readThrough(start: ts.Node): { node: ts.Node; path: Write['path'] } {
   const path: Write['path'] = [];
   let node = rewrap(start);
   for (; isAccess(node.parent) && node.parent.expression === node; node = rewrap(node.parent))
@@ -90,63 +91,6 @@ export function writesToThis(root: ts.Node): Write[] {
     if (write) writes.push(write);
   });
   return writes;
-}
-
-export class Writes {
-  private readonly analysis: Analysis;
-  private readonly known = new Map<ts.Node, Write[]>();
-
-  constructor(analysis: Analysis) {
-    this.analysis = analysis;
-  }
-
-  to(declaration: ts.Node): Write[] {
-    if (!this.known.has(declaration)) {
-      // A function that passes its parameter to itself then adds nothing.
-      this.known.set(declaration, []);
-      const writes = this.analysis.references.to(declaration).flatMap(reference => this.through(reference));
-      this.known.set(
-        declaration,
-        writes.filter(write => write.node !== declaration && !setsListener(write)),
-      );
-    }
-    return this.known.get(declaration)!;
-  }
-
-  private through(reference: ts.Expression): Write[] {
-    const direct = writeAt(reference);
-    if (direct) return [direct];
-    const { node, path } = readThrough(reference);
-    const { parent } = node;
-    if (ts.isCallExpression(parent)) return this.byCall(parent, node, path);
-    if (ts.isVariableDeclaration(parent) && ts.isIdentifier(parent.name)) return this.byAlias(parent, path);
-    const element =
-      ts.isForOfStatement(parent) &&
-      ts.isVariableDeclarationList(parent.initializer) &&
-      parent.initializer.declarations[0];
-    if (!element || !loopOf(element)) return [];
-    return this.byAlias(element, [...path, undefined]).filter(write => DEFINING_KEY.test(write.path.join()));
-  }
-
-  private byAlias(alias: ts.Node, path: Write['path']): Write[] {
-    const writes = this.to(alias).filter(write => !write.isAssignment);
-    return writes.map(write => ({ node: write.node, path: [...path, ...write.path], isIndirect: true }));
-  }
-
-  /** A statement such as `addPaging(shape);`. A call whose result is used is run where that is read. */
-  private byCall(call: ts.CallExpression, argument: ts.Node, path: Write['path']): Write[] {
-    const callee = ts.isExpressionStatement(call.parent) && functionNamedBy(this.analysis.program, call.expression);
-    const parameter = callee && parametersOf(callee)[call.arguments.indexOf(argument as ts.Expression)];
-    if (!parameter) return [];
-    const inner = this.to(parameter).filter(write => !write.isAssignment);
-    if (inner.length === 0) return [];
-    let doesMore = inner.some(write => write.isIndirect);
-    walkValues(callee, node => {
-      doesMore ||= ts.isExpressionStatement(node) && !inner.some(write => write.node === node.expression);
-    });
-    if (!doesMore) return [{ node: call, path }];
-    return inner.map(write => ({ node: call, path: [...path, ...write.path], isIndirect: true }));
-  }
 }
 
 /** `server.server.onerror = …` has no bearing on a schema. */
