@@ -40,7 +40,8 @@ export function blockText(text: string): string {
   const parts = linesOf(text).map(plain);
   const written: string[] = [];
   for (const { lines, language } of splitAtFences(parts)) {
-    const block = language === undefined ? lines.map(proseLine).join('\n') : codeBlock(lines, language);
+    const block =
+      language === undefined ? withListsAtMargin(lines).map(proseLine).join('\n') : codeBlock(lines, language);
     written.push(block.replace(/^\n+|\s+$/g, ''));
   }
   return written.filter(Boolean).join('\n\n');
@@ -74,6 +75,18 @@ export function splitAtFences(lines: string[]): Stretch[] {
     } else stretches.at(-1)!.lines.push(open && line.startsWith(open.indent) ? line.slice(open.indent.length) : line);
   });
   return stretches;
+}
+
+/** Markdown takes a list that starts four spaces in for code, or for the rest of the paragraph. */
+function withListsAtMargin(lines: string[]): string[] {
+  let margin: number | undefined;
+  return lines.map(line => {
+    const indent = line.length - line.trimStart().length;
+    if (line && margin !== undefined && indent < margin) margin = undefined;
+    if (/^\s*([-*+]|\d+[.)]) /.test(line)) margin ??= indent;
+    else if (line && indent === margin) margin = undefined;
+    return line.slice(margin);
+  });
 }
 
 function proseLine(line: string): string {

@@ -69,8 +69,8 @@ test('a tool with several forms is shown once, with the arguments of all', () =>
 test('a description keeps its ordinary Markdown', () => {
   const description = `Uses **bold**, _stress_, \`a<b\` and [a link](https://example.com).
     ## Usage
-    - one
-      - two
+        - one
+          - two
     \`\`\`json
     { "a": "<b>" }`;
   expect(marked(blockText(description)).replaceAll('\n', '')).toBe(
