@@ -105,11 +105,25 @@ class Variations {
         yield { ...field, value: { ...least, [name]: field.value } };
     }
     if (isWanted) yield { value: filled(names), path };
-    const [other = STRAY_NAME] = this.sampler.freshNames(one, [], 1).filter(() => one.parts.some(isKeyed));
+    if (!one.parts.some(isKeyed)) return yield* this.otherFields(path, one, open, least, STRAY_NAME, isWanted);
+    // The last is a name that no other schema is likely to have for a field.
+    const others = [...this.sampler.freshNames(one, [], 1), STRAY_NAME];
+    for (const other of others) yield* this.otherFields(path, one, open, least, other, isWanted);
+  }
+
+  /** `least` with one more field, whose name the object does not declare. */
+  private *otherFields(
+    path: Step[],
+    one: Case,
+    open: string[],
+    least: JsonObject,
+    other: string,
+    isWanted: boolean,
+  ): Generator<Sample> {
     const schemas = fieldSchemas(one.parts, other).filter(({ types }) => types.length > 0);
     const place: Step[] = [...path, { any: 'field' }];
     const isFree = schemas.every(({ json }) => Object.keys(json).length === 0);
-    const isStray = isFree && (path.length === 0 || names.length > 0) ? true : undefined;
+    const isStray = isFree && (path.length === 0 || declaredNames(one).length > 0) ? true : undefined;
     for (const field of isFree ? [{ value: 'a', path: place }] : this.at(place, schemas, open))
       if (isWanted || !isFree) yield { isStray, ...field, value: { ...least, [other]: field.value } };
   }
