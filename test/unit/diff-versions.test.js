@@ -13,7 +13,7 @@ function folderWith(files, dependencies = { zod: '^4.0.0' }) {
     'package.json': JSON.stringify({ dependencies }),
     'node_modules/zod/package.json': '{"version":"4.6.7"}',
   };
-  fs.mkdirSync(path.join(folder, 'node_modules/zod'), { recursive: true });
+  for (const name of ['zod', 'api']) fs.mkdirSync(path.join(folder, 'node_modules', name), { recursive: true });
   for (const [name, text] of Object.entries({ ...installed, ...files }))
     fs.writeFileSync(path.join(folder, name), text);
   return folder;
@@ -44,4 +44,10 @@ test.each([
   ['packages that npm would build', { a: 'github:a/b', b: 'a/b', c: 'file:../c', d: 'workspace:*', e: 'e.tgz' }, {}],
 ])('a base with %s', (_, dependencies, needed) => {
   expect(neededPackages(folderWith({}, dependencies), folderWith({}))).toEqual(needed);
+});
+
+test('another version of a package is needed only if the lists may load it', () => {
+  const folder = range => folderWith({ 'node_modules/api/package.json': '{"version":"2.0.0"}' }, { api: range });
+  expect(neededPackages(folder('1.0.0'), folder('2.0.0'), () => true)).toEqual({ api: '1.0.0' });
+  expect(neededPackages(folder('1.0.0'), folder('2.0.0'), () => false)).toEqual({});
 });

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { onExit } from 'signal-exit';
+import type { Side } from '../../contract/changes.js';
 import type { Note } from '../../contract/report.js';
 import { firstLine, UserError } from '../../model/errors.js';
 import { isJsonObject } from '../../model/json.js';
@@ -35,12 +36,13 @@ interface Copy {
 const ADVICE =
   'Only its committed files are used. If it needs a build step, give --base a release or a tool list saved from it.';
 
-/** What was read can be used only until `use` has ended. `root` is a real path. */
+/** The base can be used only until `use` has ended. `root` is a real path. */
 export async function withBase<Result>(
   root: string,
   base: Base,
   options: ReadOptions,
-  use: (read: Read) => Promise<Result>,
+  readHead: () => Promise<Read>,
+  use: (sides: Record<Side, Read>) => Promise<Result>,
 ): Promise<Result> {
   const fill = fillerFor(root, base);
   const temporary = createTemporaryFolder('mcp-aot-base-');
@@ -51,12 +53,12 @@ export async function withBase<Result>(
     path.join(temporary, 'files', original.slice(path.parse(original).root.length));
   const copy: Copy = { temporary, of, notes: [] };
 
-  async function read(): Promise<Read> {
+  async function read(head: Read): Promise<Read> {
     options.onProgress?.(`Getting ${base.name}`);
     const folder = fill(copy);
     if (folder === of(root)) {
       lendConfig(root, folder);
-      copy.notes.push(...providePackages(root, copy, options));
+      copy.notes.push(...providePackages(root, copy, head, options));
     }
     const found = await readRunning(folder, flagsFor(root, folder, base, options));
     return { ...found, notes: [...copy.notes, ...found.notes] };
@@ -72,7 +74,8 @@ export async function withBase<Result>(
   }
 
   try {
-    return await use(await read().catch(explain));
+    const head = await readHead();
+    return await use({ base: await read(head).catch(explain), head });
   } finally {
     forget();
     cleanUp();
@@ -114,9 +117,12 @@ function checkedOut(root: string, repository: string, commit: string, { of, note
   return of(root);
 }
 
-function providePackages(root: string, { of, temporary }: Copy, { onProgress }: ReadOptions): Note[] {
+function providePackages(root: string, { of, temporary }: Copy, head: Read, { onProgress }: ReadOptions): Note[] {
+  // What the head's lists do without, the base's are taken to do without as well.
+  const mayLoad = (name: string): boolean =>
+    head.reading.parts.some(({ code }) => !code?.result.catalog.packages || name in code.result.catalog.packages);
   return [of(root), ...memberFolders(of(root))].flatMap(folder => {
-    const needed = neededPackages(folder, path.join(root, path.relative(of(root), folder)));
+    const needed = neededPackages(folder, path.join(root, path.relative(of(root), folder)), mayLoad);
     const packages = Object.entries(needed).map(([name, range]) => `${name}@${range}`);
     if (packages.length === 0) return [];
     onProgress?.('Installing the packages of the base');

@@ -21,11 +21,11 @@ export async function diffReport(dir: string, options: DiffOptions): Promise<Dif
   // The compiler takes long to load, and two saved lists do without it.
   const needsProject = kind !== 'file' || options.head === undefined;
   const root = needsProject ? (await import('../../project/project.js')).realFolder(dir) : path.resolve(dir);
-  const savedHead = options.head === undefined ? undefined : readSaved(options.head, root);
-  const against = async (base: Read): Promise<DiffReport> =>
-    reportOf(root, { base, head: savedHead ?? (await readFolder(root, 'head', options)) }, options);
-  if (kind === 'file') return against(readSaved(options.base, root));
-  return (await import('./copy.js')).withBase(root, { kind, name: options.base }, options, against);
+  const readHead = async (): Promise<Read> =>
+    options.head === undefined ? readFolder(root, 'head', options) : readSaved(options.head, root);
+  const report = (sides: Record<Side, Read>): Promise<DiffReport> => reportOf(root, sides, options);
+  if (kind === 'file') return report({ base: readSaved(options.base, root), head: await readHead() });
+  return (await import('./copy.js')).withBase(root, { kind, name: options.base }, options, readHead, report);
 }
 
 async function reportOf(root: string, sides: Record<Side, Read>, options: DiffOptions): Promise<DiffReport> {

@@ -76,16 +76,27 @@ function lockedVersions(folder: string): (name: string, range?: string) => strin
   };
 }
 
-/** `base` and `head` are the folders of one package on the two sides, and the base has borrowed what it could. */
-export function neededPackages(base: string, head: string): Record<string, string> {
+/**
+ * `base` and `head` are the folders of one package on the two sides, and the base has borrowed what it could. Another
+ * version of a package matters only if building the lists `mayLoad` it.
+ */
+export function neededPackages(
+  base: string,
+  head: string,
+  mayLoad = (_name: string): boolean => true,
+): Record<string, string> {
   const [old, now] = [rangesIn(base), rangesIn(head)];
+  const installed = (name: string): string | undefined => installedPackage(name, base)?.version;
+  const isUnfit = (name: string, range: string): boolean =>
+    !fits(name, range, base) &&
+    (now.get(name) !== range || fits(name, range, head)) &&
+    (LIBRARIES.has(name) || installed(name) === undefined || mayLoad(name));
   const [baseLock, headLock] = [base, head].map(folder => findUp(folder, Object.keys(LOCKFILES)));
   const isLockedAlike = !baseLock || (!!headLock && textOf(baseLock) === textOf(headLock));
-  if (isLockedAlike && [...old].every(([name, range]) => now.get(name) === range || fits(name, range, base))) return {};
+  if (isLockedAlike && ![...old].some(([name, range]) => isUnfit(name, range))) return {};
   const [lockedThen, lockedNow] = [lockedVersions(base), lockedVersions(head)];
-  const installed = (name: string): string | undefined => installedPackage(name, base)?.version;
   const isNeeded = (name: string, range: string): boolean => {
-    if (now.get(name) !== range && !fits(name, range, base)) return true;
+    if (isUnfit(name, range)) return true;
     const locked = LIBRARIES.has(name) ? lockedThen(name, range) : undefined;
     return locked !== undefined && locked !== installed(name) && locked !== lockedNow(name, now.get(name));
   };
