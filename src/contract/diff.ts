@@ -172,7 +172,9 @@ class ListComparison {
     for (const item of come)
       if (!pairs.some(pair => pair[1] === item)) pairs.push([nearest(item, gone.length > 0 ? gone : old), item]);
     const differences: Difference[] = [{ kind: 'variants-changed', level: 'risky' }];
-    const count = gone.length === come.length ? [] : [{ before: old[0], after: now[0], differences, isWhole: true }];
+    // Where one side has a single form, each configuration has been compared.
+    const isSure = gone.length === come.length || old.length === 1 || now.length === 1;
+    const count = isSure ? [] : [{ before: old[0], after: now[0], differences, isWhole: true }];
     return [...pairs.map(pair => this.compare(...pair)), ...count];
   }
 

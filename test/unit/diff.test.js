@@ -393,6 +393,7 @@ describe('a list', () => {
     const variant = field => tool('t', { inputSchema: holding(field) });
     const [text, number] = [variant({ type: 'string' }), variant({ type: 'number' })];
     expect(changes(contract([text, number]), contract([number, text]))).toEqual([]);
+    expect(changes(contract([text]), contract([text, variant({})])).map(brief)).toEqual(['safe relaxed t a']);
     expect(changes(contract([text, number]), contract([variant({ type: 'integer' }), text])).map(brief)).toEqual([
       'breaking type-changed t a {"a":0.5}',
     ]);

@@ -47,10 +47,13 @@ function placeText({ place }: PlacedChange, quoting: Quoting): string | undefine
 
 function pretty(report: DiffReport, options: FormatOptions = {}): string {
   const linesOf = lineWriter(PLAIN_QUOTING);
+  let framed: string | undefined;
   const block = (change: PlacedChange, owners: PlacedChange[]): string[] => {
     const { level, kind, place, isAccepted } = change;
     const label = `${PAINT[level](level)}${isAccepted ? ', accepted' : ''} ${colors.dim(kind)}`;
-    const frame = level === 'breaking' && place?.source ? codeFrame(place.source, place).trimEnd().split('\n') : [];
+    const isFramed = level === 'breaking' && framed !== placeText(change, PLAIN_QUOTING);
+    if (isFramed) framed = placeText(change, PLAIN_QUOTING);
+    const frame = isFramed && place?.source ? codeFrame(place.source, place).trimEnd().split('\n') : [];
     const heading = [plain(placeText(change, PLAIN_QUOTING) ?? ''), label].join(' ').trim();
     return [`  ${heading}`, ...[...linesOf(change, owners).map(plain), ...frame].map(line => `    ${line}`)];
   };
