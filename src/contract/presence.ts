@@ -18,9 +18,7 @@ export function comparePresence(old: Forms, now: Forms, { base, head }: Record<S
   const added = conditionsOf(now).filter(condition => !known.has(spellingOf(condition)));
   if (!isAlways(old) && added.length === 0) return [];
   const isOff = (forms: Forms): boolean =>
-    forms.every(({ conditions }) =>
-      conditions?.some(condition => 'isOffByDefault' in condition && condition.isOffByDefault),
-    );
+    forms.every(({ conditions }) => conditions?.some(({ isOffByDefault }) => isOffByDefault));
   const level = base.source === 'code' && isOff(now) && !isOff(old) ? 'breaking' : 'risky';
   return [{ kind: 'presence-changed', level, conditions: [...new Set(added.map(({ text }) => text))] }];
 }

@@ -30,7 +30,8 @@ export function callsToTry(listed: JsonObject, differences: Difference[], fields
   if (places.length === 0 && !hasNewFields) return [];
   const keys = new Set(places.map(keyOf));
   const all = [...fields.base, ...fields.head];
-  const judges = all.filter(({ path, traits }) => traits.length > 0 && keys.has(keyOf(path)));
+  // A refinement may refuse the smallest call. Then one of its field's other values is needed to make any call work.
+  const judges = all.filter(({ path, traits }) => traits.some(({ runsCode }) => runsCode || keys.has(keyOf(path))));
   const isWanted = (names: string[]): boolean =>
     keys.has(keyOf(names)) || judges.some(({ path }) => startsWith(names, path));
   const examples = claims.flatMap(({ example: value, path = [] }) => (value === undefined ? [] : [{ value, path }]));

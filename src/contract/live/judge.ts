@@ -1,6 +1,6 @@
 // Holds the verdicts on a listed input against what the live schemas of both sides do, and adds what no list shows.
 import type { Verdict } from '../../model/trials.js';
-import { type Difference, type Level, namesIn, startsWith, type Step } from '../changes.js';
+import { type Difference, type Effect, type Level, LEVELS, namesIn, startsWith, type Step } from '../changes.js';
 import { canonical } from '../schema/parse.js';
 import { isClaim, isRemoval, type Outcome } from './calls.js';
 import { type Observation, observe } from './effects.js';
@@ -25,7 +25,8 @@ export function judgeLive(differences: Difference[], evidence: Evidence): Differ
     [...judged, ...added].some(
       one =>
         one.role === 'input' &&
-        (one.level === 'breaking' || (one.level === level && one.kind !== 'description-removed')) &&
+        LEVELS.indexOf(one.level) <= LEVELS.indexOf(level) &&
+        !/^(reworded|restated|description-removed)$/.test(one.kind) &&
         placesOf(one).some(own =>
           keyOf(own) === keyOf([]) ? keyOf(path) === keyOf([]) : startsWith(namesIn(path), namesIn(own)),
         ),
@@ -42,8 +43,10 @@ export function judgeLive(differences: Difference[], evidence: Evidence): Differ
       ...(shown && proofOf(shown)),
     });
   };
-  for (const level of ['breaking', 'risky'] as const)
-    for (const one of observations) if (!one.isRepeat && levelOf(one) === level) add(one.path, level, one);
+  const isOfVersions = (one: Observation): boolean => !traits.some(({ path }) => startsWith(namesIn(one.path), path));
+  const rate = (one: Observation): Level => (isOnlySpace(one.effect) && isOfVersions(one) ? 'safe' : levelOf(one));
+  for (const level of LEVELS)
+    for (const one of observations) if (!one.isRepeat && rate(one) === level) add(one.path, level, one);
   for (const { path } of traits) if (!added.some(one => startsWith(namesIn(one.path), path))) add(path, 'risky');
   // "Clients do not notice" is no longer true.
   const isOutdated = ({ kind, role }: Difference): boolean =>
@@ -54,6 +57,14 @@ export function judgeLive(differences: Difference[], evidence: Evidence): Differ
 function placesOf(difference: Difference): Step[][] {
   const { path = [] } = difference;
   return difference.kind === 'field-renamed' ? [path, path.with(-1, difference.to)] : [path];
+}
+
+/** zod 4 takes white space out of a URL, which no practical caller puts in. */
+function isOnlySpace(effect: Effect): boolean {
+  const packed = (value: unknown): unknown => (typeof value === 'string' ? value.replace(/\s/g, '') : value);
+  return (
+    effect.is === 'altered' && URL.canParse(String(effect.after)) && packed(effect.before) === packed(effect.after)
+  );
 }
 
 function levelOf({ outcome, effect }: Observation): Level {

@@ -220,7 +220,8 @@ function shortfallSentences(change: Change, quoting: Quoting): Sentences {
   return [what + (isOpen ? ' No example confirms a break, and no proof rules one out.' : ''), fix];
 }
 
-function parsingSentences({ traits, effect }: Extract<Change, { kind: 'parsing-changed' }>): Sentences {
+function parsingSentences({ level, traits, effect }: Extract<Change, { kind: 'parsing-changed' }>): Sentences {
+  if (level === 'safe') return ['is parsed differently only for a URL with white space in it.'];
   const cause =
     traits.length > 0
       ? ` (${listText(
