@@ -58,7 +58,8 @@ test.each([
 });
 
 test.each([
-  ['', 'base.json: is not a tool list: it has no "tools" array'],
+  ['', 'base.json: is empty.'],
+  ['{}', 'base.json: is not a tool list: it has no "tools" array'],
   ['{\n  "tools": [', 'base.json:2:13: invalid JSON'],
   [{ error: { code: -32601, message: 'Method not found' } }, 'it is the JSON-RPC error "Method not found"'],
   [{ tools: [{}] }, 'tools[0] has no "name"'],
