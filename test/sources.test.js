@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
 import { readContracts } from '../src/drivers/sources/index.ts';
 import { resolveRun } from '../src/drivers/sources/run.ts';
-import { serverSource, TestProject, V2 } from './support/project.js';
+import { run, serverSource, TestProject, V2 } from './support/project.js';
 
 const keys = items => items.map(({ key }) => key);
 const contractOf = async (target, flags = {}) => (await readContracts(target, flags)).parts[0].contract;
@@ -167,6 +167,7 @@ while (my $line = <STDIN>) {
     'modern.js': `${serverSource(`server.registerTool('find', {}, reply);`)}
 (await import('${V2}/stdio')).serveStdio(() => createServer(), { legacy: 'reject' });`,
     'broken.js': bare(`fail('No database is configured');`),
+    'lasting.js': bare(`setInterval(() => {}, 1000);`, `{ 'tools/list': { tools: [tool(String(process.pid))] } }`),
     'silent.js': 'process.stdin.resume();',
     'looping.js': bare('', `{ 'tools/list': { tools: params?.cursor ? [] : [tool('find')], nextCursor: 'again' } }`),
   });
@@ -201,11 +202,18 @@ while (my $line = <STDIN>) {
     expect([keys(tools), gaps]).toMatchObject([['find'], [{ code: 'list-failed', list: 'tools' }]]);
   });
 
+  test('ends a server that a shell has started, and that would outlive its input', async () => {
+    const { tools } = await contractOf(project.root, { server: `${node('lasting.js').server}; true` });
+    const stateOf = async pid => (await run('ps', ['-o', 'stat=', '-p', pid])).stdout.trim();
+    // Where nothing collects an orphan, it stays as a zombie.
+    await expect.poll(() => stateOf(tools[0].key)).toMatch(/^(Z.*)?$/);
+  });
+
   test('says why there is no list', async () => {
     await expect(contractOf(project.root, node('broken.js'))).rejects.toThrow(
-      /ended before[^]*No database is configured/,
+      /exited with code 1 before[^]*No database is configured/,
     );
-    await expect(contractOf(project.root, { server: 'no-such-program' })).rejects.toThrow('was not found');
+    await expect(contractOf(project.root, { server: 'no-such-program' })).rejects.toThrow(/code 127[^]*not found/);
     const hasty = new TestProject({ 'mcp-aot.config.json': { evaluationSeconds: 0.1 } });
     await expect(contractOf(hasty.root, node(project.path('silent.js')))).rejects.toThrow('no list within 1 s');
   });

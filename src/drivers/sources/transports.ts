@@ -5,12 +5,9 @@ import {
   type Transport,
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { parse as shellWords } from 'shell-quote';
 import { STATELESS_REVISION } from '../../compiler/2-evaluate/conversation.js';
 import { messageOf, UserError } from '../../model/errors.js';
-import { MEGABYTE } from '../../model/limits.js';
-import { IS_WINDOWS } from '../../project/platform.js';
+import { CommandTransport } from './command-transport.js';
 
 export interface Way {
   era: VersionNegotiationMode;
@@ -27,57 +24,35 @@ export interface Target {
   explain(error: unknown): string;
 }
 
-const STDERR_CHARACTERS = 20_000;
 const STDERR_LINES = 20;
 const MESSAGE_CHARACTERS = 600;
 const MODERN = { pin: STATELESS_REVISION };
 
 /** The command gets the user's whole environment, as it would in a shell. */
 export function waysToCommand(line: string, cwd: string, variables: Record<string, string> = {}): Target {
-  const env = { ...(process.env as Record<string, string>), ...variables };
-  const [command, ...args] = wordsOf(line, env);
-  if (!command) throw new UserError('--server is empty. Give it the command that starts the server.');
-  let stderr = '';
+  if (line.trim() === '') throw new UserError('--server is empty. Give it the command that starts the server.');
+  let first: CommandTransport | undefined;
   const open = (): Transport => {
-    const transport = new StdioClientTransport({
-      command,
-      args,
-      env,
-      cwd,
-      stderr: 'pipe',
-      maxBufferSize: 256 * MEGABYTE,
-    });
-    stderr = '';
-    transport.stderr!.on('data', (data: Buffer) => (stderr = (stderr + data.toString()).slice(-STDERR_CHARACTERS)));
+    const transport = new CommandTransport(line, cwd, { ...process.env, ...variables });
+    first ??= transport;
     return transport;
   };
-  const isAnswer = (error: unknown): boolean => typeof (error as { code?: unknown }).code === 'number';
   return {
     label: 'the server',
     // A server of the earlier era may ignore a request that comes before `initialize`, or stop at it.
     ways: [
       { era: 'legacy', open, mayCure: () => true },
-      { era: MODERN, open, mayCure: isAnswer },
+      { era: MODERN, open, mayCure: error => typeof (error as { code?: unknown }).code === 'number' },
     ],
     redact: text => text,
     explain(error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT')
-        return `--server: the program "${command}" was not found.`;
+      const { stderr = '', ending } = first ?? {};
+      const cause = ending ? `the command ${ending} before it listed its tools.` : sentenceOf(error);
       const lines = stderr.split(/\r?\n/).filter(text => /\S/.test(text) && !/^\s+at /.test(text));
       const last = lines.slice(-STDERR_LINES).map(text => `  ${text.slice(0, MESSAGE_CHARACTERS)}`);
-      return [`--server: ${sentenceOf(error)}`, ...(last.length > 0 ? ['Its stderr ends with:', ...last] : [])].join(
-        '\n',
-      );
+      return [`--server: ${cause}`, ...(last.length > 0 ? ['Its stderr ends with:', ...last] : [])].join('\n');
     },
   };
-}
-
-/** A line with a pipe, a pattern or a variable of its own goes to the shell. On Windows each does, for its `\`. */
-function wordsOf(line: string, env: Record<string, string>): string[] {
-  if (IS_WINDOWS) return shellWords(line, env, { escape: '^' }).map(String);
-  const words = shellWords(line, env);
-  const isPlain = words.every(word => typeof word === 'string' && !word.startsWith('~')) && !/^\s*\w+=|`/.test(line);
-  return isPlain ? (words as string[]) : ['/bin/sh', '-c', line];
 }
 
 export function waysToUrl(address: string, headerLines: string[] = []): Target {
@@ -132,8 +107,7 @@ function headersOf(lines: string[]): Headers {
 }
 
 function sentenceOf(error: unknown, redact = (text: string): string => text): string {
-  const { code, cause } = error as { code?: unknown; cause?: unknown };
-  if (code === 'CONNECTION_CLOSED') return 'the server ended before it listed its tools.';
+  const { cause } = error as Error;
   // fetch keeps the reason in the cause.
   const message = error instanceof TypeError && cause ? `${error.message}: ${messageOf(cause)}` : messageOf(error);
   return redact(message).replace(/\s+/g, ' ').trim().slice(0, MESSAGE_CHARACTERS).replace(/\.?$/, '.');
