@@ -219,6 +219,20 @@ while (my $line = <STDIN>) {
   });
 });
 
+test.each([[{ entry: ['cli.js'] }], [{ server: `"${process.execPath}" cli.js` }]])(
+  'with %j, a tool that needs a capability of the client is conditional',
+  async flags => {
+    const tools = `[tool('find'), ...((clientCapabilities ??= params.capabilities).sampling ? [tool('ask')] : [])]`;
+    const { root } = new TestProject({
+      'cli.js': bare('let clientCapabilities;', `{ 'tools/list': { tools: ${tools} } }`),
+    });
+    expect((await contractOf(root, flags)).tools).toMatchObject([
+      { key: 'find', presence: 'always' },
+      { key: 'ask', presence: 'conditional' },
+    ]);
+  },
+);
+
 describe('--url', () => {
   const project = new TestProject();
 

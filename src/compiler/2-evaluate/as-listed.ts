@@ -4,6 +4,7 @@ import type { Registration, RegistrationKind } from '../../model/catalog.js';
 import { type Condition, KEY_MEMBERS, LISTS } from '../../model/contract.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Gap } from '../../model/reasons.js';
+import { CLIENT_CONDITION } from './conversation.js';
 import { entryLabel, type EntryRun } from './entries.js';
 
 const KINDS = {
@@ -36,8 +37,13 @@ export function withObservedPresence(found: Registration, run: EntryRun, runs: E
     listedBy(one, found.kind)?.some(entry => isSameItem(found, entry)) === false;
   if (lacks(run)) return { ...found, presence: 'absent' };
   const other = runs.find(one => entryLabel(one.entry) === entryLabel(run.entry) && lacks(one));
-  if (!other) return { ...found, presence: undefined, conditions: undefined };
-  return { ...found, presence: 'conditional', conditions: [differenceOf(run, other)] };
+  const conditions = [
+    ...(other ? [differenceOf(run, other)] : []),
+    ...(run.listedPlainly && lacks({ ...run, listed: run.listedPlainly }) ? [CLIENT_CONDITION] : []),
+  ];
+  return conditions.length > 0
+    ? { ...found, presence: 'conditional', conditions }
+    : { ...found, presence: undefined, conditions: undefined };
 }
 
 /** It names variables and flags, but no value. */

@@ -1,5 +1,5 @@
 // The few requests that make a server show its lists, over any channel.
-import { KEY_MEMBERS, LISTS, type ListName } from '../../model/contract.js';
+import { type Condition, KEY_MEMBERS, LISTS, type ListName } from '../../model/contract.js';
 import { isJsonObject, type JsonObject } from '../../model/json.js';
 
 /** Sends a message. For a request, it resolves to the whole response. */
@@ -15,8 +15,10 @@ const METHOD_NOT_FOUND = -32601;
 /** The first revision with no `initialize`, in which each request says who asks. */
 export const STATELESS_REVISION = '2026-07-28';
 
-/** Some servers offer a tool only to a client that has what the tool needs. */
-export const CLIENT_CAPABILITIES = { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } };
+/** Some servers offer a tool only to a client that has what the tool needs. Asking as both shows which. */
+export const CLIENTS = { capable: { roots: {}, sampling: {}, elicitation: { form: {}, url: {} } }, plain: {} };
+export type ClientKind = keyof typeof CLIENTS;
+export const CLIENT_CONDITION: Condition = { text: 'depends on whether the client has roots, sampling or elicitation' };
 export const CLIENT_INFO = { name: 'mcp-aot', version: '0' };
 
 export const LIST_METHODS: Record<ListName, string> = {
@@ -37,20 +39,23 @@ export function emptyListing(): Listing {
 }
 
 /** A list that fails is not an error here: the recorder finds the schema at fault. */
-export async function askForLists(send: Send): Promise<Listing> {
-  const { request, greeting } = await greet(send);
+export async function askForLists(send: Send, client?: ClientKind): Promise<Listing> {
+  const { request, greeting } = await greet(send, client);
   return readLists(request, greeting);
 }
 
 /** Opens a session in whichever revision the server takes. */
-export async function greet(send: Send): Promise<{ request: Request; greeting: JsonObject }> {
+export async function greet(
+  send: Send,
+  client: ClientKind = 'capable',
+): Promise<{ request: Request; greeting: JsonObject }> {
   let id = 0;
   let envelope: JsonObject = {};
   const request: Request = (method, params) =>
     send({ jsonrpc: '2.0', id: ++id, method, params: { ...params, ...envelope } });
   const greeting = await request('initialize', {
     protocolVersion: '2025-11-25',
-    capabilities: CLIENT_CAPABILITIES,
+    capabilities: CLIENTS[client],
     clientInfo: CLIENT_INFO,
   });
   if (isJsonObject(greeting?.result)) {
@@ -60,7 +65,7 @@ export async function greet(send: Send): Promise<{ request: Request; greeting: J
   const meta = {
     protocolVersion: STATELESS_REVISION,
     clientInfo: CLIENT_INFO,
-    clientCapabilities: CLIENT_CAPABILITIES,
+    clientCapabilities: CLIENTS[client],
   };
   envelope = {
     _meta: Object.fromEntries(Object.entries(meta).map(([key, value]) => [`io.modelcontextprotocol/${key}`, value])),

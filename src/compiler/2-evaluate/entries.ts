@@ -10,7 +10,7 @@ import type { Entry } from '../../project/config.js';
 import { isFile, isInside, isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { childScript, preload, runChild } from './child-process.js';
-import { askForLists, channel, emptyListing, type Listing } from './conversation.js';
+import { askForLists, channel, type ClientKind, emptyListing, type Listing } from './conversation.js';
 import type { EntryResult, Overlay, Recorded } from './job.js';
 import { compareLists, compareRuns } from './variation.js';
 
@@ -18,6 +18,8 @@ export interface EntryRun {
   entry: Entry;
   recorded: Recorded[];
   listed: Listing;
+  /** What a client with no capabilities gets, where that may be less. */
+  listedPlainly?: Listing;
 }
 
 /** One attempt at running a program, with what a next one can learn from. */
@@ -31,21 +33,32 @@ export interface Trial {
   missed: string[];
 }
 
+interface Manner {
+  isSecondRun?: boolean;
+  client?: ClientKind;
+  observe?: (child: ChildProcess) => void;
+}
+
 const OUTPUT_CHARACTERS = 20_000;
 
 export function entryLabel({ file, export: name }: Pick<Entry, 'file' | 'export'>): string {
   return name === undefined ? file : `${file}#${name}`;
 }
 
-/** The two runs take turns, since a server may hold a port or a lock. */
+/** The runs take turns, since a server may hold a port or a lock. */
 export async function evaluateEntry(project: Project, entry: Entry, overlay: Overlay): Promise<EntryRun> {
   const first = await runOnce(project, entry, overlay);
   const second = await runOnce(project, entry, overlay, { isSecondRun: true }).catch(() => ({
     recorded: [],
     listed: emptyListing(),
   }));
+  const mayAskOfClient = project.sources.some(file => /clientCapabilities/i.test(project.read(file)));
+  const plain = mayAskOfClient
+    ? await runOnce(project, entry, overlay, { client: 'plain' }).catch(() => undefined)
+    : undefined;
   return {
     entry,
+    listedPlainly: plain?.listed,
     recorded: compareRuns(first.recorded, second.recorded, project.root),
     listed: compareListings(first.listed, second.listed, project.root),
   };
@@ -83,7 +96,7 @@ async function runOnce(
   project: Project,
   entry: Entry,
   overlay: Overlay,
-  { isSecondRun = false, observe }: { isSecondRun?: boolean; observe?: (child: ChildProcess) => void } = {},
+  { isSecondRun = false, client, observe }: Manner = {},
 ): Promise<EntryRun> {
   const file = path.resolve(project.root, entry.file);
   if (!isFile(file)) throw new UserError(`${entry.file}: this entry does not exist.`);
@@ -99,6 +112,7 @@ async function runOnce(
       linkedSources: project.sources.filter(source => !isInside(project.root, source)),
       format: project.format(file),
       needsTypeScript,
+      client,
       tsconfig: project.tsconfig?.file,
     },
     label: `${entryLabel(entry)}: the entry`,
@@ -112,14 +126,14 @@ async function runOnce(
     converse: async child => {
       observe?.(child);
       if (!isProgram) return;
-      listed = await askOverStdio(child);
+      listed = await askOverStdio(child, client);
       (child.stdio[3] as Duplex).write('report\n');
     },
   });
   return { entry, recorded: result.recorded, listed: result.listed ?? listed };
 }
 
-function askOverStdio(child: ChildProcess): Promise<Listing> {
+function askOverStdio(child: ChildProcess, client?: ClientKind): Promise<Listing> {
   const connection = channel(message => child.stdin!.write(`${JSON.stringify(message)}\n`));
   readline.createInterface(child.stdout!).on('line', line => {
     try {
@@ -128,5 +142,5 @@ function askOverStdio(child: ChildProcess): Promise<Listing> {
       // A log line on the wrong stream.
     }
   });
-  return askForLists(connection.send);
+  return askForLists(connection.send, client);
 }

@@ -1,9 +1,11 @@
 // The contract of a server in any language, asked through the official client.
 import path from 'node:path';
-import { Client, type StandardSchemaV1, type Transport } from '@modelcontextprotocol/client';
+import { Client, type StandardSchemaV1 } from '@modelcontextprotocol/client';
 import {
-  CLIENT_CAPABILITIES,
+  CLIENT_CONDITION,
   CLIENT_INFO,
+  type ClientKind,
+  CLIENTS,
   type Listing,
   readLists,
   type Request,
@@ -16,7 +18,7 @@ import { loadConfig } from '../../project/config.js';
 import { isFile } from '../../project/paths.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
 import type { Part, Reading } from './reading.js';
-import { type Way, waysToCommand, waysToUrl } from './transports.js';
+import { type Target, type Way, waysToCommand, waysToUrl } from './transports.js';
 
 /** The client's own schemas would refuse a whole list for one bad tool, which is for the rules to report. */
 const AS_SENT: StandardSchemaV1<JsonObject> = {
@@ -29,13 +31,14 @@ export async function askServer(root: string, flags: SourceFlags, { onProgress }
   // A command such as `npx` may have to install the server first.
   const seconds = Math.ceil(loadConfig(root).evaluationSeconds * 3);
   onProgress?.(`Asking ${target.label}`);
-  const listing = await firstListing(target.ways, seconds).catch((error: unknown) => {
+  const listing = await firstListing(target.ways, 'capable', seconds).catch((error: unknown) => {
     throw new UserError(target.explain(error));
   });
   const { tools: failure } = listing.failures;
   if (failure !== undefined && listing.tools.length === 0)
     throw new UserError(target.explain(new Error(`its tools/list failed: ${failure}`)));
-  const contract = contractOf(listing, target.label, target.redact);
+  const plain = await firstListing(target.ways, 'plain', seconds).catch(() => listing);
+  const contract = contractOf(listing, plain, target);
   const locate = isFile(path.join(root, 'package.json')) ? await locatorIn(root, contract) : undefined;
   return { root, parts: [{ contract, root, locate, label: target.label }] };
 }
@@ -62,13 +65,13 @@ async function locatorIn(root: string, contract: Contract): Promise<Part['locate
 }
 
 /** The error is that of the first way, which most servers take. */
-async function firstListing(ways: Way[], seconds: number): Promise<Listing> {
+async function firstListing(ways: Way[], kind: ClientKind, seconds: number): Promise<Listing> {
   const signal = AbortSignal.timeout(seconds * 1000);
   const errors: unknown[] = [];
   for (const way of ways) {
     if (errors.length > 0 && !way.mayCure(errors[0])) continue;
     try {
-      return await listingOver(way.open(), way, signal);
+      return await listingOver(way, kind, signal);
     } catch (error) {
       if (signal.aborted) throw new Error(`it gave no list within ${seconds} s`, { cause: error });
       errors.push(error);
@@ -77,9 +80,10 @@ async function firstListing(ways: Way[], seconds: number): Promise<Listing> {
   throw errors[0];
 }
 
-async function listingOver(transport: Transport, { era }: Way, signal: AbortSignal): Promise<Listing> {
-  const client = new Client(CLIENT_INFO, { capabilities: CLIENT_CAPABILITIES, versionNegotiation: { mode: era } });
-  client.setRequestHandler('roots/list', () => ({ roots: [] }));
+async function listingOver(way: Way, kind: ClientKind, signal: AbortSignal): Promise<Listing> {
+  const transport = way.open();
+  const client = new Client(CLIENT_INFO, { capabilities: CLIENTS[kind], versionNegotiation: { mode: way.era } });
+  if (kind === 'capable') client.setRequestHandler('roots/list', () => ({ roots: [] }));
   // The signal is the one time limit.
   const options = { signal, timeout: 2 ** 31 - 1 };
   const request: Request = (method, params) =>
@@ -105,13 +109,19 @@ async function listingOver(transport: Transport, { era }: Way, signal: AbortSign
   }
 }
 
-function contractOf(listing: Listing, at: string, redact: (text: string) => string): Contract {
+/** `plain` is what a client with no capabilities got. */
+function contractOf(listing: Listing, plain: Listing, { label: at, redact }: Target): Contract {
   const item = <Definition>(key: unknown, definition: Definition): ContractItem<Definition> => ({
     key: key as string,
     definition,
     presence: 'always',
   });
-  const lists = LISTS.map(list => [list, listing[list].map(entry => item(entry[KEY_MEMBERS[list]], entry))]);
+  const lists = LISTS.map(list => {
+    const itemsIn = (one: Listing): ContractItem<JsonObject>[] =>
+      one[list].map(entry => item(entry[KEY_MEMBERS[list]], entry));
+    const isComparable = listing.failures[list] === undefined && plain.failures[list] === undefined;
+    return [list, isComparable ? joined(itemsIn(listing), itemsIn(plain)) : itemsIn(listing)];
+  });
   return {
     source: 'server',
     ...(Object.fromEntries(lists) as Pick<Contract, 'tools'>),
@@ -121,4 +131,14 @@ function contractOf(listing: Listing, at: string, redact: (text: string) => stri
       return message === undefined ? [] : [{ code: 'list-failed', list, message: redact(message), at } as const];
     }),
   };
+}
+
+/** What only one of two clients got is conditional. */
+function joined<Item extends ContractItem<unknown>>(first: Item[], second: Item[]): Item[] {
+  const [inFirst, inSecond] = [first, second].map(items => new Set(items.map(({ key }) => key)));
+  return [...first, ...second.filter(({ key }) => !inFirst!.has(key))].map(item =>
+    inFirst!.has(item.key) && inSecond!.has(item.key)
+      ? item
+      : { ...item, presence: 'conditional', conditions: [CLIENT_CONDITION] },
+  );
 }

@@ -19,7 +19,7 @@ setInterval(() => {}, 1000);
 try {
   const exported = await loadExport(job.entry.export!);
   await observer?.over(() => connectTo(exported));
-  const listed = await askForLists(await connectTo(exported));
+  const listed = await askForLists(await connectTo(exported), job.client);
   finish<EntryResult>({ recorded: recorder.report(), listed });
 } catch (error) {
   refuseThrown(error);

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../model/errors.js';
 import { askForLists, type Send } from '../conversation.js';
 import type { EntryResult } from '../job.js';
-import { observer, recorder, refuseEntry } from './entry-state.js';
+import { job, observer, recorder, refuseEntry } from './entry-state.js';
 import { finish } from './io.js';
 import { type Fetch, overFetch } from './over-fetch.js';
 
@@ -39,7 +39,7 @@ async function ask(server: http.Server): Promise<void> {
         const connect = async (): Promise<Send> =>
           overFetch(inMemory(server), new URL(route, `http://localhost:${port}`), headers);
         await observer?.over(connect);
-        const listed = await askForLists(await connect());
+        const listed = await askForLists(await connect(), job.client);
         finish<EntryResult>({ recorded: recorder.report(), listed });
       } catch (error) {
         refusals.push(messageOf(error));
