@@ -8,7 +8,7 @@ import type { Entry } from '../../project/config.js';
 import type { ModuleFormat } from '../../project/packages.js';
 import type { Context, Machine } from './child/machine.js';
 import type { Candidate } from './child/reconcile.js';
-import type { Listing, Send } from './conversation.js';
+import type { ClientKind, Listing, Send } from './conversation.js';
 
 /** The variable that names that folder. */
 export const JOB_VARIABLE = 'MCP_AOT_JOB';
@@ -71,6 +71,7 @@ export interface EntryJob extends BaseJob {
   format: ModuleFormat;
   needsTypeScript: boolean;
   tsconfig?: string;
+  client?: ClientKind;
   /** The URL of a module whose default export is an `EntryObserver`, and what to ask it. */
   observer?: { url: string; question: unknown };
 }
