@@ -5,6 +5,8 @@ import { fromJsonSchema } from '@modelcontextprotocol/server';
 import { describe, expect, test, vi } from 'vitest';
 import * as z from 'zod';
 import * as z3 from 'zod/v3';
+import { whyUnshared } from '../../src/model/plan.ts';
+import { explainRefusal } from '../../src/report/refusals.ts';
 import { fingerprint } from '../../src/runtime/build-time.ts';
 import { declaredSchema } from '../../src/runtime/sdk/lazy-tool.ts';
 import { Pending } from '../../src/runtime/sdk/pending.ts';
@@ -68,6 +70,18 @@ const CASES = {
     `${EXTRA} Object.assign(extra, {}); add(Object.keys(extra).length > 0 ? base.extend(extra) : base)`,
     BASE,
   ],
+  'a root that is derived from an entry of a table': [
+    'root',
+    `for (const { schema } of [{ schema: base }]) { ${EXTRA} add(schema.extend(extra)); }`,
+    BASE,
+  ],
+  'a root that is derived from what may be a look-alike': [
+    'a',
+    `const all = [base]; all.push({ extend: shape => (tamper(shape, user), base) });
+     for (const schema of all) { ${EXTRA} const root = schema.extend(extra); if (root !== base) add(root); }`,
+    BASE,
+  ],
+  'a root that is derived from what a package gives': ['a', `${EXTRA} add(identity(base).extend(extra))`, BASE],
   'a root of filtered fields': [
     'root',
     'add(z.object(Object.fromEntries(Object.entries(base.shape).filter(() => user))))',
@@ -241,6 +255,17 @@ const CASES = {
 test.each(Object.entries(CASES))('what two requests share of %s', async (_, [expected, body, before, zod]) =>
   expect(await sharedParts(source(body, { before, zod }))).toBe(expected),
 );
+
+test('behind a wrapper, each tool has its own reason', () => {
+  const { plan } = shareSources(
+    source(`const tool = (name, shape) => server.registerTool(name, { inputSchema: z.object({ ...shape }) }, () => {});
+      tool('shared', { a: z.string() });
+      tool('own', { a: z.string().refine(text => text === user) })`),
+  );
+  const [site] = Object.keys(plan.unshared);
+  expect(whyUnshared(plan, site, 'shared')).toBeUndefined();
+  expect(explainRefusal(whyUnshared(plan, site, 'own').refusal)).toMatch('has a callback that keeps `user`');
+});
 
 test('only a schema that is listed is cached, and only in a file that a server loads', () => {
   const field =

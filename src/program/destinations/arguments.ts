@@ -3,6 +3,7 @@ import { isZodSpecifier } from '../../adapters/index.js';
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
 import type { Callees } from '../callees.js';
+import { originsOf } from '../origins.js';
 import {
   accessedName,
   type FunctionNode,
@@ -13,7 +14,7 @@ import {
   unwrap,
 } from '../syntax.js';
 import { ts } from '../typescript.js';
-import { argumentUse, type Signature } from '../zod-api.js';
+import { argumentUse, type Signature, zodMethod } from '../zod-api.js';
 import { constructorOf, storedInInstance } from './instances.js';
 import {
   ANY,
@@ -79,7 +80,7 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
     const owner = constructorOf(analysis, call);
     return owner ? afterParameter(owner, position, withDepth(tracked, 1)) : escapes(call, tracked);
   }
-  const signature = sources.signatureOf(call);
+  const signature = sources.signatureOf(call) ?? signatureByOrigins(analysis, call);
   if (signature?.gives === 'data') return analysis.consumerOf(call) ? [LISTED] : [];
   if (signature) return afterZodArgument(call, signature, position, tracked);
   const callee = unwrap(call.expression);
@@ -94,6 +95,16 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
       return storedIn(analysis, callee.expression, held(tracked, key));
   }
   return afterCall(analysis, call, callees.ofCall(call), position, tracked);
+}
+
+/** For `tool.schema.extend(extra)`: all that the receiver is traced to is zod's, and the project has no such method. */
+function signatureByOrigins(analysis: Analysis, call: ts.CallExpression): Signature | undefined {
+  const callee = unwrap(call.expression);
+  const signature = ts.isPropertyAccessExpression(callee) ? zodMethod(callee.name.text) : undefined;
+  if (!signature || !isAccess(callee) || analysis.members.named(accessedName(callee)!).definitions.length > 0)
+    return undefined;
+  const origins = originsOf(analysis, callee.expression);
+  return origins.length > 0 && origins.every(origin => analysis.sources.isSchema(origin)) ? signature : undefined;
 }
 
 function afterZodArgument(call: ts.Node, signature: Signature, position: number | undefined, tracked: Tracked): Step[] {

@@ -5,7 +5,8 @@ import type { Refusal } from '../../../model/refusals.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { walkValues } from '../../../program/syntax.js';
-import type { ts } from '../../../program/typescript.js';
+import { ts } from '../../../program/typescript.js';
+import { runsAgain } from './caches.js';
 
 /** `refusalOf` says why an expression that is built for each request has no cache. */
 export function outcomesOf(
@@ -15,34 +16,45 @@ export function outcomesOf(
   deferred: Plan['deferred'],
   refusalOf: (node: ts.Node) => Refusal | undefined,
 ): Pick<Plan, 'sharing' | 'unshared'> {
-  const { program, sources } = analysis;
+  const { program } = analysis;
   const hasCache = (node: ts.Node): boolean =>
     !!sharings
       .get(program.fileOf(node))
       ?.caches.some(({ expression }) => node.pos <= expression.start && expression.end <= node.end);
-  /** The first refusal in it, or in a constant or a helper's result that it uses. */
-  const unsharedIn = (origin: ts.Node): UnsharedSchema[] => {
-    const pieces = new Set([origin]);
-    let found: UnsharedSchema | undefined;
-    for (const piece of pieces)
-      walkValues(piece, node => {
-        const refusal = found ? undefined : refusalOf(node);
-        if (refusal) found = { location: program.locate(node), name: nameBeside(analysis, origin), refusal };
-        if (!found && sources.isSchema(node)) for (const source of sources.of(node)) pieces.add(source);
-        return !found;
-      });
-    return found ? [found] : [];
+  const unsharedIn = ([piece, name]: [ts.Node, string | undefined]): UnsharedSchema[] => {
+    const found: UnsharedSchema[] = [];
+    walkValues(piece, node => {
+      const refusal = found.length === 0 && refusalOf(node);
+      if (refusal) found.push({ location: program.locate(node), name, refusal });
+      return found.length === 0;
+    });
+    return found;
   };
   const isDeferred = new Set(deferred.filter(({ role }) => role === 'input').map(({ site }) => site));
   const outcomes: Pick<Plan, 'sharing' | 'unshared'> = { sharing: {}, unshared: {} };
-  for (const { id, file, schemas } of sites) {
-    const inputs = isDeferred.has(id) ? [] : schemas.filter(({ role }) => role === 'input');
-    const origins = inputs.flatMap(({ argument, key }) =>
-      originsOf(analysis, program.expressionAt(file, argument), key),
-    );
-    if (isDeferred.has(id) || origins.some(hasCache)) outcomes.sharing[id] = isDeferred.has(id) ? 'deferred' : 'cached';
-    const unshared = origins.flatMap(unsharedIn);
-    if (unshared.length > 0) outcomes.unshared[id] = unshared;
+  for (const site of sites) {
+    const pieces = isDeferred.has(site.id) ? [] : [...piecesOf(analysis, site)];
+    if (isDeferred.has(site.id)) outcomes.sharing[site.id] = 'deferred';
+    else if (pieces.some(([piece]) => hasCache(piece))) outcomes.sharing[site.id] = 'cached';
+    const unshared = pieces.flatMap(unsharedIn);
+    if (unshared.length > 0) outcomes.unshared[site.id] = unshared;
   }
   return outcomes;
+}
+
+/** The expressions in functions that build a site's input schema or fill its holes, each with its tool's name. */
+function piecesOf(analysis: Analysis, { file, schemas }: SiteCall): Map<ts.Expression, string | undefined> {
+  const { program, grammar, sources } = analysis;
+  const pieces = new Map<ts.Expression, string | undefined>();
+  const add = (nodes: ts.Node[], name?: string): void => {
+    for (const node of nodes.filter(ts.isExpression))
+      if (runsAgain(node) && !pieces.has(node)) pieces.set(node, nameBeside(analysis, node) ?? name);
+  };
+  for (const { argument, key, role } of schemas)
+    if (role === 'input') add(originsOf(analysis, program.expressionAt(file, argument), key));
+  for (const [piece, name] of pieces) {
+    const holes = grammar.ofSchema(piece).holes.filter(({ takes }) => takes !== 'primitive' && takes !== 'callback');
+    for (const { node } of holes) add([...originsOf(analysis, node), ...sources.of(node)], name);
+  }
+  return pieces;
 }
