@@ -8,6 +8,7 @@ import * as z3 from 'zod/v3';
 import { describe, expect, test } from 'vitest';
 import { fingerprint } from '../../src/runtime/fingerprint/index.ts';
 import { probesHold } from '../../src/runtime/fingerprint/take.ts';
+import { seed } from '../support/seed.js';
 
 const z = newest;
 const attempt = convert => {
@@ -141,7 +142,7 @@ describe.each([
         }
       },
     );
-    fc.assert(property, { seed: 2026, numRuns: 1500 });
+    fc.assert(property, { seed, numRuns: 1500 });
     // Otherwise a fingerprint that is always unknown, or always new, would pass.
     expect(counts.equal).toBeGreaterThan(1000);
     expect(seen.size).toBeGreaterThan(1000);
@@ -155,7 +156,7 @@ describe.each([
       toJson(used);
       expect(fingerprint(used)?.text).toBe(fingerprint(build(zod, steps, recipe))?.text);
     });
-    fc.assert(property, { seed: 7, numRuns: 300 });
+    fc.assert(property, { seed, numRuns: 300 });
   });
 });
 

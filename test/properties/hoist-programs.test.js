@@ -5,7 +5,7 @@ import { hoisted } from '../support/sources.js';
 
 test("hoisting never changes a generated server's answers", async () => {
   const share = await checkTransform(
-    files => {
+    ({ 'browser.js': _, ...files }) => {
       const result = hoisted(files);
       // The type checker is a second line of defence, and must have nothing to catch.
       expect(result.staying.filter(({ refusal }) => refusal.code === 'name-changes')).toEqual([]);
@@ -13,7 +13,7 @@ test("hoisting never changes a generated server's answers", async () => {
       expect(hoisted(result.files).files).toEqual(result.files);
       return result;
     },
-    { runs: 100 },
+    { runs: 100, editsConstants: true },
   );
   expect(share).toBeGreaterThan(0.3);
 });

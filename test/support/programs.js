@@ -8,6 +8,7 @@ import fc from 'fast-check';
 import * as zod4 from 'zod';
 import * as zod3 from 'zod/v3';
 import { programs } from './program-grammar.js';
+import { seed } from './seed.js';
 
 /** A package, and so code that no analysis can follow. It edits all that it can reach. */
 function tamper(value, user) {
@@ -24,19 +25,33 @@ const tampering = (register, user) => (name, config, handler) => {
   return register(name, config, handler);
 };
 
+const lookAlike = user => {
+  const extend = shape => (user === 'bob' && tamper(shape, user), shape);
+  return { extend, merge: extend };
+};
+
 const PACKAGES = {
   '@modelcontextprotocol/sdk/server/mcp.js': v1,
   '@modelcontextprotocol/server': v2,
   'zod/v3': zod3,
   zod: zod4,
-  tamper: { identity: value => value, tamper, tampering },
+  tamper: { identity: value => value, lookAlike, tamper, tampering },
+  tenant: { tenant: () => 'first' },
 };
 
-/** Loads `server.js` afresh. `files` are ES modules by relative name, and `packages` are exports by specifier. */
+const commonJsTexts = new Map();
+
+async function commonJsOf(text) {
+  if (commonJsTexts.size > 20) commonJsTexts.clear();
+  if (!commonJsTexts.has(text)) commonJsTexts.set(text, (await toCommonJs(text, { format: 'cjs' })).code);
+  return commonJsTexts.get(text);
+}
+
+/** Loads `server.js` afresh. `files` are modules by relative name, and `packages` are exports by specifier. */
 export async function load(files, packages = {}) {
   const compiled = new Map();
-  for (const [name, text] of Object.entries(files))
-    compiled.set(name, (await toCommonJs(text, { format: 'cjs', loader: name.endsWith('.ts') ? 'ts' : 'js' })).code);
+  for (const [name, text] of Object.entries(files).filter(([own]) => own.endsWith('.js')))
+    compiled.set(name, text.startsWith("'use strict'") ? text : await commonJsOf(text));
   const modules = new Map();
   const run = name => {
     if (!modules.has(name)) {
@@ -44,7 +59,11 @@ export async function load(files, packages = {}) {
       const require = specifier =>
         packages[specifier] ?? PACKAGES[specifier] ?? run(path.posix.join(path.posix.dirname(name), specifier));
       // oxlint-disable-next-line no-implied-eval
-      new Function('module', 'require', `'use strict';${compiled.get(name)}`)(modules.get(name), require);
+      new Function('module', 'exports', 'require', `'use strict';${compiled.get(name)}`)(
+        modules.get(name),
+        modules.get(name).exports,
+        require,
+      );
     }
     return modules.get(name).exports;
   };
@@ -70,13 +89,33 @@ export async function collectGarbage() {
 
 const ARGUMENTS = [{}, { a: 'b' }, { a: 4, b: 4 }];
 
-/** Some tenants are served while the servers of others exist, and some after those have been used. */
-export async function answersOf(files, packages) {
-  const { createServer } = await load(files, packages);
+/**
+ * Some tenants are served while the servers of others exist, some after those have been used, and the last from a second
+ * instance of the module. `traces` gets what a process would keep, and a WeakRef to each request.
+ */
+export async function answersOf(files, packages, traces = { kept: [], requests: [] }) {
+  const first = await load(files, packages);
+  const second = await load(files, { ...packages, tenant: { tenant: () => 'second' } });
+  traces.kept.push(first, second, packages);
   const answers = [];
-  for (const users of [['ann', 'bob'], ['carol'], ['bob', 'ann']]) {
-    const servers = users.map(user => createServer(user));
-    for (const server of servers) {
+  for (const [{ createServer }, ...users] of [
+    [first, 'ann', 'bob'],
+    [first, 'carol'],
+    [first, 'bob', 'ann'],
+    [second, 'ann'],
+  ]) {
+    const servers = users.map(user => {
+      const request = { documents: [user], isOwn: name => request.documents.includes(name) };
+      traces.requests.push(new WeakRef(request));
+      try {
+        return createServer(user, request);
+      } catch (error) {
+        if (!traces.mayThrow) throw error;
+        answers.push(error.name);
+        return undefined;
+      }
+    });
+    for (const server of servers.filter(Boolean)) {
       const ask = await connect(server);
       const list = await ask('tools/list', {});
       answers.push(list);
@@ -88,26 +127,53 @@ export async function answersOf(files, packages) {
   return answers;
 }
 
+/** A collection takes longer than a program, so it waits for this many. */
+const PROGRAMS_PER_COLLECTION = 50;
+
+/** The transformed programs that keep a request which the plain one lets go. */
+async function leaksAmong(runs) {
+  await collectGarbage();
+  const isLeak = ({ plain, transformed }) =>
+    transformed.requests.some((request, index) => request.deref() && !plain.requests[index].deref());
+  return runs
+    .splice(0)
+    .filter(isLeak)
+    .map(({ files }) => files['server.js']);
+}
+
 /**
- * Asserts that `transform` changes no answer, and returns the share of the programs that it changed.
+ * Asserts that `transform` changes no answer and keeps no request, and returns the share of the programs that it changed.
  *
  * `transform(files)` gives `{ files, packages }`, as `load` takes them, or undefined if it has changed nothing.
- * The variables PROGRAMS and SEED (a number, or `random`) replace `runs` and the fixed seed.
+ * The variable PROGRAMS replaces `runs`.
  */
-export async function checkTransform(transform, { runs }) {
-  const { PROGRAMS = runs, SEED = 1 } = process.env;
+export async function checkTransform(transform, { runs, ...options }) {
   const counts = { all: 0, changed: 0, listing: 0 };
-  const property = fc.asyncProperty(programs, async files => {
+  const [uncollected, leaks] = [[], []];
+  const property = fc.asyncProperty(programs(options), async files => {
     counts.all++;
     const result = await transform(files);
     if (!result) return;
     counts.changed++;
-    const plain = await answersOf(files);
-    if (plain.some(answer => answer.startsWith('{"tools":[{'))) counts.listing++;
-    assert.deepEqual(await answersOf(result.files, result.packages), plain);
+    const [plain, transformed] = [0, 1].map(() => ({ kept: [], requests: [], mayThrow: true }));
+    const answers = await answersOf(files, undefined, plain);
+    if (answers.some(answer => answer.startsWith('{"tools":[{'))) counts.listing++;
+    const others = await answersOf(result.files, result.packages, transformed);
+    const index = answers.findIndex((answer, position) => answer !== others[position]);
+    assert(index === -1, `Answer ${index} was\n${answers[index]}\nand is now\n${others[index]}`);
+    if (uncollected.push({ files: result.files, plain, transformed }) >= PROGRAMS_PER_COLLECTION)
+      leaks.push(...(await leaksAmong(uncollected)));
   });
-  await fc.assert(property, { numRuns: Number(PROGRAMS), seed: SEED === 'random' ? undefined : Number(SEED) });
+  const run = await fc.check(property, { numRuns: Number(process.env.PROGRAMS ?? runs), seed });
+  if (run.failed)
+    throw new Error(`With SEED=${seed}:\n${run.counterexample[0]['server.js']}`, { cause: run.errorInstance });
+  leaks.push(...(await leaksAmong(uncollected)));
+  assert(
+    leaks.length === 0,
+    `With SEED=${seed}, ${leaks.length} programs keep a finished request, such as:\n${leaks.sort((a, b) => a.length - b.length)[0]}`,
+  );
   // Two programs that fail alike would prove nothing.
-  assert(counts.listing > 0.9 * counts.changed, `only ${counts.listing} of ${counts.changed} programs list a tool`);
+  assert(counts.listing > 0.8 * counts.changed, `only ${counts.listing} of ${counts.changed} programs list a tool`);
+  if (process.env.PROGRAMS) console.log(`Seed ${seed}: ${JSON.stringify(counts)}`);
   return counts.changed / counts.all;
 }

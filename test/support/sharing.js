@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as v1 from '@modelcontextprotocol/sdk/server/mcp.js';
 import * as v2 from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { discover, openProgram } from '../../src/compiler/1-discover/index.ts';
+import { openProgram, outline } from '../../src/compiler/1-discover/index.ts';
 import { planEdits } from '../../src/compiler/3-plan/index.ts';
 import { rewriteFile } from '../../src/rewrite/index.ts';
 import { rowKey, sdkOf, zodVersion } from '../../src/runtime/build-time.ts';
@@ -15,7 +15,8 @@ import { pathOf, projectOf } from './sources.js';
 export function shareSources(files, config) {
   const project = projectOf(files, config);
   const program = openProgram(project);
-  const facts = discover(program);
+  const { calls, wiring, names } = outline(program);
+  const facts = { sites: calls, wiring, names, needs: {} };
   const version = Object.values(files).some(text => text.includes('zod/v3')) ? '3' : zodVersion(z.string());
   const schemas = ['input', 'output'].map(role => ({
     role,
@@ -52,6 +53,11 @@ export async function deferredRows({ plan, files }) {
     }
     return schema;
   };
-  (await load(files, generatedModules({ ...runtime(), defer }))).createServer('builder');
+  const { createServer } = await load(files, generatedModules({ ...runtime(), defer }));
+  try {
+    createServer('builder', { documents: [], isOwn: () => false });
+  } catch {
+    // A program that throws still has the rows of what came before.
+  }
   return rows;
 }

@@ -15,10 +15,15 @@ fs.symlinkSync(
 
 export const pathOf = name => path.join(root, 'src', name);
 
+const written = new Map();
+
 export function projectOf(files, config) {
-  fs.rmSync(pathOf(''), { recursive: true, force: true });
-  fs.mkdirSync(pathOf(''));
-  for (const [name, text] of Object.entries(files)) fs.writeFileSync(pathOf(name), text);
+  fs.mkdirSync(pathOf(''), { recursive: true });
+  for (const name of written.keys()) if (!(name in files) && written.delete(name)) fs.rmSync(pathOf(name));
+  for (const [name, text] of Object.entries(files)) {
+    if (written.get(name) !== text) fs.writeFileSync(pathOf(name), text);
+    written.set(name, text);
+  }
   const sources = Object.keys(files).filter(name => !name.endsWith('.json'));
   return new Project({ root, ...config }, sources.map(pathOf));
 }
