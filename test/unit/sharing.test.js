@@ -499,18 +499,25 @@ describe('a deferred schema', () => {
     }),
     'text.js': "import * as z from 'zod';\nconst MOST = 2 * 5;\nexport const text = z.string().max(MOST);",
   };
-  const isDeferred = async (edit = text => text) => {
+  const isDeferred = async (edit = text => text, others = {}) => {
     const shared = shareSources(files);
     // A bundler would drop the constant itself, which nothing else names.
     shared.files['text.js'] = shared.files['text.js'].replace(/export const text = .*/, '');
     const modules = generatedModules(runtime({ schemas: await deferredRows(shared) }));
-    const { createServer } = await load({ ...shared.files, 'text.js': edit(shared.files['text.js']) }, modules);
+    const { createServer } = await load(
+      { ...shared.files, 'text.js': edit(shared.files['text.js']) },
+      { ...modules, ...others },
+    );
     return declaredSchema(createServer()._registeredTools.tool, 'inputSchema') instanceof Pending;
   };
 
   test('is found by the content that the build foresaw', async () => expect(await isDeferred()).toBe(true));
   test('is built if a constant has another value', async () =>
     expect(await isDeferred(text => text.replace('2 * 5', '11'))).toBe(false));
+  test('is built for a server that another copy of the runtime made', async () => {
+    const { './mcp-aot/server.js': standIn } = generatedModules(runtime());
+    expect(await isDeferred(undefined, { './mcp-aot/server.js': standIn })).toBe(false);
+  });
   test('is built if someone has read a schema inside it', async () =>
     expect(await isDeferred(text => `${text} text$recipe.get();`)).toBe(false));
 });

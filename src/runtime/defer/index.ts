@@ -112,7 +112,9 @@ export const deferral: Feature = ({ store }) => {
 
     /** What to pass as a schema to `server[method]`: the real one, unless only the SDK's own code will see it. */
     defer(id: string, server: SdkServer, method: string, direction: Direction, recipe: Recipe): unknown {
-      const context = store.mode === 'off' ? undefined : contextOf(server);
+      const found = store.mode === 'off' ? undefined : contextOf(server);
+      // Another copy of the runtime, such as a linked package's, would not know our placeholder.
+      const context = found?.core.store === store ? found : undefined;
       const own = context && ((context.methods as JsonObject)[method] ?? context.stock[method]);
       const isDirect =
         context && (server as unknown as JsonObject)[method] === own && isUnpatched(context, server, method);
