@@ -149,7 +149,8 @@ async function leaksAmong(runs) {
  */
 export async function checkTransform(transform, { runs, ...options }) {
   const counts = { all: 0, changed: 0, listing: 0 };
-  const [uncollected, leaks] = [[], []];
+  const uncollected = [];
+  const leaks = [];
   const property = fc.asyncProperty(programs(options), async files => {
     counts.all++;
     const result = await transform(files);
@@ -168,10 +169,7 @@ export async function checkTransform(transform, { runs, ...options }) {
   if (run.failed)
     throw new Error(`With SEED=${seed}:\n${run.counterexample[0]['server.js']}`, { cause: run.errorInstance });
   leaks.push(...(await leaksAmong(uncollected)));
-  assert(
-    leaks.length === 0,
-    `With SEED=${seed}, ${leaks.length} programs keep a finished request, such as:\n${leaks.sort((a, b) => a.length - b.length)[0]}`,
-  );
+  assert.deepEqual(leaks.slice(0, 1), [], `With SEED=${seed}, a finished request is kept by:\n${leaks.join('\n')}`);
   // Two programs that fail alike would prove nothing.
   assert(counts.listing > 0.8 * counts.changed, `only ${counts.listing} of ${counts.changed} programs list a tool`);
   if (process.env.PROGRAMS) console.log(`Seed ${seed}: ${JSON.stringify(counts)}`);
