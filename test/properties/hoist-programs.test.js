@@ -5,7 +5,9 @@ import { hoisted } from '../support/sources.js';
 
 test("hoisting never changes a generated server's answers", async () => {
   const share = await checkTransform(
-    ({ 'browser.js': _, ...files }) => {
+    files => {
+      // `init` reads a repository, in which any file that registers a tool counts.
+      delete files['browser.js'];
       const result = hoisted(files);
       // The type checker is a second line of defence, and must have nothing to catch.
       expect(result.staying.filter(({ refusal }) => refusal.code === 'name-changes')).toEqual([]);
