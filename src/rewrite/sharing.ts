@@ -1,8 +1,8 @@
 // The edits that cache a schema, or put off building it. The holes of an expression are still evaluated in place and in
 // order. A cached skeleton moves to a function at the end of the file, so that its callbacks close over no request:
 //
-//   z.string().max(limit)    becomes    aot$.cache(aot$0, 'a', limit)
-//                                       function aot$0(h$0) { return z.string().max(h$0); }
+//   z.string().max(limit)    becomes    aot$.cache(schema$0, 'a', limit)
+//                                       function schema$0(h$0) { return z.string().max(h$0); }
 import type MagicString from 'magic-string';
 import type { Cache, DeferredArgument, Hole, LazyConstant, RecipeEdit, SharingEdits } from '../model/plan.js';
 
@@ -80,11 +80,14 @@ function addCache(code: MagicString, cache: Cache, builders: Builders): void {
 class Builders {
   private readonly code: MagicString;
   private readonly destination: number;
+  private readonly prefix: string = 'schema$';
   private count = 0;
 
   constructor(code: MagicString, destination: number) {
     this.code = code;
     this.destination = destination;
+    // Rollup names a second `schema` like this.
+    while (code.original.includes(this.prefix)) this.prefix += '$';
   }
 
   /** Gives the function's name. Of the expression, only what lies in `movable` is taken away. */
@@ -100,7 +103,7 @@ class Builders {
         text: `${[lookUp(this.add(part), part), ...part.holes.map(parameter)].join(', ')})`,
       })),
     ].sort((a, b) => a.start - b.start);
-    const name = `${AOT}${this.count++}`;
+    const name = `${this.prefix}${this.count++}`;
     let text = `\nfunction ${name}(${holes.map(parameter).join(', ')}) { return `;
     text += code.original.slice(expression.start, movable.start);
     let [position, movedEnd] = [movable.start, movable.start];

@@ -59,6 +59,7 @@ const CASES = {
   ],
   'a root with the same holes': ['root', 'add(z.object({ a: z.enum([user, `${user}!`]).describe(user) }))'],
   'a shorthand hole': ['root', 'const a = z.string(); add(z.object({ a, b: z.int().max(MOST) }))', 'const MOST = 3;'],
+  'code with the name of a builder': ['root', 'add(z.object({ a: z.int().max(schema$0) }))', 'const schema$0 = 1;'],
   'minified code': ['root', 'const make=()=>{return(base).extend({b:(()=>{return(0,z.int)()})()})};add(make())', BASE],
   'an input and an output that are deferred': [
     'root',
