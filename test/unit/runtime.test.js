@@ -215,6 +215,18 @@ describe.each([
     expect(await listTools(ours)).toEqual(await listTools(plain));
   });
 
+  test('an edit of a raw shape after its registration shows as on the plain SDK, however often its fields have come', async () => {
+    const [Server, a] = [compiled(), z.string()];
+    const answers = Class => {
+      const [listed, called] = [{ a }, { a }];
+      const server = serverWith(Class, { inputSchema: listed });
+      server.registerTool('called', { inputSchema: called }, done);
+      listed.b = called.b = z.int();
+      return converseInMemory(server, [['tools/call', { name: 'called', arguments: { a: '' } }], LIST]);
+    };
+    for (let count = 0; count < 6; count++) expect(await answers(Server)).toEqual(await answers(Plain));
+  });
+
   test('a raw shape that the SDK refuses is refused at registration', () => {
     expect(() => serverWith(compiled(), { inputSchema: { a: z.string(), b: z3.string() } })).toThrow(/Zod/);
   });

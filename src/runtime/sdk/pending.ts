@@ -15,6 +15,11 @@ export abstract class Pending {
     return STANDARD;
   }
 
+  /** Keeps the fields as a conversion would, if it can without one. */
+  fixFields(): boolean {
+    return false;
+  }
+
   abstract build(sdk: Sdk): object | undefined;
   abstract lookUp(context: Context, direction: Direction, name?: string): Converted;
 }

@@ -12,6 +12,8 @@ interface TakenShape extends Fields {
   line: Line;
   copy: Shape;
   isZod4: boolean;
+  /** Whether its JSON has been asked for, which has settled what zod reads late inside these fields. */
+  wasRead?: boolean;
 }
 
 /** Under its first field. The next request mostly brings the same fields, and comparing beats looking into each. */
@@ -22,6 +24,8 @@ const tokens = new WeakMap<object, object>();
 class RawShape extends Pending {
   private shape: Shape;
   private readonly snapshot: TakenShape;
+  /** Set where an edit of the shape no longer counts, though nothing has looked at it yet. */
+  private isFixed = false;
 
   constructor(shape: Shape, snapshot: TakenShape) {
     super();
@@ -29,7 +33,13 @@ class RawShape extends Pending {
     this.snapshot = snapshot;
   }
 
+  /** Called right after the snapshot was compared, for each tool of each request. */
+  override fixFields(): boolean {
+    return (this.isFixed = this.snapshot.isZod4 && !!this.snapshot.wasRead);
+  }
+
   build(sdk: Sdk): object | undefined {
+    if (this.isFixed && !hasSymbols(this.shape)) this.shape = this.snapshot.copy;
     return sdk.normalize(this.shape === this.snapshot.copy ? { ...this.shape } : this.shape);
   }
 
@@ -37,7 +47,8 @@ class RawShape extends Pending {
     const { snapshot } = this;
     if (this.shape !== snapshot.copy && hasSymbols(this.shape))
       return core.store.lookUp(sdk.normalize(this.shape)!, converters[direction], name);
-    const isUnchanged = this.shape === snapshot.copy || hasFields(this.shape, snapshot);
+    const isUnchanged = this.shape === snapshot.copy || this.isFixed || hasFields(this.shape, snapshot);
+    snapshot.wasRead ||= isUnchanged;
     const copy = isUnchanged ? snapshot.copy : { ...this.shape };
     // zod 4 keeps the fields that it first converted, and zod 3 goes on reading the object that it was given.
     if (isUnchanged ? snapshot.isZod4 : isZod4(Object.values(copy)[0] ?? {})) this.shape = copy;

@@ -4,7 +4,7 @@ import { isPlainObject, type JsonObject } from '../json.js';
 import { type Context, isUnpatched, type Line } from './context.js';
 import { declaredSchema } from './lazy-tool.js';
 import { type Direction, INPUT_ARGUMENT, listingOnly, OUTPUT_ARGUMENT } from './members.js';
-import { jsonOrNothing, lookUpListed, standIn } from './pending.js';
+import { jsonOrNothing, lookUpListed, Pending, standIn } from './pending.js';
 import { pendingShape } from './raw-shape.js';
 
 export const v2: Line = {
@@ -88,7 +88,7 @@ export const v2: Line = {
 /** zod keeps the fields that it first converts, so an edit of a shape after its registration on 2.0.0 must not show. */
 function fixFields(context: Context, schema: unknown, direction: Direction): void {
   try {
-    if (schema) lookUpListed(context, schema, direction);
+    if (schema && !(schema instanceof Pending && schema.fixFields())) lookUpListed(context, schema, direction);
   } catch {
     // The SDK ignores it too, until the list.
   }
