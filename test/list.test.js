@@ -119,6 +119,12 @@ function unused(server) { server.registerTool('dead', {}, reply); }`;
   expect(stdout).toContain('Defined, but not offered to clients: "dead" (server.js:7).');
 });
 
+test('list has one row for a tool that two builds define alike', async () => {
+  const source = serverSource(`server.registerTool('find', {}, reply);`);
+  const project = new TestProject({ 'node/server.js': source, 'edge/server.js': source });
+  expect(JSON.parse((await project.succeeds('list', '--format', 'json')).stdout).tools).toHaveLength(1);
+});
+
 test('list fails where it finds no tool', async () => {
   const { status, stdout } = await new TestProject({ 'src/index.ts': 'export {};' }).cli('list');
   expect([status, stdout]).toEqual([2, '']);

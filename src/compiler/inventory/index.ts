@@ -41,7 +41,7 @@ export function inventoryOf(root: string, parts: Listed[]): Inventory {
         )
       : undefined;
   return {
-    tools: [...rows.values()],
+    tools: distinct([...rows.values()]),
     prompts: others(contract => contract.prompts),
     resources: others(contract => contract.resources),
     resourceTemplates: others(contract => contract.resourceTemplates),
@@ -57,6 +57,17 @@ export function inventoryOf(root: string, parts: Listed[]): Inventory {
     heaviestFields: heaviestFields(counted),
     notes: [...new Set(parts.flatMap(part => notesOf(root, part)))],
   };
+}
+
+/** A package that is built as ESM and as CommonJS defines each tool twice, and a client gets it once. */
+function distinct(rows: InventoryTool[]): InventoryTool[] {
+  const kept = new Map<unknown, InventoryTool>();
+  for (const row of rows) {
+    const { name, package: folder, tool, presence, status } = row;
+    const identity = name === null ? row : JSON.stringify([folder, name, tool, presence, status]);
+    if (!kept.has(identity)) kept.set(identity, row);
+  }
+  return [...kept.values()];
 }
 
 function rebased(root: string, part: Listed, file: string): string {
