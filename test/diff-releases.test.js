@@ -146,3 +146,50 @@ test('an entry of the baseline that the base already has does not cover the same
   project.write(source('find'));
   expect([await status(), await status('--update-baseline')]).toEqual([1, 0]);
 });
+
+describe('each side that can be run is run', () => {
+  // Only the running program knows its tools.
+  const program = names => `import { McpServer } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+const server = new McpServer({ name: 'fixture', version: '1.0.0' });
+for (const name of await new Promise(resolve => setTimeout(resolve, 1, ${JSON.stringify(names)})))
+  server.registerTool(name, {}, () => ({ content: [] }));
+await server.connect(new StdioServerTransport());
+`;
+  const runnable = (file, names) => ({
+    'package.json': { name: 'fixture', type: 'module', bin: file },
+    [file]: program(names),
+  });
+  const kinds = async (base, ...flags) => {
+    const head = new TestProject(runnable('main.js', ['find']));
+    const { stdout, stderr } = await head.cli(
+      'diff',
+      '--base',
+      new TestProject(base).root,
+      '--format',
+      'json',
+      ...flags,
+    );
+    const { changes, notes } = JSON.parse(stdout || stderr);
+    return [changes.map(({ kind, tool }) => `${kind} ${tool}`), notes];
+  };
+
+  test('with --run, as its own package.json says', async () => {
+    expect(await kinds(runnable('old.js', ['find', 'count']), '--run')).toEqual([['tool-removed count'], []]);
+  });
+
+  test('with --server, in its own folder', async () => {
+    const [changes] = await kinds(runnable('main.js', ['find', 'count']), '--server', 'node main.js');
+    expect(changes).toEqual(['tool-removed count']);
+  });
+
+  test('and a base that cannot is read', async () => {
+    const base = {
+      'src/server.js': serverSource("for (const name of ['find', 'count']) server.registerTool(name, {}, reply);"),
+    };
+    expect(await kinds(base, '--server', 'node main.js')).toEqual([
+      ['tool-removed count'],
+      [expect.stringContaining('could not be run')],
+    ]);
+  });
+});
