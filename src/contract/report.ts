@@ -27,7 +27,7 @@ export type Note =
   | { code: 'installed'; packages: string[] }
   | { code: 'not-installed'; packages: string[]; cause: string }
   | { code: 'files-missing'; files: string[] }
-  | { code: 'incomplete'; side: Side; gap: Gap }
+  | { code: 'incomplete'; side: Side | 'both'; gap: Gap }
   | { code: 'not-compared'; keys: string[]; tools: number }
   | { code: 'not-run' | 'not-tried'; cause: string }
   | { code: 'same-command' }

@@ -4,6 +4,7 @@ import type { Match, Side } from '../../contract/changes.js';
 import { compareContracts } from '../../contract/diff.js';
 import type { Note, PlacedChange } from '../../contract/report.js';
 import { type Contract, type ContractItem, itemsOf, LISTS } from '../../model/contract.js';
+import type { Gap } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
 import { manifestIn } from '../../project/manifests.js';
 import { relativePath } from '../../project/paths.js';
@@ -88,12 +89,15 @@ function distinct(changes: PlacedChange[]): PlacedChange[] {
   return [...new Map(changes.map(change => [keyOf(change), change])).values()];
 }
 
-function gapNotes(readings: Sides<Reading>): Note[] {
-  return SIDES.flatMap(side =>
-    readings[side].parts.flatMap(({ contract }) =>
-      contract.gaps.map((gap): Note => ({ code: 'incomplete', side, gap })),
-    ),
-  );
+/** A gap that both sides have is told once, at its line in the head. */
+function gapNotes({ base, head }: Sides<Reading>): Note[] {
+  const [old, now] = [base, head].map(({ parts }) => parts.flatMap(({ contract }) => contract.gaps));
+  const keyOf = (gap: Gap): string => `${gap.code} ${gap.at.replace(/:\d+$/, '')}`;
+  const [oldKeys, newKeys] = [old!, now!].map(gaps => new Set(gaps.map(keyOf)));
+  return [
+    ...old!.filter(gap => !newKeys!.has(keyOf(gap))).map((gap): Note => ({ code: 'incomplete', side: 'base', gap })),
+    ...now!.map((gap): Note => ({ code: 'incomplete', side: oldKeys!.has(keyOf(gap)) ? 'both' : 'head', gap })),
+  ];
 }
 
 function unknownKeyNotes(matches: Match[]): Note[] {

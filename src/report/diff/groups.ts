@@ -11,7 +11,7 @@ export interface Group {
   changes: PlacedChange[];
 }
 
-/** So many tools with the same change are told together. */
+/** So many tools with the same change are told together, and so are two that share the code. */
 const SHARED_FROM = 3;
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown[]): Item[][] {
@@ -34,7 +34,10 @@ export function sameEdits(changes: PlacedChange[]): PlacedChange[][] {
     const { part, what } = clausesOf(change, PLAIN_QUOTING);
     return [change.subject, change.package, rankOf(change), change.name === undefined, part, what];
   });
-  return edits.flatMap(edit => (edit.length >= SHARED_FROM ? [edit] : edit.map(change => [change])));
+  const isShared = (edit: PlacedChange[]): boolean =>
+    edit.length >= SHARED_FROM ||
+    (!!edit[0]!.place && groupBy(edit, ({ place }) => [place?.file, place?.line]).length === 1);
+  return edits.flatMap(edit => (isShared(edit) ? [edit] : edit.map(change => [change])));
 }
 
 export function groupsOf(changes: PlacedChange[]): Group[] {

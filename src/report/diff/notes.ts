@@ -17,7 +17,7 @@ export function noteText(note: Note, { name, code }: Quoting): string {
     case 'files-missing':
       return `The base was read without these files, since git does not have them: ${all(note.files.map(name))}.`;
     case 'incomplete':
-      return `The ${note.side} may list more than was found: ${code(explainGap(note.gap))}`;
+      return `${note.side === 'both' ? 'Both sides' : `The ${note.side}`} may list more than was found: ${code(explainGap(note.gap))}`;
     case 'not-compared':
       return `Not compared for ${plural(note.tools, 'tool')}, because the build could not evaluate it: ${listText(note.keys.map(name))}.`;
     case 'not-run':
@@ -49,6 +49,11 @@ const COUNTED: [kind: RegExp, one: string, several: string][] = [
   [/^prompt-added$/, 'new prompt', 'new prompts'],
   [/^(resource|template)-added$/, 'new resource', 'new resources'],
   [/^field-added$/, 'new field', 'new fields'],
+  [/^instructions-added$/, 'new text of instructions', 'new texts of instructions'],
+  [/^output-added$/, 'new output schema', 'new output schemas'],
+  [/^output-opened$/, 'opened output', 'opened outputs'],
+  [/^presence-changed$/, 'that is now always offered', 'that are now always offered'],
+  [/^hint-changed$/, 'hint without effect', 'hints without effect'],
   [/^relaxed$/, 'wider input or narrower output', 'wider inputs or narrower outputs'],
   [/^reworded$/, 'reworded text', 'reworded texts'],
   [/^restated$/, 'schema written differently', 'schemas written differently'],
@@ -59,8 +64,10 @@ const COUNTED: [kind: RegExp, one: string, several: string][] = [
 export function foldedText(safe: PlacedChange[], quoting: Quoting): string {
   const counts = COUNTED.flatMap(row => {
     const own = safe.filter(({ kind }) => COUNTED.find(([kinds]) => kinds.test(kind)) === row);
-    const names = own.flatMap(({ kind, subject, name }) => (kind === `${subject}-added` ? quoting.name(name!) : []));
-    const named = names.length > 0 && row !== COUNTED.at(-1) ? ` (${listText(names, 'conjunction')})` : '';
+    const names = own.flatMap(({ kind, name }) =>
+      /^(tool|prompt|resource|template)-added$/.test(kind) ? quoting.name(name!) : [],
+    );
+    const named = names.length > 0 ? ` (${listText(names, 'conjunction')})` : '';
     return own.length > 0 ? `${own.length} ${row[own.length === 1 ? 1 : 2]}${named}` : [];
   });
   return `${counts.join('; ')}.`;
