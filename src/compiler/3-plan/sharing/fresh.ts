@@ -46,6 +46,7 @@ export function isFresh(analysis: Analysis, expression: ts.Expression, depth = 0
   const index = runtimeParameters(owner).indexOf(declaration);
   return (
     isClosed &&
+    calls.length > 0 &&
     !calls.some(call => call.arguments.some(ts.isSpreadElement)) &&
     all([declaration.initializer, ...calls.map(call => call.arguments[index])])
   );
