@@ -147,6 +147,33 @@ const PROGRAMS = {
   ],
   'an id for the global registry': ['registers', field("z.string().meta({ id: 'Name' })")],
   'a name from a local import': ['local-binding', `const { string } = z; ${field('string()')}`],
+  'a variable that is assigned': ['assigned', `most++; ${field('z.number().max(most)')}`, 'let most = 1;'],
+  'a var': ['not-constant', field('z.number().max(most)'), 'var most = 1;'],
+  'a count': ['unsupported', field('count(1)'), 'const count = most => z.number().max(++most);'],
+  'an assignment': ['unsupported', field('twice(1)'), 'const twice = most => z.number().max((most *= 2));'],
+  'an object that becomes text': ['unsupported', field('z.string().describe(`${NOW}`)'), 'const NOW = new Date();'],
+  'an object as a default': ['unsupported', field('z.any().default(EMPTY.map(item => item))'), 'const EMPTY = [];'],
+  'a receiver that is no schema': [
+    'unsupported',
+    field('own.pick({})'),
+    'const own = new Builder(); function Builder() {}',
+  ],
+  'a pattern from elsewhere': ['global', field('z.string().regex(PATTERN)'), 'const PATTERN = RegExp(Date.name);'],
+  'values from elsewhere': ['unsupported', field('z.enum(NAMES)'), "const NAMES = Array.of('a');"],
+  'a constant that is built from an edited one': [
+    'edited',
+    `NAMES.push(user); ${field("NAME.describe('Name')")}`,
+    "const NAMES = ['a']; const NAME = z.enum(NAMES);",
+  ],
+  'a callback that assigns what it was given': [
+    'captures',
+    field('counter(0)'),
+    'const counter = count => z.any().transform(() => ++count);',
+  ],
+  'a local function with state on itself': [
+    'unsupported',
+    `const count = function own() { return ++own.calls; }; ${field('z.any().transform(count)')}`,
+  ],
   'a try around it': ['in-try', `try { ${field('z.string()')} } catch {}`],
   'an object that holds both the constant and the code': [
     'unsupported',

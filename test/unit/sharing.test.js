@@ -257,6 +257,70 @@ test.each(Object.entries(CASES))('what two requests share of %s', async (_, [exp
   expect(await sharedParts(source(body, { before, zod }))).toBe(expected),
 );
 
+/** The code of a function, and the expressions in it that get a cache, each with the guards of its holes. */
+test.each([
+  ['add(z.string?.())', []],
+  ['add(z.string().max(...user))', ['z.string()']],
+  [
+    'add(z.object({ a: z.string().max(z.int().parse(user)) }))',
+    ['z.object({ a: z.string().max(z.int().parse(user)) }) a'],
+  ],
+  ['add(z.string().meta())', ['z.string()']],
+  ["add((await import('zod')).string())", []],
+  ['add(user.optional())', []],
+  ['add(user.pick({}).extend({}))', ['user.pick({}).extend({}) s', 'user.pick({}) s']],
+  ['add(z.array(user.pick({})))', ['z.array(user.pick({})) a', 'user.pick({}) s']],
+  ['add(z.any().default(/a/))', ['z.any().default(/a/) v']],
+  ['add(z.any().default(z.int()))', ['z.any()']],
+  ['add(z.string().meta({ ...user }))', ['z.string()']],
+  ['add(z.object({ [user]: user }))', []],
+  ['add(z.object({ __proto__: user }))', []],
+  ['add(fromJsonSchema({}))', []],
+  ['add(z.enum(user))', ['z.enum(user) i']],
+  ['add(z.enum(Object.keys(user)))', ['z.enum(Object.keys(user)) c']],
+  ['add(z.enum(user.filter(Boolean)))', ['z.enum(user.filter(Boolean)) i']],
+  ['const all = () => user; add(z.enum(all()))', ['z.enum(all()) i']],
+  ['add(z.enum(SPARE))', ['z.enum(SPARE) i']],
+  ['return { make() { add(super.merge(user)); } }', []],
+  ['add(z.enum(KINDS))', ['z.enum(KINDS) i']],
+  ['const make = all => add(z.enum(all)); make([]); user(make)', ['z.enum(all) i']],
+  ['const all = []; user(all); add(z.enum(all))', []],
+  ['const all = []; const later = () => all.push(user); add(z.enum(all))', []],
+  ['const all = []; while (user) { all.push(user); add(z.enum(all)); }', []],
+  ['add(z.any().default(user.a).describe(await user))', ['z.any().default(user.a) v']],
+  ['add(z.any().default(user.a).describe(yield))', ['z.any().default(user.a) v']],
+  ['add(z.any().default(user.a).describe(user`a`))', ['z.any().default(user.a) v']],
+  ['add(z.any().default(`${user}`).describe(user()))', ['z.any().default(`${user}`).describe(user()) va']],
+  ['KINDS.push(user); const kind = KIND; add(z.array(kind))', []],
+  ['const a = z.lazy(user); add(z.array(a))', []],
+  [
+    'for (const base of [KIND, user()]) { const more = { a: z.int() }; add(base.extend(more)); }',
+    ['base.extend(more) sc'],
+  ],
+])('in `%s` the caches are %j', (body, expected) => {
+  const text = `import { fromJsonSchema } from '@modelcontextprotocol/server';
+    import * as z from 'zod';
+    const SPARE = ['a'], KINDS = ['a'], ONLY = z.enum(KINDS), KIND = ONLY.optional();
+    export async function* build(server, user) {
+      const add = inputSchema => { server.registerTool('a', { inputSchema }, () => {}); };
+      ${body}
+    }`;
+  const caches = shareSources({ 'server.js': text }).plan.files.flatMap(({ sharing }) => sharing?.caches ?? []);
+  const spell = ({ expression, holes }) =>
+    `${text.slice(expression.start, expression.end)} ${holes.map(({ guard }) => guard).join('')}`.trim();
+  expect(caches.map(spell)).toEqual(expected);
+});
+
+test.each([
+  ['server', 'z.object({ a: z.string().refine(text => text) })', 'zod', true],
+  ['server', 'z.object({ a: z.string().refine(text => text) })', 'zod/v3', false],
+  ['server', 'z.object({ a: z.string().default(() => user) })', 'zod', false],
+  ['[server].pop()', 'z.object({})', 'zod', false],
+])('%s.registerTool with %s of %s is deferred: %s', (receiver, schema, zod, expected) => {
+  const { plan } = shareSources(source(`${receiver}.registerTool('a', { inputSchema: ${schema} }, add)`, { zod }));
+  expect(plan.deferred.length > 0).toBe(expected);
+});
+
 test('behind a wrapper, each tool has its own reason', () => {
   const { plan } = shareSources(
     source(`const tool = (name, shape) => server.registerTool(name, { inputSchema: z.object({ ...shape }) }, () => {});
@@ -411,6 +475,7 @@ describe('a cache', () => {
   test.each([
     ['v', 'a', 'a', true],
     ['v', 0, -0, false],
+    ['v', -0, -0, true],
     ['v', String, String, false],
     ['v', text, text, false],
     ['a', text, text, true],
@@ -445,6 +510,13 @@ describe('a cache', () => {
     expect(cache(build, 'v', 'first')).not.toBe(first);
     const lasting = Array.from({ length: 25_000 }, () => cache(build, 'v', 'lasting'));
     expect(lasting.at(-1)).toBe(lasting.at(-2));
+  });
+
+  test('takes nothing new for a while once it is full', () => {
+    const { cache } = runtime();
+    const build = () => ({});
+    for (let count = 0; count < 5000; count++) cache(build, 'v', count);
+    expect(cache(build, 'v', 'new')).not.toBe(cache(build, 'v', 'new'));
   });
 
   test('is not filled by objects that come only once', () => {
