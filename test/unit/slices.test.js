@@ -238,6 +238,21 @@ test('what is awaited reads no file, and what is not awaited does not run', asyn
   expect(await formsOf(source)).toEqual(['built(a)', 'read(unsupported)']);
 });
 
+test('a value that only the environment gives is no fault of a schema, and hides none', async () => {
+  const found = await registrationsOf({
+    'src/main.ts': `${HEAD}import { env } from 'node:process';
+      add('default', { a: text.default(process.env.REGION) });
+      add('literal', { a: z.literal(env.KIND) });
+      add('date', { a: text.default(process.env.REGION), at: z.date() });`,
+  });
+  expect(found.map(({ schemas: [{ failure, uncompiled }] }) => failure?.path ?? uncompiled.code)).toEqual([
+    'reads-environment',
+    'reads-environment',
+    ['at'],
+  ]);
+  expect(found[0].listing.inputSchema).toMatchObject({ properties: { a: { default: '(varies)' } } });
+});
+
 test('a name that only an unseen caller gives is an unknown tool', async () => {
   const found = await registrationsOf({
     'src/main.ts': `${HEAD.split('\n')[0]}\nexport function make(options = {}) { new McpServer({}).registerTool(options.name, {}, () => {}); }`,

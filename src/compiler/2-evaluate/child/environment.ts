@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import type { Place } from '../../../model/errors.js';
+import { VARIES } from '../../../model/inspection.js';
 import type { JsonObject } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Cause } from '../../../model/reasons.js';
@@ -163,17 +164,24 @@ export class Environment extends Decisions {
   outside(expression: string): unknown {
     const { machine } = this;
     const noteSetting = (): void => void (machine.trace.setting ??= { code: 'reads-environment', expression });
+    const standIn = (key: string): string | undefined => {
+      if (machine.ask(key)) return VARIES;
+      machine.trace.unset.add(key);
+      return undefined;
+    };
     const env = new Proxy(process.env, {
       get(target, name) {
         noteSetting();
-        if (typeof name === 'string' && !(name in Object.prototype)) machine.trace.variables.add(name);
-        return Reflect.get(target, name);
+        if (typeof name !== 'string' || name in Object.prototype) return Reflect.get(target, name);
+        machine.trace.variables.add(name);
+        return target[name] ?? standIn(`env.${name}`);
       },
     });
     noteSetting();
     return new Proxy(process, {
       get: (target, key) => {
-        if (key === 'env' || key === 'argv') return key === 'env' ? env : target.argv;
+        if (key === 'env') return env;
+        if (key === 'argv') return [...target.argv, ...(standIn(key) ? [VARIES, VARIES, VARIES] : [])];
         machine.readsOutside = true;
         return this.effect(Reflect.get(target, key) as unknown);
       },

@@ -145,6 +145,11 @@ export class Explorer {
       ? { schemas: [], unreached: unreachedBy(error) }
       : unlessAssumed(await value, trace, attempt.location);
     if (!found || (run.hasNoName && !attempt.isUncounted && !found.schemas.some(({ json }) => json))) return [];
+    // A server would not start without a value that its schema needs, so the schema is judged as it is with one.
+    if (found.schemas.some(schema => schema.failure) && trace.unset.size > 0) {
+      const given = Array.from(trace.unset, (key): [string, Answer] => [key, true]);
+      return [{ ...attempt, context: new Map([...attempt.context, ...given]) }];
+    }
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
       kind,

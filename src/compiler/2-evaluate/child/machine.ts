@@ -68,6 +68,8 @@ export class Trace {
   readonly open = new Map<string, OpenCondition>();
   /** The environment variables that were read. */
   readonly variables = new Set<string>();
+  /** The settings that have no value here, and that went into the value itself. */
+  readonly unset = new Set<string>();
   /** The first condition under which an item was kept, though the server may leave it out. */
   doubt: { key: string; wanted: boolean; variables: Set<string> } | undefined;
   readonly answers = new Map<Question['key'], Answer | undefined>();
@@ -105,6 +107,7 @@ export class Trace {
     for (const [key, condition] of other.open) this.open.set(key, condition);
     this.setting ??= other.setting;
     this.doubt ??= other.doubt;
+    for (const key of other.unset) this.unset.add(key);
     this.usesPath ||= other.usesPath;
   }
 }
