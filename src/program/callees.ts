@@ -64,7 +64,9 @@ export class CallResolver {
 
   /** The one function of the project that a call may run, as far as a class of known instance or a name shows. */
   soleOf(callee: ts.Expression): FunctionNode | undefined {
-    const named = functionNamedBy(this.analysis.program, callee);
+    const { program, references } = this.analysis;
+    const named = functionNamedBy(program, callee);
+    if (named && references.reassignment(program.declarationOf(callee)!)) return undefined;
     const access = unwrap(callee);
     if (named || !isAccess(access)) return named ?? (isFunction(access) ? access : undefined);
     const [receiver, ...others] = this.analysis.sources.of(access.expression);
@@ -79,10 +81,21 @@ export class CallResolver {
     return owner && this.methodOf(owner, accessedName(access));
   }
 
+  /** The same, or else each method of that name, unless the receiver or the method is a library's. */
+  likelyOf(callee: ts.Expression): FunctionNode[] {
+    const { members, libraries, program } = this.analysis;
+    const sole = this.soleOf(callee);
+    const name = accessedName(unwrap(callee));
+    if (sole || name === undefined) return sole ? [sole] : [];
+    const receiver = program.declarationOf((unwrap(callee) as ts.AccessExpression).expression);
+    const isTaken = libraries.methods.has(name) || name in Array.prototype || name in Promise.prototype;
+    return receiver && !isTaken ? members.found(name).definitions.filter(ts.isMethodDeclaration) : [];
+  }
+
   private classOfField(field: ts.AccessExpression): ts.Node | undefined {
     const { members, sources } = this.analysis;
     const owner = ts.findAncestor(field, ts.isClassLike);
-    const given = members.named(accessedName(field) ?? '').definitions.filter(node => owner && contains(owner, node));
+    const given = members.found(accessedName(field) ?? '').definitions.filter(node => owner && contains(owner, node));
     const [value, ...others] = given.flatMap(node => sources.of(node));
     return value && others.length === 0 && ts.isNewExpression(value) ? sources.of(value.expression)[0] : undefined;
   }

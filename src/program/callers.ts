@@ -1,16 +1,18 @@
 // Finds the calls that may run a function or build a class. It is generous: a method is matched by its name.
-import { UserError } from '../model/errors.js';
 import type { Analysis } from './analysis.js';
-import { initializerOf, type Program } from './program.js';
+import { cached } from './cached.js';
+import { initializerOf } from './program.js';
 import {
   accessedName,
   alternativesOf,
+  callOf,
   contains,
   enclosingFunction,
   type FunctionNode,
   hasModifier,
   isAccess,
   isFunction,
+  isIterating,
   isOperator,
   keyText,
   rewrap,
@@ -18,7 +20,7 @@ import {
   walkValues,
 } from './syntax.js';
 import { ts } from './typescript.js';
-import { functionNamedBy, parametersOf } from './writes.js';
+import { parametersOf } from './writes.js';
 
 export interface Call {
   node: ts.CallExpression | ts.NewExpression;
@@ -35,19 +37,22 @@ export interface Calls {
   isComplete: boolean;
 }
 
+export interface DirectCalls {
+  calls: ts.CallExpression[];
+  /** Whether it is sure to be used in no other way, also by an import that cannot be followed. */
+  isClosed: boolean;
+}
+
 /** A function on its way to a call, with the arguments that `bind` gave it. */
 interface Trail {
   bound: readonly ts.Expression[];
   via: Call['via'];
 }
 
-const ITERATING_METHOD = /^(forEach|map|flatMap)$/;
-
 export class Callers {
   private readonly analysis: Analysis;
   private readonly known = new Map<ts.Node, Calls>();
-  private readonly members = new Map<string, Map<string, ts.Node[]>>();
-  private readonly readers = new Map<string, ts.Node[]>();
+  private readonly knownDirect = new Map<ts.Node, DirectCalls>();
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
@@ -62,6 +67,27 @@ export class Callers {
     if (ts.isConstructorDeclaration(target)) this.addConstructions(target.parent, result);
     else this.search(target, result);
     return result;
+  }
+
+  /** The calls that name a function, or that call a method through `this`. */
+  direct(callee: FunctionNode): DirectCalls {
+    const { program, references, members } = this.analysis;
+    return cached(this.knownDirect, callee, () => {
+      const holder = rewrap(callee).parent;
+      // Of all operators, only the assignment of a CommonJS export declares a name whose uses are known.
+      const isDeclaring = ts.isBinaryExpression(holder)
+        ? references.exportedBy(program.fileOf(holder)).has(holder)
+        : !ts.isPropertyAssignment(holder);
+      const isHeld = isDeclaring && initializerOf(holder) === rewrap(callee);
+      const declaration = ts.isFunctionDeclaration(callee) ? callee : isHeld ? holder : undefined;
+      const isOwnRead = (read: ts.Node): boolean =>
+        isAccess(read) && read.expression.kind === ts.SyntaxKind.ThisKeyword && contains(holder, read);
+      const name = ts.isMethodDeclaration(callee) && ts.isClassLike(holder) ? callee.name.getText() : undefined;
+      const uses = declaration ? references.to(declaration) : name ? members.found(name).reads.filter(isOwnRead) : [];
+      const calls = uses.flatMap(use => callOf(use) ?? []);
+      const isOpen = !declaration || references.escapeThroughModule(declaration) || references.unseenUse(declaration);
+      return { calls, isClosed: !isOpen && calls.length === uses.length };
+    });
   }
 
   subclassesOf(base: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration[] {
@@ -116,19 +142,21 @@ export class Callers {
     const followMember = (name: string | undefined, trail: Trail): void => {
       if (name === undefined) result.isComplete = false;
       else
-        for (const reader of this.readersOf(name)) {
+        for (const reader of this.analysis.members.found(name).reads) {
           if (ts.isBindingElement(reader)) followVariable(reader, trail);
           else if (this.mayCall(reader as ts.AccessExpression, target)) follow(reader, trail);
         }
     };
     const followArgument = (call: ts.CallExpression, node: ts.Expression, trail: Trail): void => {
       const method = unwrap(call.expression);
-      if (isAccess(method) && ITERATING_METHOD.test(accessedName(method) ?? ''))
-        return add(call, [], trail, method.expression);
-      const callee = functionNamedBy(program, method);
-      const parameter = callee && parametersOf(callee)[call.arguments.indexOf(node)];
-      if (parameter) followVariable(parameter, { ...trail, via: [...trail.via, { callee, node: call }] });
-      else result.isComplete = false;
+      if (isIterating(method)) return add(call, [], trail, method.expression);
+      const callees = this.analysis.callees.likelyOf(method);
+      result.isComplete &&= callees.length > 0;
+      for (const callee of callees) {
+        const parameter = parametersOf(callee)[call.arguments.indexOf(node)];
+        if (parameter) followVariable(parameter, { ...trail, via: [...trail.via, { callee, node: call }] });
+        else result.isComplete = false;
+      }
     };
     const followAccess = (access: ts.AccessExpression, trail: Trail): void => {
       const { parent: call } = access;
@@ -201,49 +229,9 @@ export class Callers {
     if (!other || !ts.isClassLike(other)) return true;
     return this.familyOf(owner).includes(other) || (!built && this.familyOf(other).includes(owner));
   }
-
-  /** Every `x.name`, and every `name` in a destructuring pattern. */
-  private readersOf(name: string): ts.Node[] {
-    if (!this.readers.has(name)) {
-      const files = filesMentioning(this.analysis.program, [name]);
-      this.readers.set(
-        name,
-        files.flatMap(file => this.membersIn(file).get(name) ?? []),
-      );
-    }
-    return this.readers.get(name)!;
-  }
-
-  private membersIn(file: string): Map<string, ts.Node[]> {
-    const known = this.members.get(file);
-    if (known) return known;
-    const found = new Map<string, ts.Node[]>();
-    walkValues(this.analysis.program.source(file), node => {
-      const isNamed = ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent);
-      const name = isNamed ? keyText(node.propertyName ?? node.name) : accessedName(node);
-      if (name === undefined) return;
-      if (!found.has(name)) found.set(name, []);
-      found.get(name)!.push(node);
-    });
-    this.members.set(file, found);
-    return found;
-  }
 }
 
 /** The declaration by which other code names a class. */
 export function holderOf(node: ts.ClassLikeDeclaration): ts.Node {
   return ts.isClassExpression(node) ? rewrap(node).parent : node;
-}
-
-/** A file that only happens to hold one of the words must not stop the build, so one that cannot be parsed is left out. */
-export function filesMentioning(program: Program, words: string[]): string[] {
-  const { project } = program;
-  return project.graph.filter(file => {
-    try {
-      return words.some(word => project.read(file).includes(word)) && !!program.source(file);
-    } catch (error) {
-      if (error instanceof UserError) return false;
-      throw error;
-    }
-  });
 }

@@ -1,4 +1,5 @@
 // Finds properties by their name alone, in the whole project. It stands in where an object cannot be traced.
+import { UserError } from '../model/errors.js';
 import { cached } from './cached.js';
 import type { Program } from './program.js';
 import {
@@ -30,6 +31,7 @@ const noMentions = (): Mentions => ({ definitions: [], reads: [], strings: [], c
 export class Members {
   private readonly program: Program;
   private readonly byName = new Map<string, Mentions>();
+  private readonly foundByName = new Map<string, Mentions>();
   private readonly assigned = new Map<string, boolean>();
 
   constructor(program: Program) {
@@ -37,23 +39,43 @@ export class Members {
   }
 
   named(name: string): Mentions {
-    return cached(this.byName, name, () => {
-      const { project } = this.program;
-      // A file that lacks the word cannot mention it, and need not be parsed.
-      const files = project.graph.filter(file => project.read(file).includes(name));
-      const all = files.flatMap(file => this.program.ofFile(file, mentionsIn).get(name) ?? []);
-      return {
-        definitions: all.flatMap(({ definitions }) => definitions),
-        reads: all.flatMap(({ reads }) => reads),
-        strings: all.flatMap(({ strings }) => strings),
-        constructions: all.flatMap(({ constructions }) => constructions),
-      };
-    });
+    const { project } = this.program;
+    // A file that lacks the word cannot mention it, and need not be parsed.
+    const files = (): string[] => project.graph.filter(file => project.read(file).includes(name));
+    return cached(this.byName, name, () => this.among(files(), name));
+  }
+
+  /** The same, for a question on which no proof rests: a file that cannot be parsed is left out. */
+  found(name: string): Mentions {
+    return cached(this.foundByName, name, () => this.among(filesMentioning(this.program, [name]), name));
   }
 
   isAssigned(name: string): boolean {
     return cached(this.assigned, name, () => this.named(name).definitions.some(({ parent }) => isAssignment(parent)));
   }
+
+  private among(files: string[], name: string): Mentions {
+    const all = files.flatMap(file => this.program.ofFile(file, mentionsIn).get(name) ?? []);
+    return {
+      definitions: all.flatMap(({ definitions }) => definitions),
+      reads: all.flatMap(({ reads }) => reads),
+      strings: all.flatMap(({ strings }) => strings),
+      constructions: all.flatMap(({ constructions }) => constructions),
+    };
+  }
+}
+
+/** A file that only happens to hold one of the words must not stop the build, so one that cannot be parsed is left out. */
+export function filesMentioning(program: Program, words: string[]): string[] {
+  const { project } = program;
+  return project.graph.filter(file => {
+    try {
+      return words.some(word => project.read(file).includes(word)) && !!program.source(file);
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  });
 }
 
 function mentionsIn(program: Program, file: string): Map<string, Mentions> {

@@ -9,6 +9,7 @@ import {
   findProperty,
   type FunctionNode,
   isAccess,
+  isIterating,
   keyText,
   literalText,
   propertyValue,
@@ -26,9 +27,7 @@ const MAX_PATH = 8;
 export function iteratedBy(callback: FunctionNode): ts.Expression | undefined {
   const { parent: call } = rewrap(callback);
   const callee = ts.isCallExpression(call) ? unwrap(call.expression) : undefined;
-  return callee && isAccess(callee) && /^(forEach|map|flatMap)$/.test(accessedName(callee) ?? '')
-    ? callee.expression
-    : undefined;
+  return callee && isIterating(callee) ? callee.expression : undefined;
 }
 
 export function parameterIndex(parameter: ts.ParameterDeclaration): number {
@@ -42,7 +41,7 @@ export function originsOf(
   key?: string,
   stopsAt?: (node: ts.Expression) => boolean,
 ): ts.Expression[] {
-  const { program, references, sources } = analysis;
+  const { program, callees, sources } = analysis;
   const found = new Set<ts.Expression>();
   const visited = new Map<ts.Node, Set<string>>();
 
@@ -86,7 +85,7 @@ export function originsOf(
     if (builtIn === 'Object.values' || builtIn === 'Object.freeze') return trace(call.arguments[0], path);
     if (builtIn === 'Object.entries') return trace(call.arguments[0], [ANY, ...path.slice(2)]);
     if (isAccess(callee) && accessedName(callee) === 'filter') return trace(callee.expression, path);
-    const target = references.callee(call);
+    const target = callees.soleOf(call.expression);
     for (const returned of target ? returnedExpressions(target) : []) trace(returned, path);
   }
 
@@ -100,10 +99,8 @@ export function originsOf(
     const loop = loopOf(declaration);
     if (loop) return trace(loop.expression, [ANY, ...path]);
     if (!ts.isParameter(declaration)) return trace(initializerOf(declaration), path);
-    const owner = declaration.parent as FunctionNode;
-    const index = parameterIndex(declaration);
-    if (index === 0) trace(iteratedBy(owner), [ANY, ...path]);
-    for (const call of references.callers(owner).calls) trace(call.arguments[index], path);
+    if (parameterIndex(declaration) === 0) trace(iteratedBy(declaration.parent as FunctionNode), [ANY, ...path]);
+    for (const argument of sources.givenTo(declaration)) trace(argument, path);
   }
 
   trace(start, key === undefined ? [] : [key]);
@@ -134,11 +131,10 @@ function firstHolder(analysis: Analysis, declaration: ts.Node): ts.Node {
 }
 
 /** For a parameter with one caller, the declaration of the name that is passed. */
-function soleSource({ program, references }: Analysis, holder: ts.Node): ts.Node | undefined {
+function soleSource({ program, sources }: Analysis, holder: ts.Node): ts.Node | undefined {
   if (!ts.isParameter(holder) || iteratedBy(holder.parent as FunctionNode)) return undefined;
-  const { calls } = references.callers(holder.parent as FunctionNode);
-  const argument = calls.length === 1 ? calls[0]!.arguments[parameterIndex(holder)] : undefined;
-  return argument && program.declarationOf(unwrap(argument));
+  const given = sources.givenTo(holder);
+  return given.length === 1 ? program.declarationOf(given[0]!) : undefined;
 }
 
 /** The tool's name, as written beside a schema: the first argument of the call, or a `name` in the same object. */

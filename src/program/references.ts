@@ -1,15 +1,12 @@
 import { isSourceFile } from '../project/paths.js';
 import { cached } from './cached.js';
 import { exportsOf, INTEROP_HELPERS, isExportsObject, isPlaceholder } from './exports.js';
-import { initializerOf, type Meaning, type Program } from './program.js';
+import { type Meaning, type Program } from './program.js';
 import { isModuleLevel } from './scopes.js';
 import {
   accessedName,
   calleeName,
-  callOf,
-  type FunctionNode,
   isAccess,
-  isFunction,
   isReference,
   isWritten,
   keyText,
@@ -20,14 +17,6 @@ import {
 import { ts } from './typescript.js';
 
 const MODULE_HELPERS = new Set([...INTEROP_HELPERS, '__exportStar', '__reExport']);
-
-export interface Callers {
-  calls: ts.CallExpression[];
-  /** False if the function is also used otherwise. */
-  isComplete: boolean;
-  /** Complete, and out of reach of any import that cannot be followed. */
-  isClosed: boolean;
-}
 
 /** Finds where a declaration is used, in its own file and in those that import it. Each file is read once. */
 export class References {
@@ -40,7 +29,6 @@ export class References {
   private readonly followed = new Set<string>();
   private readonly ordered = new Map<ts.Node, ts.Expression[]>();
   private readonly writes = new Map<ts.Node, ts.Node | undefined>();
-  private readonly knownCallers = new Map<ts.Node, Callers>();
   private readonly exports = new Map<string, Set<ts.Node>>();
   private readonly escapedModules = new Set<string>();
   private importers: Map<string, Set<string>> | undefined;
@@ -92,38 +80,6 @@ export class References {
 
   reassignment(declaration: ts.Node): ts.Node | undefined {
     return cached(this.writes, declaration, () => this.to(declaration).find(isWritten));
-  }
-
-  /** The calls of a function, or of a method through `this`. */
-  callers(callee: FunctionNode): Callers {
-    return cached(this.knownCallers, callee, () => {
-      const holder = rewrap(callee).parent;
-      // Of all operators, only the assignment of a CommonJS export declares a name whose uses are known.
-      const isDeclaring = ts.isBinaryExpression(holder)
-        ? this.exportedBy(this.program.fileOf(holder)).has(holder)
-        : !ts.isPropertyAssignment(holder);
-      const isHeld = isDeclaring && initializerOf(holder) === rewrap(callee);
-      const declaration = ts.isFunctionDeclaration(callee) ? callee : isHeld ? holder : undefined;
-      const uses = declaration ? this.to(declaration) : methodUses(callee);
-      const calls = uses.flatMap(use => callOf(use) ?? []);
-      const isComplete = !!declaration && calls.length === uses.length && !this.escapeThroughModule(declaration);
-      return { calls, isComplete, isClosed: isComplete && !this.unseenUse(declaration) };
-    });
-  }
-
-  /** The project's function that a call runs. */
-  callee(call: ts.CallExpression): FunctionNode | undefined {
-    const target = unwrap(call.expression);
-    if (isFunction(target)) return target;
-    if (isAccess(target) && target.expression.kind === ts.SyntaxKind.ThisKeyword) {
-      const members = ts.findAncestor(call, ts.isClassLike)?.members.filter(ts.isMethodDeclaration);
-      return members?.find(member => member.body && keyText(member.name) === accessedName(target));
-    }
-    const declaration = this.program.declarationOf(target);
-    if (!declaration || this.reassignment(declaration)) return undefined;
-    const initializer = initializerOf(declaration);
-    const value = initializer ? unwrap(initializer) : declaration;
-    return isFunction(value) ? value : undefined;
   }
 
   exportedBy(file: string): Set<ts.Node> {
@@ -230,14 +186,4 @@ function isExporting(node: ts.Node, aliases: Set<ts.Node>): boolean {
   if (!isAccess(node) || !isExportsObject(node.expression) || !ts.isBinaryExpression(node.parent)) return false;
   const { parent } = node;
   return parent.left === node && (isPlaceholder(parent) || aliases.has(parent) || aliases.has(unwrap(parent.right)));
-}
-
-function methodUses(method: FunctionNode): ts.Expression[] {
-  const uses: ts.Expression[] = [];
-  if (!ts.isMethodDeclaration(method) || !ts.isClassLike(method.parent)) return uses;
-  walkValues(method.parent, node => {
-    const isOwnMember = isAccess(node) && node.expression.kind === ts.SyntaxKind.ThisKeyword;
-    if (isOwnMember && accessedName(node) === method.name.getText()) uses.push(node);
-  });
-  return uses;
 }

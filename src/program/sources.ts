@@ -71,6 +71,13 @@ export class Sources {
     return method && isAccess(callee) && this.isSchema(callee.expression) ? method : undefined;
   }
 
+  /** The arguments of the direct calls of a parameter's function. */
+  givenTo(parameter: ts.ParameterDeclaration): ts.Expression[] {
+    const owner = parameter.parent as FunctionNode;
+    const index = runtimeParameters(owner).indexOf(parameter);
+    return this.analysis.callers.direct(owner).calls.flatMap(call => call.arguments[index] ?? []);
+  }
+
   /** The name of a global or of a member of one, such as `Object.keys`. */
   builtIn(callee: ts.Expression): string | undefined {
     const node = unwrap(callee);
@@ -114,11 +121,10 @@ export class Sources {
 
   private ofParameter(parameter: ts.ParameterDeclaration): ts.Node[] | undefined {
     const owner = parameter.parent as FunctionNode;
-    const { calls, isClosed } = this.analysis.references.callers(owner);
+    const { calls, isClosed } = this.analysis.callers.direct(owner);
     const isSpread = calls.some(call => call.arguments.some(ts.isSpreadElement));
     if (!isClosed || calls.length === 0 || isSpread || parameter.dotDotDotToken) return undefined;
-    const index = runtimeParameters(owner).indexOf(parameter);
-    return [...calls.map(call => call.arguments[index]), parameter.initializer].filter(node => node !== undefined);
+    return [...this.givenTo(parameter), ...(parameter.initializer ? [parameter.initializer] : [])];
   }
 
   /** A property of an object literal, unless the project assigns a property of that name anywhere. */

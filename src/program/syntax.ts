@@ -216,3 +216,8 @@ export function isPropertyName(node: ts.Identifier): boolean {
 export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
   return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
 }
+
+/** Whether it names a method of arrays that calls its callback for each element. */
+export function isIterating(callee: ts.Node): callee is Access {
+  return /^(forEach|map|flatMap)$/.test(accessedName(callee) ?? '');
+}

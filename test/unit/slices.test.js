@@ -201,6 +201,13 @@ test.each([
     ['a(a)', 'b(b)'],
   ],
   [
+    "a callback that a parameter's method gets",
+    `class Notes { offer(take) { take({ name: 'a', fields: { a: text } }); } }
+     const install = plugin => plugin.offer(tool => { ${ADD_ALL} });
+     for (const plugin of [new Notes()]) install(plugin);`,
+    ['a(a)'],
+  ],
+  [
     'async functions',
     `async function load(name) { const fields = await Promise.resolve({ [name]: text }); return { name, fields }; }
      const loadAll = async () => Promise.all(['a', 'b'].map(load));

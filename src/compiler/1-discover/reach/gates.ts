@@ -194,7 +194,7 @@ export class Gates {
     const followed = (): Set<ts.Node> =>
       new Set([...this.handles.values()].flatMap(({ switches }) => switches.map(({ node }) => node)));
     return (this.loose ??= ['disable', 'enable', 'remove']
-      .flatMap(name => members.named(name).reads.filter(mayBeHandle))
+      .flatMap(name => members.found(name).reads.filter(mayBeHandle))
       .flatMap(switchAt)
       .filter(({ node }) => !followed().has(node)));
   }

@@ -48,7 +48,7 @@ export function handleUsesOf({ program, references, members }: Analysis, registr
     if (isAccess(parent)) found.switches.push(...switchAt(parent));
     else if (variable) follow(references.to(variable));
     else if (alternativesOf(parent)?.includes(node)) follow([parent]);
-    else if (key !== undefined) follow(members.named(key).reads);
+    else if (key !== undefined) follow(members.found(key).reads);
     else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
       const owner = enclosingFunction(node)!;
       const call = rewrap(owner).parent;

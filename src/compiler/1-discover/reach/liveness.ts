@@ -82,7 +82,7 @@ export class Liveness {
 
   private get serving(): Ancestry {
     return (this.knownServing ??= this.ancestryOf(
-      this.analysis.members.named('connect').reads.filter(read => this.mayConnectServer(read)),
+      this.analysis.members.found('connect').reads.filter(read => this.mayConnectServer(read)),
     ));
   }
 

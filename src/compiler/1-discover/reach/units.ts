@@ -98,7 +98,7 @@ export class Units {
     const owner = member.parent as ts.ClassLikeDeclaration;
     const name = member.name && ts.isPrivateIdentifier(member.name) ? member.name.text : keyText(member.name);
     if (name === undefined || isDecorated(member)) return [member];
-    const { reads, strings } = this.analysis.members.named(name);
+    const { reads, strings } = this.analysis.members.found(name);
     const own = reads.filter(read => !isAccess(read) || this.analysis.callers.mayRead(read, member));
     const uses = [...own, ...strings.filter(text => !ts.isImportDeclaration(text.parent))];
     const isPrivate = name.startsWith('#') || hasModifier(member, ts.SyntaxKind.PrivateKeyword);

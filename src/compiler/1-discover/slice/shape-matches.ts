@@ -1,7 +1,7 @@
 // Finds definitions by their shape, for a loop or a function whose values cannot be followed.
 // Code that reads `tool.name` and `tool.parameters` is given each object, class and module that has both.
 import type { Analysis } from '../../../program/analysis.js';
-import { filesMentioning } from '../../../program/callers.js';
+import { filesMentioning } from '../../../program/members.js';
 import { originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel, type Variable } from '../../../program/scopes.js';
