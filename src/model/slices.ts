@@ -70,6 +70,9 @@ export interface Definition {
   gate: number;
 }
 
+/** Among the arguments of a call, the list of those from position n on is at this index less n. */
+export const REST = -2;
+
 /** A call, or what a loop, a `forEach` or a `map` runs over. */
 export interface CallEdge {
   /** Absent for a loop, whose tools stay at the site. */

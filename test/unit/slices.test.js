@@ -208,6 +208,14 @@ test.each([
     ['a(a)'],
   ],
   [
+    'rest parameters and spread arguments',
+    `function mount(access, ...args) { const [name, fields] = args; add(access + name, fields); }
+     const read = (...args) => mount('read_', ...args);
+     read('a', { a: text }, () => start());
+     add(...['b', { b: text }]);`,
+    ['b(b)', 'read_a(a)'],
+  ],
+  [
     'async functions',
     `async function load(name) { const fields = await Promise.resolve({ [name]: text }); return { name, fields }; }
      const loadAll = async () => Promise.all(['a', 'b'].map(load));

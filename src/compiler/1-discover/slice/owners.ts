@@ -1,6 +1,6 @@
 // The call edges by which a parameter, a loop's variable or `this` gets its values. A site is evaluated once for each.
 import type { Cause } from '../../../model/reasons.js';
-import type { Definition, Owner, CallEdge } from '../../../model/slices.js';
+import { type CallEdge, type Definition, type Owner, REST } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { type Call, type Callers, holderOf } from '../../../program/callers.js';
 import { iteratedBy } from '../../../program/origins.js';
@@ -59,6 +59,11 @@ export class Owners {
       if (variable) this.addShapeMatches(id, index, variable);
     }
     return `__s.argument(${id}, ${index})`;
+  }
+
+  /** The code that reads a rest parameter. */
+  rest(callee: FunctionNode, index: number): string {
+    return this.argument(callee, REST - index);
   }
 
   /** The code that reads a variable of a loop's head. */
@@ -157,8 +162,17 @@ export class Owners {
 
   private given({ node, args }: Call, index: number): string {
     if (index === THIS) return ts.isNewExpression(node) ? this.slicer.copy(node) : this.self(node.expression);
-    if (args.slice(0, index + 1).some(ts.isSpreadElement)) return failure({ kind: 'spread' });
+    if (index <= REST) return `${this.listOf(args)}.slice(${REST - index})`;
+    if (args.slice(0, index + 1).some(ts.isSpreadElement)) return `${this.listOf(args)}[${index}]`;
     return args[index] ? this.slicer.copy(args[index]) : 'undefined';
+  }
+
+  /** A function that comes last is taken for the handler, which no schema needs. */
+  private listOf(args: readonly ts.Expression[]): string {
+    const codes = args.map(node =>
+      node === args.at(-1) && isFunction(unwrap(node)) ? '() => {}' : this.slicer.copy(node),
+    );
+    return `[${codes.join(', ')}]`;
   }
 
   /** Code for a list of rounds, each with the values of the loop's variables. */

@@ -105,7 +105,7 @@ export class Variables {
     const value = ts.isBindingElement(node)
       ? this.ofElement(node)
       : node.dotDotDotToken
-        ? undefined
+        ? owners.rest(callee, parametersOf(callee).indexOf(node))
         : owners.argument(callee, parametersOf(callee).indexOf(node), node);
     if (!value || !node.initializer) return value;
     return `__s.or('=', () => ${value}, () => (${slicer.copy(node.initializer)}), ${quote(excerpt(node.name))})`;

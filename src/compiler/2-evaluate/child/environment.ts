@@ -12,7 +12,7 @@ import type { CallEdge } from '../../../model/slices.js';
 import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
 import { Later, lazyObject, type Part, promised, put, force, resolved, use } from './lazy.js';
-import { type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
+import { argumentOf, type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
 import { watchValibot } from './valibot.js';
 
 type Callable = (...args: unknown[]) => unknown;
@@ -82,7 +82,7 @@ export class Environment extends Decisions {
     const rounds: Arguments[] =
       edge.collection === undefined
         ? [index => this.run(edge.args[index]!)]
-        : this.roundsOf(edge).map(round => index => round[index]);
+        : this.roundsOf(edge).map(round => index => argumentOf(round, index));
     for (const round of rounds)
       if (body(new Environment(this.machine, new Map(this.rounds).set(owner, round))) === false) return;
   }

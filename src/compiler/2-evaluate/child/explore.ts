@@ -10,6 +10,7 @@ import { refuse, reportProgress } from './io.js';
 import {
   type Answer,
   type Binding,
+  argumentOf,
   callOf,
   type Machine,
   type OpenCondition,
@@ -276,7 +277,7 @@ export class Explorer {
     const asBuilt = new Arm();
     const base = { ...attempt, arms: [...attempt.arms, asBuilt], isNegated: attempt.isNegated && !!attempt.giveUp };
     return [
-      ...rounds.map(args => answered(base, owner, { argument: (_, index) => args[index] })),
+      ...rounds.map(args => answered(base, owner, { argument: (_, index) => argumentOf(args, index) })),
       ...this.negations(attempt, wider, asBuilt),
       ...(trace.doubt && !attempt.isWitness ? [witnessOf(attempt, asBuilt, trace.doubt)] : []),
     ];

@@ -1,7 +1,7 @@
 // The state in which slices run. A context says which caller, round and arm is meant; a trace says what a value used.
 import vm from 'node:vm';
 import type { Cause, Uncompiled } from '../../../model/reasons.js';
-import type { CallEdge } from '../../../model/slices.js';
+import { type CallEdge, REST } from '../../../model/slices.js';
 import type { SliceJob } from '../job.js';
 import type { Environment } from './environment.js';
 
@@ -44,6 +44,10 @@ export interface Binding {
 
 export function callOf({ args }: CallEdge, edge: number): Binding {
   return { edge, argument: (environment, index) => environment.run(args[index]!) };
+}
+
+export function argumentOf(round: unknown[], index: number): unknown {
+  return index <= REST ? round.slice(REST - index) : round[index];
 }
 
 /** Answered with true, it makes each filter and each skipped round leave out what it is not sure to keep. */
