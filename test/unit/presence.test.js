@@ -189,6 +189,11 @@ test.each([
     `${SDK}export function make(user) { ${BUILD} ['a'].filter(name => user.may(name)).forEach(name => @(name)); }`,
     { a: 'user.may(name)' },
   ],
+  [
+    'settings around the calls of one wrapper',
+    program("const add = name => @(name);\nif (process.env.A) add('a');\nif (process.env.B) add('b');"),
+    { a: 'process.env.A', b: 'process.env.B' },
+  ],
   ['a removal', program('const a = @a;\nif (process.env.SAFE) a.remove();'), { a: '!process.env.SAFE' }],
   [
     'a call of another tool',

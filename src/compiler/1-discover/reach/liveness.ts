@@ -70,7 +70,8 @@ export class Liveness {
     if (!isModule && (this.isEntered(unit) || this.connectsIn(unit).length > 0) && this.isOwn(unit)) return true;
     const escape = isModule ? undefined : references.escapeThroughModule(unit);
     if (escape) return unitOf(escape) === escape.getSourceFile() || `the use of ${excerpt(escape)}`;
-    if (isModule ? !this.isOrphan(unit) : !this.isFollowed && this.isOwn(unit)) return true;
+    if (isModule ? !this.isOrphan(unit) : this.isOwn(unit) && (this.isBesideIdleServer(unit) || !this.isFollowed))
+      return true;
     if (program.project.mayBeLoadedByPath(file)) return `a dynamic import of ${program.project.relative(file)}`;
     const name = keyText((unit as ts.NamedDeclaration).name) ?? 'default';
     return !isModule && this.mayBeImportedUnseen(unit, name) && `a use of the exported \`${name}\``;
@@ -99,6 +100,11 @@ export class Liveness {
     this.knownIsFollowed &&= this.sites.some(site => this.isLive(unitOf(site)));
     this.live = live;
     return this.knownIsFollowed;
+  }
+
+  /** Whether its module builds a server that nothing starts, and so leaves that to its users. */
+  private isBesideIdleServer(unit: Unit): boolean {
+    return this.building.units.has(unit.getSourceFile()) && !this.serving.hasStart;
   }
 
   /** An export that builds a server, or one that the config names as an entry. */

@@ -11,6 +11,9 @@ export type Needs = Condition[] | undefined;
 /** How many functions outwards the values of a test are looked for, and among how many calls of each. */
 const CALLERS = { depth: 4, count: 8 };
 
+/** The alternatives that a condition stands for. */
+const optionsOf = new WeakMap<Condition, Condition[][]>();
+
 export function presenceOf(needs: Needs): Pick<Registration, 'presence' | 'conditions'> {
   if (!needs) return { presence: 'absent' };
   const conditions = [...new Map(needs.map(condition => [condition.text, condition])).values()];
@@ -45,7 +48,9 @@ export class GateRun {
       if (!more) return undefined;
       needs.push(...(presenceOf(more).conditions ?? []));
     }
-    return needs;
+    // The call that was taken says more than the choice among all calls does.
+    const texts = new Set(needs.map(({ text }) => text));
+    return needs.filter(need => !optionsOf.get(need)?.some(option => option.every(({ text }) => texts.has(text))));
   }
 
   private decide(id: number): Needs {
@@ -68,7 +73,9 @@ export class GateRun {
     const texts = [...options.keys()];
     const text = [...texts.slice(0, 3), ...(texts.length > 3 ? ['…'] : [])].join(' || ');
     const all = [...options.values()];
-    return [conditionOf(text, settingsOf(all), all.every(isOffByDefault))];
+    const condition = conditionOf(text, settingsOf(all), all.every(isOffByDefault));
+    optionsOf.set(condition, all);
+    return [condition];
   }
 
   private test(gate: Test): Needs {
