@@ -25,7 +25,7 @@ const DEEPEST = 6;
 
 /** Whether the value is a new container that nothing else holds, or could still write to, once it is used here. */
 export function isFresh(analysis: Analysis, expression: ts.Expression, depth = 0): boolean {
-  const { sources, program, references } = analysis;
+  const { sources, program, callers } = analysis;
   const node = unwrap(expression);
   const all = (nodes: readonly (ts.Expression | undefined)[]): boolean =>
     depth < DEEPEST && nodes.every(other => !other || isFresh(analysis, other, depth + 1));
@@ -42,7 +42,7 @@ export function isFresh(analysis: Analysis, expression: ts.Expression, depth = 0
   if (ts.isVariableDeclaration(declaration)) return !!declaration.initializer && all([declaration.initializer]);
   if (!ts.isParameter(declaration) || declaration.dotDotDotToken) return false;
   const owner = declaration.parent as FunctionNode;
-  const { calls, isClosed } = references.callers(owner);
+  const { calls, isClosed } = callers.direct(owner);
   const index = runtimeParameters(owner).indexOf(declaration);
   return (
     isClosed &&

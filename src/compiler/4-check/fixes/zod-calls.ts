@@ -69,7 +69,8 @@ export function callsNamed(code: Code, ...names: string[]): ZodCall[] {
     walkValues(root, node => {
       const call = zodCall(code, node);
       if (call && names.includes(call.name)) found.push(call);
-      const helper = !call && ts.isCallExpression(node) ? code.sites.analysis.references.callee(node) : undefined;
+      const helper =
+        !call && ts.isCallExpression(node) ? code.sites.analysis.callees.soleOf(node.expression) : undefined;
       if (helper) pending.add(helper.body!);
       if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) pending.add(namedSchema(code, node) ?? root);
       return !isFunction(node) && !ts.isObjectLiteralExpression(node);

@@ -113,7 +113,7 @@ export class FieldSearch {
     if (!ts.isCallExpression(node)) return this.narrow(this.sites.origins(node));
     const callee = unwrap(node.expression);
     const takesData = TAKES_DATA.test(accessedName(callee) ?? '');
-    const target = this.sites.analysis.references.callee(node);
+    const target = this.sites.analysis.callees.soleOf(node.expression);
     return [...(takesData ? [] : node.arguments), ...(target ? [target] : isAccess(callee) ? [callee.expression] : [])];
   }
 }
