@@ -17,13 +17,15 @@ export interface InstalledPackage {
   version: string;
 }
 
+/** By the text of a manifest, since that of an SDK is long and is asked for many times on every edit. */
+const versions = new Map<string, string>();
+
 export function installedPackage(name: string, from: string): InstalledPackage | undefined {
   const manifest = findUp(from, [`node_modules/${name}/package.json`]);
   if (!manifest) return undefined;
-  return {
-    folder: fs.realpathSync(path.dirname(manifest)),
-    version: String(readJsonFile(manifest, manifest)?.version),
-  };
+  const text = fs.readFileSync(manifest, 'utf8');
+  if (!versions.has(text)) versions.set(text, String(readJsonFile(manifest, manifest)?.version));
+  return { folder: fs.realpathSync(path.dirname(manifest)), version: versions.get(text)! };
 }
 
 /** The package that holds a file. */
