@@ -139,10 +139,10 @@ export class SliceGraph {
     if (key === 'location') return this.printLocation(node, value as unknown as Location);
     // Evaluation reads no span.
     if ('start' in value && 'end' in value) return '';
-    const members = Object.entries(value).map(
-      ([name, child]) => `${name}:${this.print(node, child, key === 'args' ? key : name)}`,
-    );
-    return `{${members.join()}}`;
+    let text = '{';
+    for (const name in value)
+      if (value[name] !== undefined) text += `${name}:${this.print(node, value[name], key === 'args' ? key : name)},`;
+    return `${text}}`;
   }
 
   private printLocation(node: SliceNode, location: Location): string {
@@ -157,12 +157,10 @@ export class SliceGraph {
     if (!table) return String(value);
     if (table !== 'fragments') return this.link(node, table as Table, value);
     node.fragments.push(value);
-    const code = this.slices.fragments[value] ?? '';
-    return JSON.stringify(
-      code.replace(LINK_IN_CODE, (text, form: string, index: string) => {
-        const target = TABLE_IN_CODE[form]!;
-        return Number(index) < this.slices[target].length ? form + this.link(node, target, Number(index)) : text;
-      }),
-    );
+    const code = (this.slices.fragments[value] ?? '').replace(LINK_IN_CODE, (text, form: string, index: string) => {
+      const target = TABLE_IN_CODE[form]!;
+      return Number(index) < this.slices[target].length ? form + this.link(node, target, Number(index)) : text;
+    });
+    return `${code.length} ${code}`;
   }
 }
