@@ -49,12 +49,15 @@ const files = new WeakMap<ts.SourceFile, string>();
 /** Parses files on demand, and says what their names mean. */
 export class Program {
   readonly project: Project;
+  /** Whether what `ofFile` keeps may serve a later run. */
+  readonly isKept: boolean;
   private readonly replacedByName: (name: string) => Replaced | undefined;
   private readonly memos: FileMemos;
   private readonly stars = new Map<string, Stars>();
 
-  constructor(project: Project, replacedByName: (name: string) => Replaced | undefined, memos = new FileMemos()) {
-    this.memos = memos;
+  constructor(project: Project, replacedByName: (name: string) => Replaced | undefined, memos?: FileMemos) {
+    this.isKept = !!memos;
+    this.memos = memos ?? new FileMemos();
     this.project = project;
     this.replacedByName = replacedByName;
   }

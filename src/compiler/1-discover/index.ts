@@ -20,7 +20,7 @@ import { findWiring } from './wiring.js';
 /** The project's code, as every phase that reads it sees it. `kept` carries what still holds from one edit to the next. */
 export function openProgram(project: Project, kept?: { memos: FileMemos }): Analysis {
   const names = findModuleNames(project);
-  if (kept) kept.memos = kept.memos.carriedTo(project, JSON.stringify([names, project.config, project.sources]));
+  if (kept) kept.memos = kept.memos.carriedTo(project, JSON.stringify([names, settingsOf(project)]));
   const program = new Program(project, name => libraryBehind(names, name), kept?.memos);
   return new Analysis(
     program,
@@ -30,6 +30,14 @@ export function openProgram(project: Project, kept?: { memos: FileMemos }): Anal
     },
     SDK_SCHEMA_USES,
   );
+}
+
+/** What decides the meaning of every file. A package that is imported anywhere can turn an adapter on. */
+function settingsOf(project: Project): unknown {
+  const packages = project.graph.flatMap(file =>
+    project.specifiers(file).filter(specifier => project.resolve(specifier, file).kind !== 'source'),
+  );
+  return [project.config, project.sources, [...new Set(packages)].sort()];
 }
 
 export function outline(analysis: Analysis, files = analysis.program.project.sources): Outline {
