@@ -37,25 +37,35 @@ export interface Scan {
   generatedImports: { specifier: ts.Expression; meaning: PackageMeaning }[];
 }
 
+const emptyScan = (): Scan => ({
+  sites: [],
+  uses: [],
+  handlerCalls: [],
+  precompileCalls: [],
+  serverClasses: [],
+  reExports: [],
+  generatedImports: [],
+});
+
 export function scan(program: Program, files: string[]): Scan {
   const { project } = program;
-  const found: Scan = {
-    sites: [],
-    uses: [],
-    handlerCalls: [],
-    precompileCalls: [],
-    serverClasses: [],
-    reExports: [],
-    generatedImports: [],
-  };
+  const found = emptyScan();
   const importsGenerated = (file: string): boolean =>
     project.specifiers(file).some(specifier => project.resolve(specifier, file).kind === 'generated');
   for (const file of files.filter(source => WORTH_PARSING.test(project.read(source)) || importsGenerated(source))) {
-    withinStack(project.relative(file), () => walkValues(program.source(file), node => visit(program, node, found)));
-    found.reExports.push(...reExportsIn(program, program.source(file)));
+    for (const [key, items] of Object.entries(program.ofFile(file, scanFile)))
+      (found[key as keyof Scan] as unknown[]).push(...(items as unknown[]));
   }
   found.sites.push(...fileSites(program, files));
   return { ...found, sites: found.sites.filter(site => !isEmptyList(program, site)) };
+}
+
+function scanFile(program: Program, file: string): Scan {
+  const found = emptyScan();
+  withinStack(program.project.relative(file), () =>
+    walkValues(program.source(file), node => visit(program, node, found)),
+  );
+  return { ...found, reExports: reExportsIn(program, program.source(file)) };
 }
 
 function isEmptyList(program: Program, site: Site): boolean {

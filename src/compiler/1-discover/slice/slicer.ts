@@ -18,6 +18,7 @@ import { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { Copier, failure, isSchemaLibrary, type Linker } from './fragment.js';
 import { Histories } from './history.js';
+import { keptCopy } from './kept-copies.js';
 import { Laziness } from './laziness.js';
 import { Owners } from './owners.js';
 import { Variables } from './variables.js';
@@ -91,7 +92,7 @@ export class Slicer implements Linker {
   }
 
   copy(node: ts.Node): string {
-    return new Copier(this, node).print(node);
+    return keptCopy(this, node, linker => new Copier(linker, node).print(node));
   }
 
   fragmentOf(node: ts.Node): number {
