@@ -237,3 +237,9 @@ test('a list with no code gets the rules that need only JSON, and none of their 
   ]);
   expect(found.filter(({ message }) => /zod|\.\w+\(\)/.test(message))).toEqual([]);
 });
+
+test('tool-reference does not take every name with the tools’ own prefix for one of them', () => {
+  const texts = ['Reads from pg_stat_statements.', 'See pg_list_roles.', 'Call pg_connect first.', ''];
+  const tools = texts.map((description, index) => ({ name: `pg_list_${index}`, description }));
+  expect(places('tool-reference', tools)).toEqual(['pg_list_1/description', 'pg_list_2/description']);
+});

@@ -5,6 +5,7 @@ const NAME = /(?<![\w./:@$#=-])[A-Za-z][A-Za-z\d]*(?:(?:_+|[.-])[A-Za-z\d]+)*(?!
 const MARKS = String.raw`['"\x60*]*`;
 const CALLED_TOOL = new RegExp(String.raw`^(\(\))?${MARKS} tool\b(?![- ](call|name|result))`, 'i');
 const AFTER_TOOL = new RegExp(String.raw`\b(use|call|invoke|run) (the )?tool:? ${MARKS}$`, 'i');
+const AFTER_CALL = new RegExp(String.raw`\b(call|calling|invoke) ${MARKS}$`, 'i');
 const AFTER_VERB = new RegExp(
   String.raw`\b(use|using|call|calling|invoke|run|try|see|via|with|from|by|prefer) (the )?${MARKS}$`,
   'i',
@@ -26,15 +27,21 @@ function styleOf(name: string): string | undefined {
 
 export class ToolMentions {
   private readonly styles = new Set<string | undefined>();
-  private readonly firstWords = new Set<string>();
+  private readonly families = new Set<string>();
+  /** The word with which nearly all names start, if there is one. It often starts other names too. */
+  private readonly prefix: string | undefined;
   /** Each name with and without its first and last words, by which a text may stand for it or for its family. */
   private readonly known = new Set<string>();
 
   constructor(tools: string[]) {
+    const firstWords = tools.map(tool => words(tool).split(' ')[0]!).sort();
+    const middle = firstWords[firstWords.length >> 1];
+    const isShared = tools.length > 3 && firstWords.filter(word => word === middle).length >= 0.8 * tools.length;
+    this.prefix = isShared ? middle : undefined;
     for (const tool of tools) {
       const parts = words(tool).split(' ');
       this.styles.add(styleOf(tool));
-      this.firstWords.add(parts[0]!);
+      this.families.add(this.familyOf(tool));
       this.known.add(tool);
       for (let cut = 1; cut < parts.length; cut++)
         this.known.add(parts.slice(cut).join(' ')).add(parts.slice(0, cut).join(' '));
@@ -57,8 +64,14 @@ export class ToolMentions {
     return [...new Set(missing.map(([name]) => name))];
   }
 
+  private familyOf(name: string): string {
+    const parts = words(name).split(' ');
+    return parts.slice(0, parts[0] === this.prefix ? 2 : 1).join(' ');
+  }
+
   private isMeantAsTool(name: string, before: string, after: string): boolean {
-    const isOfFamily = this.firstWords.has(words(name).split(' ')[0]!);
+    const isOfFamily =
+      this.families.has(this.familyOf(name)) || (words(name).startsWith(`${this.prefix} `) && AFTER_CALL.test(before));
     // Prose has hyphens and capitals too, as in "a read-only tool".
     const isCode = name.includes('_') || /['"`]$/.test(before);
     if (CALLED_TOOL.test(after) || AFTER_TOOL.test(before)) return isCode || (isOfFamily && AFTER_VERB.test(before));
