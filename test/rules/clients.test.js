@@ -93,7 +93,7 @@ limited.registerTool('bulk', { inputSchema: z.object({ ids: z.array(z.int()) }) 
   'pattern-unportable': {
     reported: [
       { input: 'z.object({ ▸a: z.url().regex(/^(?!ftp)/) })', says: 'lookaround' },
-      { input: 'z.object({ ▸a: z.hostname(), ▸b: z.iso.duration() })', says: '"compact"' },
+      { input: 'z.object({ ▸a: z.hostname(), ▸b: z.iso.duration(), c: z.hostname() })', says: '1 more place' },
       { input: '{ ▸a: olderZod.email() }', sdk: V1, says: 'the format "email"' },
     ],
     accepted: [

@@ -39,7 +39,8 @@ export function locate(
     // Every comment that covers the finding counts as used.
     if (places.filter(one => one && directives.silences(rule, one)).length > 0) continue;
     if (placed.cause) onCause?.(placed.diagnostic, placed.cause);
-    const key = placed.cause ? JSON.stringify([rule, severity, message, placed.cause]) : placed;
+    const cause = report.isOfLibrary ?? placed.cause;
+    const key = cause ? JSON.stringify([rule, severity, message, cause]) : placed;
     cached(groups, key, () => []).push(placed);
   }
   return [...groups.values()].map(joined);
@@ -51,7 +52,7 @@ function place(sites: Sites, registration: Registration, report: Report): Placed
   const traced = report.trace?.(code);
   const { member, isExact } = code.found;
   const causeNode = traced?.cause ?? (isExact && member ? (constantOf(sites, code.value) ?? member) : undefined);
-  const cause = report.location ?? (causeNode && rangeOf(program, causeNode));
+  const cause = report.isOfLibrary ? undefined : (report.location ?? (causeNode && rangeOf(program, causeNode)));
   const node = (traced?.isPlace ? traced.cause : undefined) ?? member ?? sites.markOf(registration);
   const range = report.location ?? (node ? rangeOf(program, node) : registration.location);
   return { diagnostic: toDiagnostic(report, range, traced?.fix), cause };
@@ -73,6 +74,6 @@ function joined(group: Placed[]): Diagnostic {
   const [first, ...others] = [...uses.values()] as [Diagnostic, ...Diagnostic[]];
   if (others.length === 0) return first;
   const alsoIn = others.map(({ tool, pointer }) => ({ tool, pointer }));
-  const message = `${first.message} This code has ${plural(others.length, 'more use')} with the same fault.`;
+  const message = `${first.message} It has the same cause in ${plural(others.length, 'more place')}.`;
   return { ...first, ...group[0]!.cause, message, alsoIn };
 }

@@ -18,6 +18,8 @@ export interface Finding {
   location?: Range;
   /** Finds the cause in the code behind the finding, and the edits that cure it. */
   trace?: (code: Code) => Traced | undefined;
+  /** Set where the cause is an installed library, so that findings with one message are reported once. */
+  isOfLibrary?: boolean;
   /** Set where the rule cannot be sure, so that the finding is a warning at most. */
   isDoubtful?: boolean;
   /** Set where it hardly matters to this project, so that it is an info unless the config gives the rule a level. */

@@ -44,6 +44,9 @@ function check(subject: Subject, at: SchemaNode, source: string): Finding | unde
   }
   const check = typeof at.schema.format === 'string' ? `the format ${quote(at.schema.format)}` : 'one of its checks';
   const cure = subject.cure(['compact'], 'input', at, ({ schema }) => schema.pattern === source);
-  const advice = 'Write z.string().refine(text => schema.safeParse(text).success) around it.';
-  return { role: 'input', at, message: `zod lists a pattern for ${check} that ${PROBLEMS[fault]}. ${advice}${cure}` };
+  const hide = 'z.string().refine(text => schema.safeParse(text).success), with this schema inside.';
+  const advice =
+    at.schema.format === 'email' && fault === 'lookaround' ? `Upgrade zod, or write ${hide}` : `Write ${hide}`;
+  const message = `zod lists a pattern for ${check} that ${PROBLEMS[fault]}. ${advice}${cure}`;
+  return { role: 'input', at, message, isOfLibrary: isZodPattern(at.schema.format, source) || undefined };
 }
