@@ -16,9 +16,9 @@ testRules({
       }),
       program('function tools(server) { ▸ADD; }\ntools(server);\ntools(server);', { says: '.ts:8' }),
       program("const add = name => server.registerTool(name, {}, handler);\nadd('a');\nadd('b');\n▸add('a');"),
-      program('export function tools(server, flag) { if (flag) { ADD; } ▸ADD; }'),
+      program('function tools(server, flag) { if (flag) { ADD; } ▸ADD; } tools(server, process.argv[2]);'),
       program('ADD;\nif (process.env.MORE) ▸ADD;'),
-      program('export function tools(server, flag) { if (flag) { ADD; ▸ADD; } }'),
+      program('function tools(server, flag) { if (flag) { ADD; ▸ADD; } } tools(server, process.argv[2]);'),
       program(`for (const { name, title } of [{ name: 'a', title: 'One' }, { name: 'b' }, { name: ▸'a', title: 'Two' }])
   server.registerTool(name, { title }, handler);`),
       program(`export class App {
@@ -35,8 +35,8 @@ testRules({
       program(`function tools(server) { ADD; }\nconst other = ${another};\ntools(server);\ntools(other);`),
       program('export function full(server) { ADD; }\nexport function lite(server) { ADD; }'),
       program('export const full = () => { ADD; };\nexport const lite = () => { ADD; };'),
-      program('export function tools(server, flag) { if (flag) { ADD; return; } ADD; }'),
-      program('export function tools(server, flag) { if (flag) ADD; if (!flag) ADD; }'),
+      program('function tools(server, flag) { if (flag) { ADD; return; } ADD; } tools(server, process.argv[2]);'),
+      program('function tools(server, flag) { if (flag) ADD; if (!flag) ADD; } tools(server, process.argv[2]);'),
       program("export function tools(server, mode) { switch (mode) { case 'a': ADD; break; default: ADD; } }"),
       program("ADD;\nif (!taken.has('t')) ADD;"),
       program('ADD;\ntry { ADD; } catch {}'),

@@ -47,3 +47,29 @@ server.registerTool('json', { inputSchema: fromJsonSchema({ type: 'object', prop
   ]);
   expect(found[0]).toMatchObject({ tool: 'one', alsoIn: [{ tool: 'two', pointer: '/inputSchema/properties/x' }] });
 });
+
+test('a tool that only an entry finds is placed in the file that defines it', async () => {
+  const { root } = new TestProject({
+    'src/server.js': `import fs from 'node:fs';
+import { McpServer } from '${V2}';
+export async function build() {
+  const server = new McpServer({ name: 'places', version: '1' });
+  for (const name of fs.readdirSync(new URL('tools', import.meta.url))) {
+    const tool = await import(new URL('tools/' + name, import.meta.url));
+    server.registerTool(tool.method, { inputSchema: tool.parameters }, () => ({ content: [] }));
+  }
+  return server;
+}`,
+    'src/tools/one.js': "export const method = 'one';",
+    'src/tools/two.js': `import * as z from 'zod';
+export const method = 't.wo';
+export const parameters = z.object({
+  size: z.int().catch(1),
+});`,
+  });
+  const { diagnostics } = await compile({ root, entries: [{ file: 'src/server.js', export: 'build' }] });
+  expect(diagnostics.filter(({ severity }) => severity !== 'info')).toMatchObject([
+    { rule: 'tool-name', file: 'src/tools/two.js', line: 2, column: 23, endColumn: 29 },
+    { rule: 'required-mismatch', file: 'src/tools/two.js', line: 4, column: 3, endColumn: 25 },
+  ]);
+});

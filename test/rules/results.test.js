@@ -32,9 +32,12 @@ const returning = (result, config = '') =>
   `server.registerTool('t', { ${config} }, async args => { return ${result}; });`;
 const typed = (result, says) => ({ code: returning(result, 'outputSchema: { total: z.int() }'), says });
 const lowLevel = body => `import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-export const tools = [{ name: 'low', inputSchema: z.toJSONSchema(z.object({})) }];
-new Server({}).setRequestHandler(CallToolRequestSchema, async ({ params: { name } }) => { ${body} });`;
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+const low = new Server({ name: 'low', version: '1' });
+const outputSchema = { type: 'object', properties: { total: { type: 'number' } } };
+const tools = [{ name: 'low', inputSchema: { type: 'object' }, outputSchema }];
+low.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+low.setRequestHandler(CallToolRequestSchema, async ({ params: { name } }) => { ${body} });`;
 
 testRules({
   'result-invalid': {
@@ -59,12 +62,26 @@ testRules({
       typed('▸{ content: [], structuredContent: [1] }', 'array'),
       typed('▸{ content: [], structuredContent: {} }', 'lacks "total"'),
       typed("▸{ content: [], structuredContent: { total: '1' } }", 'another type'),
+      { code: lowLevel("if (name === 'low') return ▸{ content: blocks }; return { content: none };"), sdk: V1 },
     ],
     accepted: [
       typed('{ isError: true, content: [], structuredContent: { total: 0 } }'),
       typed('{ isError: !args, content: [], structuredContent: args ? { total: 1 } : undefined }'),
       typed('{ content: [], structuredContent: { ...args } }'),
       { code: returning('{ content: [], structuredContent: [1] }', 'outputSchema: z.array(z.int())') },
+    ],
+  },
+  'resource-uri': {
+    reported: [
+      {
+        code: "server.▸registerResource('a', new ResourceTemplate('n://all{?a,b}', {}), {}, handler);",
+        says: '"n://all"',
+      },
+      {
+        code: "server.▸resource('a', new ResourceTemplate('n://{a}/{b?}', {}), handler);",
+        sdk: V1,
+        says: 'Remove the "?"',
+      },
     ],
   },
   'register-late': {

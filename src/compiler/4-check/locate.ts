@@ -39,7 +39,7 @@ export function locate(
     // Every comment that covers the finding counts as used.
     if (places.filter(one => one && directives.silences(rule, one)).length > 0) continue;
     if (placed.cause) onCause?.(placed.diagnostic, placed.cause);
-    const cause = report.isOfLibrary ?? placed.cause;
+    const cause = report.isOfLibrary ? placed.diagnostic.file : placed.cause;
     const key = cause ? JSON.stringify([rule, severity, message, cause]) : placed;
     cached(groups, key, () => []).push(placed);
   }

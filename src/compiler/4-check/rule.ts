@@ -18,7 +18,7 @@ export interface Finding {
   location?: Range;
   /** Finds the cause in the code behind the finding, and the edits that cure it. */
   trace?: (code: Code) => Traced | undefined;
-  /** Set where the cause is an installed library, so that findings with one message are reported once. */
+  /** Set where the cause is an installed library, so that a file gets one finding for each message. */
   isOfLibrary?: boolean;
   /** Set where the rule cannot be sure, so that the finding is a warning at most. */
   isDoubtful?: boolean;

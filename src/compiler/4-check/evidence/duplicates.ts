@@ -116,8 +116,8 @@ function steadyLoop({ calls, holder }: Arrival): ts.Node | undefined {
   return isGuarded || calls.slice(looping + 1).some(call => guardsOf(call).length > 0) ? undefined : loop;
 }
 
-function writtenNames(sites: Sites, { calls, site, registration }: Arrival): ts.Expression[] {
-  const name = calls.at(-1)!.arguments[site.method === 'registerAppTool' ? 1 : 0];
+function writtenNames(sites: Sites, { site, registration }: Arrival): ts.Expression[] {
+  const name = sites.nameAt(site);
   return (name && sites.literals(name).get(registration.name)) ?? [];
 }
 

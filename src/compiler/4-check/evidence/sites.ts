@@ -1,16 +1,18 @@
 // Leads from a registration back to its source. Thousands of tools may pass through one call, so answers are kept.
-import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, Registration, SchemaRole } from '../../../model/catalog.js';
 import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js';
 import type { Location, Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
+import { definitionOf } from '../../../program/definitions.js';
 import { nameBeside, originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
-import { accessedName, literalText } from '../../../program/syntax.js';
+import { accessedName, hasModifier, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
 import { nodeAt } from '../source/ranges.js';
 import { type Trail, trailsTo } from './trails.js';
+
+const placeOf = ({ file, line, column }: Location): string => `at ${file}:${line}:${column}`;
 
 export function isShapeAccess(node: ts.Node): node is ts.AccessExpression {
   return accessedName(node) === 'shape';
@@ -21,8 +23,10 @@ export class Sites {
   /** Whether the project gives any tool or prompt another schema after registering it. */
   readonly hasUpdates: boolean;
   private readonly byId: Map<SiteId, SiteInfo>;
+  /** The names that are registered at each site, and at each place. */
   private readonly namesAt = new Map<SiteId | undefined, Set<string | Registration>>();
   private readonly traced = new Map<ts.Node, Map<string, ts.Expression[]>>();
+  private readonly marks = new Map<Registration, ts.Node | undefined>();
   private graph: Set<string> | undefined;
   private readonly roots = new Map<string, ts.Expression[]>();
   private readonly names = new Map<ts.Node, string[]>();
@@ -34,7 +38,9 @@ export class Sites {
     this.analysis = analysis;
     this.hasUpdates = sites.some(({ method }) => method === 'update');
     this.byId = new Map(sites.map(site => [site.id, site]));
-    for (const found of registrations) cached(this.namesAt, found.site, () => new Set()).add(found.name ?? found);
+    for (const found of registrations)
+      for (const key of [found.site, placeOf(found.location)])
+        cached(this.namesAt, key, () => new Set()).add(found.name ?? found);
   }
 
   of({ site }: Pick<Registration, 'site'>): SiteInfo | undefined {
@@ -93,16 +99,25 @@ export class Sites {
     return this.isShared(site) ? (this.index(origins).get(undefined) ?? []).filter(isInCall) : [];
   }
 
-  /** The call or the object literal that defines a registration. */
+  /** The call or the object literal that defines a registration, or the file whose exports do. */
   definitionOf(registration: Registration): ts.Node | undefined {
     const mark = this.markOf(registration);
     const isDefinition = (node: ts.Node): boolean => ts.isCallExpression(node) || ts.isObjectLiteralExpression(node);
-    return ts.findAncestor(mark, node => (ts.isStatement(node) ? 'quit' : isDefinition(node)));
+    const statement = ts.findAncestor(mark, ts.isStatement);
+    const isExported =
+      statement && ts.isVariableStatement(statement) && hasModifier(statement, ts.SyntaxKind.ExportKeyword);
+    const around = ts.findAncestor(mark, node => (node === statement ? 'quit' : isDefinition(node)));
+    return around ?? (isExported ? statement.getSourceFile() : undefined);
   }
 
   /** What stands for a registration as a whole: its method, or its name. */
   markOf(registration: Registration): ts.Node | undefined {
-    return this.nameInTable(registration) ?? this.nodeAt(registration.location);
+    return cached(this.marks, registration, () => this.nameInTable(registration) ?? this.nodeAt(registration.location));
+  }
+
+  /** The argument that names the tool. */
+  nameAt(site: SiteCall | undefined): ts.Expression | undefined {
+    return site?.receiver && this.call(site)?.arguments[site.isServerFirst ? 1 : 0];
   }
 
   nodeAt(location: Location): ts.Node | undefined {
@@ -116,11 +131,12 @@ export class Sites {
     name,
     location,
   }: Pick<Registration, 'site' | 'name' | 'location'>): ts.Node | undefined {
-    const site = this.of({ site: id });
-    const isAtLoop = site && this.isShared(site) && isDeepStrictEqual(location, site.location);
-    const first = isAtLoop && site.receiver ? this.call(site)?.arguments[0] : undefined;
-    if (!first || name === undefined) return undefined;
-    return this.literals(first).get(name)?.at(-1);
+    if (name === undefined || (this.namesAt.get(placeOf(location))?.size ?? 0) < 2) return undefined;
+    const given = this.nameAt(this.of({ site: id }));
+    const traced = given && this.literals(given).get(name)?.at(-1);
+    // The table may be filled at run time, as from the files of a folder.
+    const written = traced ? undefined : definitionOf(this.analysis.program.project, name);
+    return traced ?? (written && this.nodeAt(written));
   }
 
   /** The string literals that an expression may come from, by their text. */

@@ -10,7 +10,7 @@ export const resourceUri = defineRule({
     if (typeof uri === 'string' && /\{[^{}]+\}/.test(uri)) {
       const advice = sdk
         ? 'Pass new ResourceTemplate(uri, { list: undefined }) in its place.'
-        : 'List it among the resource templates.';
+        : 'Make it a resource template.';
       const message = `${quote(uri)} is a fixed URI, so its braces are no variable, and a read that fills them in does not match. ${advice}`;
       return [{ message, at: { pointer: ['uri'], fields: [] } }];
     }

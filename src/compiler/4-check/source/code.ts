@@ -1,6 +1,7 @@
 // The syntax behind a finding, from which its range, its cause and its fix are taken.
 import type { Registration, SchemaRole } from '../../../model/catalog.js';
 import type { Fix } from '../../../model/diagnostics.js';
+import { scopeOf } from '../../../program/scopes.js';
 import { ts } from '../../../program/typescript.js';
 import type { Sites } from '../evidence/sites.js';
 import type { Finding } from '../rule.js';
@@ -48,9 +49,10 @@ export class Code {
     return this.sites.definitionOf(this.registration);
   }
 
-  /** A member of the definition, such as `description`, where it is written as a property. */
+  /** A member of the definition, such as `description`, where it is written as a property or an export. */
   member(key: string): ts.Node | undefined {
     const { definition } = this;
+    if (definition && ts.isSourceFile(definition)) return scopeOf(definition).get(key);
     const holders = definition && ts.isCallExpression(definition) ? definition.arguments : [definition];
     const literals = holders.flatMap(holder => (holder ? this.sites.origins(holder as ts.Expression) : []));
     const own = literals.filter(ts.isObjectLiteralExpression);

@@ -28,7 +28,9 @@ const TAKES_DATA = /^(meta|default|prefault|catch|pick|omit|partial|required|ref
 const schemasAmong = new WeakMap<ts.Expression[], ts.Expression[]>();
 
 export function valueOf(member: ts.Node): ts.Expression | undefined {
-  return ts.isObjectLiteralElementLike(member) ? propertyValue(member) : (member as ts.Expression);
+  if (ts.isVariableDeclaration(member)) return member.initializer;
+  if (ts.isObjectLiteralElementLike(member)) return propertyValue(member);
+  return ts.isExpression(member) ? member : undefined;
 }
 
 export class FieldSearch {

@@ -17,7 +17,8 @@ export function rangeOf(program: Program, node: ts.Node): Range {
   const upTo = (end: number): Range => rangeIn(file, node.getSourceFile(), { start: node.getStart(), end });
   if (isFunction(node)) return upTo(node.body!.pos);
   const whole = upTo(node.end);
-  return whole.endLine > whole.line && ts.isPropertyAssignment(node) ? upTo(node.name.end) : whole;
+  const isNamed = ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node);
+  return whole.endLine > whole.line && isNamed ? upTo(node.name.end) : whole;
 }
 
 /** The innermost node that holds a position, which may lie in the blanks and comments before its text. */
