@@ -5,22 +5,29 @@ import { TestProject, V1, V2 } from '../support/project.js';
 const input = (fields, sdk = V2) => ({ sdk, code: `server.registerTool('t', { inputSchema: { ${fields} } }, echo);` });
 const input3 = fields => input(fields.replaceAll(/\bz\./g, 'z3.'), V1);
 const json = schema => ({ code: `server.registerTool('t', { inputSchema: fromJsonSchema(${schema}, lax) }, echo);` });
+const lowLevel = (schema, helper = '') => ({
+  sdk: V1,
+  code: `import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+${helper}
+server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ name: 't', inputSchema: ${schema} }] }));`,
+});
 const code = (text, sdk) => ({ code: text, sdk });
 
 const SAFE = [
+  lowLevel('zodToJsonSchema(z3.object({ rows: z3.array(z3.«any|unknown»()) }))'),
+  lowLevel(`{ «|"type": 'object', »"properties": { a: { type: 'string'«, required: true|» } }, "required": [«|'a'»] }`),
+  lowLevel(
+    'convert(z.object({ a: z.int().default(1) }))',
+    "const convert = schema => z.toJSONSchema(schema, { target: 'draft-7'«|, io: 'input'» });",
+  ),
   input('a: z.string«|()», b: z.int().optional«|()»'),
   code(
     "server.registerTool('t', { inputSchema: { a: z3.string()«, readOnlyHint: true|» }«|, annotations: { readOnlyHint: true }» }, echo);",
     V1,
   ),
   code("server.tool('t', { «readOnlyHint: true, |»a: z3.string() }«|, { readOnlyHint: true }», echo);", V1),
-  code(
-    "export const tools = [{ name: 't', inputSchema: zodToJsonSchema(z3.object({ a: z3.number().positive() }), { target: '«jsonSchema2019-09|jsonSchema7»' }) }];",
-    V1,
-  ),
-  code(
-    "export const tools = [{ name: 't', inputSchema: z.toJSONSchema(z.object({ a: z.int().default(1) })«|, { io: 'input' }») }];",
-  ),
+  lowLevel("zodToJsonSchema(z3.object({ a: z3.number().positive() }), { target: '«jsonSchema2019-09|jsonSchema7»' })"),
+  lowLevel("z.toJSONSchema(z.object({ a: z.int().default(1) })«|, { io: 'input' }»)"),
   json(`{
   type: 'object',
   properties: {

@@ -3,12 +3,14 @@ import { trySchemas } from '../../compiler/trials.js';
 import type { AnalyzedPackage } from '../../compiler/workspace.js';
 import { canonical } from '../../contract/schema/parse.js';
 import { sampleValues } from '../../contract/values.js';
-import { describeRegistration, type Registration, type SchemaRole } from '../../model/catalog.js';
+import { describeRegistration, type Registration, type SchemaRecord, type SchemaRole } from '../../model/catalog.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import { isJsonObject } from '../../model/json.js';
 import type { Trial, TrialResult, Verdict } from '../../model/trials.js';
 import { cached } from '../../program/cached.js';
 import { type Draft, identityOf, type Proposal } from './draft.js';
+
+type TrialPair = [before: Trial, after: Trial];
 
 const ROLES = ['input', 'output'] as const;
 
@@ -89,7 +91,7 @@ async function compareSchemas(
     [finding, ...(finding.alsoIn ?? [])].map(use => ({ ...use, rule: finding.rule })),
   );
   const edited = formsByName(after);
-  const trials: Trial[] = [];
+  const pairs: TrialPair[] = [];
   for (const [label, forms] of formsByName(before)) {
     const { kind, name } = forms[0] as Pick<Trial, 'kind' | 'name'>;
     const couldNotWork = forms.some(
@@ -102,27 +104,43 @@ async function compareSchemas(
     )
       continue;
     for (const role of ROLES.filter(one => textOf(forms, one) !== textOf(edited.get(label) ?? [], one))) {
-      const record = forms[0]!.schemas.find(schema => schema.role === role);
+      const [old, next] = [forms, edited.get(label) ?? []].map(all => all[0]?.schemas.find(one => one.role === role));
+      const isZod = !!old?.facts && old.facts.library !== 'other';
       const isMeant = targets.some(({ tool, pointer }) => tool === name && pointer?.startsWith(`/${role}Schema`));
-      if (record?.facts && record.facts.library !== 'other') trials.push({ kind, name, role });
-      else if (role === 'output' && !isMeant) return `it would also change the output schema of ${label}`;
+      if (role === 'output' && !isMeant && (!isZod || old.converter !== next?.converter))
+        return `it would also change the output schema of ${label}`;
+      // A low-level server's schema is known only as what a converter was given.
+      const trialOf = ({ json, fingerprint }: Partial<SchemaRecord> = {}): Trial => ({
+        kind,
+        name,
+        role,
+        converted: forms[0]!.isLowLevel && { json, fingerprint },
+      });
+      if (isZod) pairs.push([trialOf(old), trialOf(next)]);
     }
   }
-  return compareVerdicts(trials, before, after);
+  return compareVerdicts(pairs, before, after);
 }
 
 async function compareVerdicts(
-  trials: Trial[],
+  pairs: TrialPair[],
   before: AnalyzedPackage,
   after: AnalyzedPackage,
 ): Promise<string | undefined> {
-  const run = ({ project, result }: AnalyzedPackage, asked: Trial[]): Promise<TrialResult[][]> =>
-    trySchemas(project, result.facts, asked);
-  const parsings = [await run(before, trials), await run(after, trials)];
-  const filled = trials.map((trial, index) => ({ ...trial, values: valuesFor(parsings.flatMap(one => one[index]!)) }));
-  const [old, edited] = [await run(before, filled), await run(after, filled)];
-  for (const [index, { values, role, ...owner }] of filled.entries()) {
-    const [was, is] = [old, edited].map(results => results[index]!.flatMap(({ verdicts = [] }) => verdicts)) as [
+  const tryBoth = async (lists?: unknown[][]): Promise<TrialResult[][][]> => {
+    const results = [];
+    for (const [side, { project, result }] of [before, after].entries()) {
+      const trials = pairs.map((pair, index) => ({ ...pair[side]!, values: lists?.[index] }));
+      results.push(await trySchemas(project, result.facts, trials));
+    }
+    return results;
+  };
+  const parsings = await tryBoth();
+  const lists = pairs.map((_, index) => valuesFor(parsings.flatMap(side => side[index]!)));
+  const sides = await tryBoth(lists);
+  for (const [index, [{ role, ...owner }]] of pairs.entries()) {
+    const values = lists[index]!;
+    const [was, is] = sides.map(results => results[index]!.flatMap(({ verdicts = [] }) => verdicts)) as [
       Verdict[],
       Verdict[],
     ];
