@@ -5,6 +5,8 @@ export interface Trial {
   kind: 'tool' | 'prompt';
   name: string;
   role: 'input' | 'output';
+  /** Picks the schema of the converter call with this record, which has no name of its own. */
+  converted?: { json?: string; fingerprint?: string };
   /** Leave them out to learn how the fields are parsed. */
   values?: unknown[];
 }

@@ -3,6 +3,7 @@ import type { Location } from '../model/location.js';
 import type { Project } from '../project/project.js';
 import { cached } from './cached.js';
 import { parseSource } from './parse.js';
+import { isModuleLevel, scopeOf } from './scopes.js';
 import { accessedName, isAssignment, keyText, rewrap, unwrap, walkValues } from './syntax.js';
 import { ts } from './typescript.js';
 
@@ -97,6 +98,14 @@ function mentionAt(expression: ts.Expression): Mention {
     return { node, rank: RANKS.name };
   const args = ts.isCallExpression(parent) || ts.isNewExpression(parent) ? (parent.arguments ?? []) : [];
   if (args[0] === node && args.length > 1) return { node, rank: RANKS.firstArgument };
+  // A module may be one tool, with a constant for each of its members.
+  const isOfModule =
+    holder &&
+    ts.isVariableDeclaration(holder) &&
+    isModuleLevel(holder) &&
+    /^(name|method)$/.test(holder.name.getText());
+  if (isOfModule && [...BESIDE_A_NAME].some(name => scopeOf(node.getSourceFile()).has(name)))
+    return { node, rank: RANKS.name };
   return { node, rank: holder ? RANKS.constant : RANKS.mentioned };
 }
 

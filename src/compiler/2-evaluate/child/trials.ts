@@ -29,19 +29,25 @@ const runTrials: SchemaHook<Trial[], TrialResult[][]> = (trials, registrations, 
   const byName = new Map<string, Registration[]>();
   for (const one of registrations)
     byName.set(`${one.kind} ${one.name}`, [...(byName.get(`${one.kind} ${one.name}`) ?? []), one]);
-  return trials.map(({ kind, name, role, values }) =>
-    (byName.get(`${kind} ${name}`) ?? []).flatMap((registration): TrialResult[] => {
-      const record = registration.schemas.find(one => one.role === role);
-      // v1 converts no prompt, so there is no record of its schema.
-      const holder = record ?? (kind === 'prompt' ? registration.inspection : undefined);
-      const schema = holder && schemaOf(holder as never);
-      if (!schema || registration.isUpdate) return [];
-      machine.enter(contextOf(registration));
-      const result = { json: record?.json };
-      if (!values)
-        return [{ ...result, fields: isZod(schema) ? fieldParsings(schema, part => spell(part, machine)) : [] }];
-      return [{ ...result, verdicts: atFrozenTime(() => values.map(value => verdictOn(schema, value, machine))) }];
-    }),
+  const callBehind = ({ json, fingerprint }: NonNullable<Trial['converted']>): Registration[] =>
+    registrations
+      .filter(({ sdk, schemas: [one] }) => !sdk && one?.facts && one.json === json && one.fingerprint === fingerprint)
+      .slice(0, 1);
+  return trials.map(({ kind, name, role, values, converted }) =>
+    (converted ? callBehind(converted) : (byName.get(`${kind} ${name}`) ?? [])).flatMap(
+      (registration): TrialResult[] => {
+        const record = registration.schemas.find(one => converted ?? one.role === role);
+        // v1 converts no prompt, so there is no record of its schema.
+        const holder = record ?? (kind === 'prompt' ? registration.inspection : undefined);
+        const schema = holder && schemaOf(holder as never);
+        if (!schema || registration.isUpdate) return [];
+        machine.enter(contextOf(registration));
+        const result = { json: record?.json };
+        if (!values)
+          return [{ ...result, fields: isZod(schema) ? fieldParsings(schema, part => spell(part, machine)) : [] }];
+        return [{ ...result, verdicts: atFrozenTime(() => values.map(value => verdictOn(schema, value, machine))) }];
+      },
+    ),
   );
 };
 
