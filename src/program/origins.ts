@@ -48,6 +48,9 @@ export function originsOf(
   // A value may be passed down through thousands of calls, so the steps wait here and not on the call stack.
   const steps: [ts.Expression, string[]][] = [];
 
+  // A trail that enters a function by a call leaves it by that call's arguments.
+  const entered = new Map<ts.Node, { calls: Set<ts.CallExpression>; reads: [number, string[]][] }>();
+
   function trace(expression: ts.Expression | undefined, path: string[]): void {
     if (expression && path.length <= MAX_PATH) steps.push([unwrap(expression), path]);
   }
@@ -60,7 +63,11 @@ export function originsOf(
 
     const declaration = program.declarationOf(node);
     const alternatives = alternativesOf(node);
-    if (declaration) traceDeclaration(stopsAt ? declaration : firstHolder(analysis, declaration), path);
+    if (declaration)
+      traceDeclaration(
+        stopsAt || entered.has(declaration.parent) ? declaration : firstHolder(analysis, declaration),
+        path,
+      );
     else if (alternatives) for (const alternative of alternatives) trace(alternative, path);
     else if (ts.isSpreadElement(node)) trace(node.expression, [ANY, ...path]);
     else if (isAccess(node)) trace(node.expression, [accessedName(node) ?? ANY, ...path]);
@@ -86,7 +93,11 @@ export function originsOf(
     if (builtIn === 'Object.entries') return trace(call.arguments[0], [ANY, ...path.slice(2)]);
     if (isAccess(callee) && accessedName(callee) === 'filter') return trace(callee.expression, path);
     const target = callees.soleOf(call.expression);
-    for (const returned of target ? returnedExpressions(target) : []) trace(returned, path);
+    if (!target) return;
+    const { calls, reads } = cached(entered, target, () => ({ calls: new Set<ts.CallExpression>(), reads: [] }));
+    if (!calls.has(call)) for (const [index, rest] of reads) trace(call.arguments[index], rest);
+    calls.add(call);
+    for (const returned of returnedExpressions(target)) trace(returned, path);
   }
 
   function traceDeclaration(declaration: ts.Node, path: string[]): void {
@@ -100,7 +111,11 @@ export function originsOf(
     if (loop) return trace(loop.expression, [ANY, ...path]);
     if (!ts.isParameter(declaration)) return trace(initializerOf(declaration), path);
     if (parameterIndex(declaration) === 0) trace(iteratedBy(declaration.parent as FunctionNode), [ANY, ...path]);
-    for (const argument of sources.givenTo(declaration)) trace(argument, path);
+    const entry = entered.get(declaration.parent);
+    const index = parameterIndex(declaration);
+    entry?.reads.push([index, path]);
+    const given = entry ? [...entry.calls].map(call => call.arguments[index]) : sources.givenTo(declaration);
+    for (const argument of given) trace(argument, path);
   }
 
   trace(start, key === undefined ? [] : [key]);

@@ -194,6 +194,17 @@ test.each([
     program("const add = name => @(name);\nif (process.env.A) add('a');\nif (process.env.B) add('b');"),
     { a: 'process.env.A', b: 'process.env.B' },
   ],
+  [
+    'an instance that only some lists hold',
+    program(`class Tool { constructor(name) { this.name = name } install() { @(this.name) } }
+      const core = [new Tool('a')], more = [new Tool('b')];
+      export const spare = new Tool('d');
+      keep(new Tool('c'));
+      const usable = tools => tools.filter(Boolean);
+      usable(core).forEach(tool => tool.install());
+      if (process.env.MORE) usable(more).forEach(tool => tool.install());`),
+    { a: 'always', b: 'process.env.MORE', c: 'whether it gets the call `tool.install()`', d: 'absent' },
+  ],
   ['a removal', program('const a = @a;\nif (process.env.SAFE) a.remove();'), { a: '!process.env.SAFE' }],
   [
     'a call of another tool',

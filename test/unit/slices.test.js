@@ -216,6 +216,14 @@ test.each([
     ['b(b)', 'read_a(a)'],
   ],
   [
+    'a list handler as tsc writes an async one',
+    `const load = name => __awaiter(this, void 0, void 0, function* () { return { name, inputSchema: { type: 'object' } }; });
+     server.server.setRequestHandler('tools/list', () =>
+       __awaiter(this, void 0, void 0, function* () { return { tools: [yield load('a')] }; }));
+     add('b', {});`,
+    ['a()', 'b()'],
+  ],
+  [
     'async functions',
     `async function load(name) { const fields = await Promise.resolve({ [name]: text }); return { name, fields }; }
      const loadAll = async () => Promise.all(['a', 'b'].map(load));

@@ -2,6 +2,7 @@
 import { ALWAYS, type Gate, NEVER } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
+import { originsOf } from '../../../program/origins.js';
 import { accessedName, excerpt, isAccess, isFunction, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { type Guard, guardsOf, isRunOnce, partsOf, textOf } from '../slice/conditions.js';
@@ -24,6 +25,7 @@ export class Gates {
   /** For each registration, and each call of a function that returns one, what becomes of its handle. */
   private readonly handles = new Map<ts.Node, HandleUses>();
   private readonly ofResults = new Map<Unit, number>();
+  private readonly registering: Set<Unit>;
   private readonly later = new Map<number, boolean>();
   private loose?: Switch[];
   private depth = 0;
@@ -33,6 +35,7 @@ export class Gates {
     this.analysis = analysis;
     this.liveness = new Liveness(analysis, servers, sites);
     const calls = new Set<ts.Node>(sites.filter(site => slicer.isServerCall(site)));
+    this.registering = new Set([...calls].map(unitOf));
     const returning = new Set<Unit>();
     for (const call of calls) {
       this.handles.set(call, handleUsesOf(analysis, call));
@@ -45,6 +48,29 @@ export class Gates {
   /** The place is reached, and what it registers is not switched off afterwards. */
   ofCall(node: ts.Node): number {
     return this.both([this.at(node), this.whileOn(node)]);
+  }
+
+  /** For the instances of a class whose methods register: each counts where it is seen to get such a call. */
+  ofInstances(owner: ts.ClassLikeDeclaration): (made: ts.Node) => number {
+    const methods = owner.members.filter(member => this.registering.has(member));
+    const calls = methods.flatMap(method => this.callsOf(method)).filter(ts.isCallExpression);
+    const receivers = calls.map(({ expression }) => {
+      const callee = unwrap(expression);
+      return isAccess(callee) ? originsOf(this.analysis, callee.expression) : [];
+    });
+    if (
+      !receivers.flat().some(ts.isNewExpression) ||
+      receivers.flat().some(({ kind }) => kind === ts.SyntaxKind.ThisKeyword)
+    )
+      return () => ALWAYS;
+    return made => {
+      const own = calls.filter((_, index) => receivers[index]!.includes(made as ts.Expression));
+      const holder = rewrap(made).parent;
+      if (ts.isVariableDeclaration(holder) && !this.liveness.isLive(holder)) return NEVER;
+      return own.length > 0
+        ? this.either(own.map(call => this.at(call)))
+        : this.add({ text: `whether it gets the call ${excerpt(calls[0]!)}` });
+    };
   }
 
   /** For a definition that was found by its shape, which the server may or may not pick. */
@@ -213,7 +239,7 @@ export class Gates {
     });
   }
 
-  private both(gates: number[]): number {
+  both(gates: number[]): number {
     const all = [...new Set(gates)].filter(gate => gate !== ALWAYS);
     return all.includes(NEVER) ? NEVER : all.length > 1 ? this.add({ all }) : (all[0] ?? ALWAYS);
   }

@@ -26,7 +26,7 @@ import { setsListener, writeAt } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { copyConstructor, copyField } from './classes.js';
 import { either, isLogging, keyOf, testOf } from './conditions.js';
-import { type Laziness, thisOwner } from './laziness.js';
+import { isCompiledAsync, type Laziness, thisOwner } from './laziness.js';
 import { copyLiteral } from './literals.js';
 
 /** What a copy needs from the slicer. */
@@ -61,6 +61,10 @@ export function isSchemaLibrary(specifier: string): boolean {
 /** Its copy is a plain function, whose body runs when its result is awaited. */
 function isAsyncFunction(node: ts.Node): node is FunctionNode {
   return isFunction(node) && !node.asteriskToken && hasModifier(node, SyntaxKind.AsyncKeyword);
+}
+
+function isWaiting(node: ts.Node): node is ts.AwaitExpression | ts.YieldExpression {
+  return ts.isAwaitExpression(node) || (ts.isYieldExpression(node) && isCompiledAsync(enclosingFunction(node)));
 }
 
 /** The name for all of a destructured value. It is as unique as the names in the pattern are. */
@@ -164,8 +168,8 @@ export class Copier {
     if (node.kind === SyntaxKind.ThisKeyword && this.isReplayed?.(node)) return '__v';
     if (node.kind === SyntaxKind.ThisKeyword)
       return contains(this.root, thisOwner(node)) ? undefined : this.linker.linkThis(node);
-    if (ts.isAwaitExpression(node) && !this.linker.program.meaning(node))
-      return `__s.awaited(() => (${this.print(node.expression)}), ${quote(this.needs(node))})`;
+    if (isWaiting(node) && !this.linker.program.meaning(node))
+      return `__s.awaited(() => (${this.print(node.expression!)}), ${quote(this.needs(node))})`;
     if (ts.isMetaProperty(node) && node.keywordToken === SyntaxKind.ImportKeyword)
       return `__s.meta(${quote(this.linker.program.fileOf(node))})`;
     if (ts.isObjectLiteralExpression(node))
@@ -213,6 +217,11 @@ export class Copier {
       return `__s.use(${this.print(args[0])})`;
     if (/^Promise\.(resolve|all)$/.test(callee.getText()) && args[0])
       return `__s.promised(() => (${this.print(args[0])}), ${method === 'all'})`;
+    const body = args[3];
+    if (isCompiledAsync(body)) {
+      const callback = `(${body.parameters.map(this.print).join(', ')}) => ${this.print(body.body)}`;
+      return `__s.promised(() => (${callback})(...(${this.print(args[1]!)} ?? [])))`;
+    }
     const converter = ts.isCallExpression(call) ? this.linker.converterAt(call) : undefined;
     const isKept = !!converter || this.isLibraryCall(call) || callee.getText() === 'structuredClone';
     return this.splice(call, child => {
@@ -283,7 +292,7 @@ export class Copier {
     const call = ts.isAwaitExpression(node) ? unwrap(node.expression) : node;
     if (ts.isCallExpression(call) && call.expression.kind === SyntaxKind.ImportKeyword)
       return !this.linker.program.meaning(node);
-    if (ts.isYieldExpression(node)) return !contains(this.root, enclosingFunction(node)!);
+    if (ts.isYieldExpression(node)) return !isWaiting(node) && !contains(this.root, enclosingFunction(node)!);
     return ts.isJsxElement(node) || ts.isJsxSelfClosingElement(node) || ts.isJsxFragment(node);
   }
 

@@ -4,6 +4,7 @@ import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
 import {
   baseOf,
+  calleeName,
   contains,
   isFunction,
   isOperator,
@@ -134,10 +135,18 @@ function isGivenFallback(mention: ts.Node): boolean {
   return isOperator(node.parent, ts.SyntaxKind.QuestionQuestionToken) && node.parent.left === node;
 }
 
+/** The generator in `__awaiter(this, void 0, void 0, function* () { … })`, as tsc writes an async function. */
+export function isCompiledAsync(node: ts.Node | undefined): node is ts.FunctionExpression {
+  if (!node || !ts.isFunctionExpression(node) || !node.asteriskToken || !ts.isCallExpression(node.parent)) return false;
+  return keyText(calleeName(node.parent)) === '__awaiter';
+}
+
 /** The function or field whose `this` a node sees. */
 export function thisOwner(node: ts.Node): ts.Node {
   const owns = (above: ts.Node): boolean =>
-    (isFunction(above) && !ts.isArrowFunction(above)) || ts.isClassElement(above) || ts.isSourceFile(above);
+    (isFunction(above) && !ts.isArrowFunction(above) && !isCompiledAsync(above)) ||
+    ts.isClassElement(above) ||
+    ts.isSourceFile(above);
   return ts.findAncestor(node, owns)!;
 }
 

@@ -100,7 +100,10 @@ export class Owners {
       return failure(this.cause('unsupported', isAccess(node.parent) ? node.parent : node));
     if (hasModifier(member, ts.SyntaxKind.StaticKeyword)) return this.slicer.read(holderOf(parent), node);
     const family = this.callers.familyOf(parent);
-    const instances = (): CallEdge[] => family.flatMap(kind => this.instancesOf(kind));
+    const instances = (): CallEdge[] => {
+      const gateOf = this.slicer.gates.ofInstances(parent);
+      return family.flatMap(kind => this.instancesOf(kind, gateOf));
+    };
     const code = ts.isConstructorDeclaration(member)
       ? this.argument(member, THIS)
       : `__s.argument(${this.owner(parent, this.cause('no-value', node.parent), instances)}, ${THIS})`;
@@ -189,15 +192,25 @@ export class Owners {
   }
 
   /** Each `new` that names the class. One that is only handed around is built with arguments that have no value. */
-  private instancesOf(kind: ts.ClassLikeDeclaration): CallEdge[] {
+  private instancesOf(kind: ts.ClassLikeDeclaration, gateOf: (made: ts.Node) => number): CallEdge[] {
     const { slicer } = this;
     const { program } = this.analysis;
     const { calls, isComplete } = this.callers.of(kind);
-    const edges = calls.map(call => ({ ...this.edgeOf(call), args: { [THIS]: slicer.fragmentOf(call.node) } }));
+    const edges = calls.map(call => ({
+      ...this.edgeOf(call),
+      args: { [THIS]: slicer.fragmentOf(call.node) },
+      gate: slicer.gates.both([slicer.gates.ofCall(call.node), gateOf(call.node)]),
+    }));
     const isLeaf = this.callers.subclassesOf(kind).length === 0;
     if (edges.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return edges;
     const args = { [THIS]: slicer.add(this.blankInstance(kind)) };
-    return [{ location: program.locate(kind.name ?? kind), args, gate: slicer.gates.ofUnit(kind) }];
+    return [
+      {
+        location: program.locate(kind.name ?? kind),
+        args,
+        gate: slicer.gates.both([slicer.gates.ofUnit(kind), gateOf(kind)]),
+      },
+    ];
   }
 
   private blankInstance(kind: ts.ClassLikeDeclaration): string {

@@ -11,7 +11,7 @@ import type { Cause } from '../../../model/reasons.js';
 import type { CallEdge } from '../../../model/slices.js';
 import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
-import { Later, lazyObject, type Part, promised, put, force, resolved, use } from './lazy.js';
+import { isPromised, Later, lazyObject, type Part, promised, put, force, resolved, use } from './lazy.js';
 import { argumentOf, type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
 import { watchValibot } from './valibot.js';
 
@@ -99,6 +99,11 @@ export class Environment extends Decisions {
     return promised(
       this.machine.once(() => (isList ? Array.from(compute() as unknown[], resolved) : resolved(compute()))),
     );
+  }
+
+  /** For what a handler returns. A promise that is not the slice's own stays as it is. */
+  resolved(value: unknown): unknown {
+    return isPromised(value) ? this.awaited(() => value, { kind: 'effects' }) : value;
   }
 
   /** Only the project's own code is waited for, since it is here that a program reads files and calls services. */

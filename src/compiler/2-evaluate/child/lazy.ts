@@ -24,6 +24,10 @@ export function promised(read: () => unknown): Promise<void> {
   return Object.assign(promise, { then, catch: () => promise, finally: () => promise });
 }
 
+export function isPromised(value: unknown): boolean {
+  return promisedValues.has(value as object);
+}
+
 /** What `await` gives. Nothing waits for any other promise at build time. */
 export function resolved(value: unknown): unknown {
   if (!(value instanceof Promise)) return value;
