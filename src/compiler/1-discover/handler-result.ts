@@ -59,7 +59,7 @@ export function resultOf(slicer: Slicer, expression: ts.Expression, key: string 
   const fail = unsupported(slicer, expression);
   // A first page is not the list, and a promise of a package has nothing to read yet.
   const list = key === undefined ? 'result' : `result.nextCursor ? undefined : result[${quote(key)}]`;
-  return `(result => (list => (Array.isArray(list) ? list : ${fail}))(${list}))(${result})`;
+  return `(result => (list => (Array.isArray(list) ? list : ${fail}))(${list}))(__s.resolved(${result}))`;
 }
 
 function unsupported({ program }: Slicer, node: ts.Node): string {
