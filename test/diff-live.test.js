@@ -57,6 +57,11 @@ const INPUTS = {
     'z.object({ a: z.string().optional(), b: z.string().optional() }).refine(({ a, b }) => a || b)',
     'breaking parsing-changed fails {}',
   ],
+  operator: [
+    a('z.string().refine(async s => s.at(9) ?? 1)'),
+    a('z.string().refine(async s => s.at(9) || 1)'),
+    'risky parsing-changed',
+  ],
   same_code: [
     a('z.string().transform(s => ({ s, at: Date.now() }))'),
     a("z.string().describe('New').transform(s => ({ s, at: Date.now() }))"),

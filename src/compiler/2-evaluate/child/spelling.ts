@@ -120,12 +120,14 @@ class Speller {
   }
 }
 
-/** The slicer passes the user's own expression to these, and data of its own first to all others. */
-const TAKES_CODE = new Set(['use', 'force', 'unsure', 'effect', 'later', 'object', 'put', 'without', 'orMissing']);
+/** The slicer passes the user's own values to these. To all others, a literal or an object is data of its own. */
+const TAKES_VALUES = new Set(['use', 'force', 'unsure', 'effect', 'resolved', 'put', 'outside']);
 
 function isCode({ property }: JsonObject): (argument: JsonObject, index: number) => boolean {
-  const takesCode = TAKES_CODE.has(String((property as JsonObject).name));
-  return ({ type }, index) => takesCode || (index > 0 && type !== 'Literal' && type !== 'ObjectExpression');
+  const method = String((property as JsonObject).name);
+  const isOperator = (index: number): boolean => method === 'or' && index === 0;
+  return ({ type }, index) =>
+    TAKES_VALUES.has(method) || isOperator(index) || (type !== 'Literal' && type !== 'ObjectExpression');
 }
 
 function isKey({ computed }: JsonObject, key: string): boolean {
