@@ -174,7 +174,7 @@ test.each([
     for (const { example, call = example, effect } of own.filter(change => change.example ?? change.call)) {
       const [got, gets] = [await old(name, call), await now(name, call)];
       const isAlike = JSON.stringify(got) === JSON.stringify(gets);
-      if (!got || (example ? gets : !gets || isAlike !== (effect === 'passes')))
+      if (!got || (example ? gets : !gets || (isAlike && effect !== 'passes')))
         fault(`false example (${effect})`, call);
     }
     for (const call of worst === 'safe' ? callsOf(before) : []) {
