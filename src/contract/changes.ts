@@ -40,7 +40,8 @@ export type Detail =
   | { kind: 'root-changed'; isObject: boolean }
   | { kind: 'relaxed'; was: Shortfall }
   | { kind: 'reworded'; key: string; before?: unknown; after?: unknown }
-  | { kind: 'description-removed' }
+  /** A report may tell those of several `fields` as one. */
+  | { kind: 'description-removed'; fields?: string[] }
   | { kind: 'restated'; overlooked?: Overlooked[] }
   | { kind: 'default-changed' | 'header-changed' | 'tasks-changed'; before?: unknown; after?: unknown }
   | { kind: 'header-invalid'; header: unknown }

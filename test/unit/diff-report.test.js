@@ -131,6 +131,12 @@ describe('for a reviewer', () => {
     `);
   });
 
+  test('descriptions that vanish together take one line', async () => {
+    const list = more => ({ tools: [tool('find', { a: { ...more }, b: { ...more } })] });
+    const text = DIFF_FORMATS.pretty(await report(list({ description: 'Text' }), list()));
+    expect(text.match(/.*no description.*/g)).toEqual(['    The input has no description any more for "a" or "b".']);
+  });
+
   test('--verbose shows the changed words', async () => {
     expect(DIFF_FORMATS.pretty(await report(base, head), { verbose: true })).toContain(
       'It has another description: … query, and gives the [-newest-]{+best+} of them first.',

@@ -141,7 +141,8 @@ function markdownGroups(changes: PlacedChange[], room: number): string[] {
       : `**${change.level === 'risky' ? 'Risky' : 'Breaking'}${change.isAccepted ? ', accepted' : ''}.** `;
     return [`- ${label}${sentence}${where ? ` (${where})` : ''}`, ...details.map(line => `  - ${line}`)].join('\n');
   };
-  let left = changes.length;
+  const groups = groupsOf(changes);
+  let left = groups.reduce((sum, group) => sum + group.owners.length * group.changes.length, 0);
   const section = ({ owners, changes: own }: Group): string[] => {
     const title = `#### ${titleOf(owners, MARKDOWN_QUOTING, MOST_NAMED)}`;
     room -= title.length;
@@ -149,7 +150,7 @@ function markdownGroups(changes: PlacedChange[], room: number): string[] {
     left -= items.length * owners.length;
     return items.length > 0 ? [title, items.join('\n')] : [];
   };
-  return [...groupsOf(changes).flatMap(section), ...(left > 0 ? [`- And ${left} more.`] : [])];
+  return [...groups.flatMap(section), ...(left > 0 ? [`- And ${left} more.`] : [])];
 }
 
 function markdown(report: DiffReport, { verbose }: FormatOptions = {}): string {

@@ -1,5 +1,5 @@
 // Orders changes for a reviewer: by tool, the worst first, and an edit that reaches many tools once.
-import { LEVELS } from '../../contract/changes.js';
+import { LEVELS, pathText } from '../../contract/changes.js';
 import type { PlacedChange } from '../../contract/report.js';
 import { listText, PLAIN_QUOTING, type Quoting } from './quoting.js';
 import { clausesOf, ownerOf } from './wording.js';
@@ -28,9 +28,23 @@ export function rankOf({ level, isAccepted }: PlacedChange): number {
   return level === 'safe' ? 4 : LEVELS.indexOf(level) + (isAccepted ? 2 : 0);
 }
 
+/** A fault in a converter or a wrapper takes the descriptions of all fields at once. */
+function withLostDescriptionsJoined(changes: PlacedChange[]): PlacedChange[] {
+  const joined = groupBy(
+    [...changes.entries()],
+    ([index, { kind, path, subject, name, package: owner, isAccepted, role }]) =>
+      kind === 'description-removed' && path?.length ? [subject, name, owner, isAccepted, role] : [index],
+  );
+  return joined.map(entries => {
+    const [[, first]] = entries as [[number, PlacedChange]];
+    const fields = entries.map(([, { path = [] }]) => pathText(path));
+    return entries.length > 1 ? { ...first, kind: 'description-removed', path: [], fields } : first;
+  });
+}
+
 /** Each list holds the same change of one or more tools. */
 export function sameEdits(changes: PlacedChange[]): PlacedChange[][] {
-  const edits = groupBy(changes, change => {
+  const edits = groupBy(withLostDescriptionsJoined(changes), change => {
     const { part, what } = clausesOf(change, PLAIN_QUOTING);
     return [change.subject, change.package, rankOf(change), change.name === undefined, part, what];
   });

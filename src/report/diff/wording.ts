@@ -119,8 +119,13 @@ function aboutEntry(change: Change, quoting: Quoting): Sentences | undefined {
       const what = key === 'text' ? 'has new wording' : `has ${key.endsWith('s') ? 'other' : 'another'} ${key}`;
       return [words === '' ? `${what}, in white space only.` : `${what}: ${isText ? quoting.code(words) : words}`];
     }
-    case 'description-removed':
-      return ['has no description any more.', 'A model chooses and fills in by descriptions, so keep it.'];
+    case 'description-removed': {
+      const fields = change.fields && ` for ${listText(change.fields.map(name => quoting.name(name)))}`;
+      return [
+        `has no description any more${fields ?? ''}.`,
+        'A model chooses and fills in by descriptions, so keep it.',
+      ];
+    }
     case 'tasks-changed':
       return [
         `has taskSupport ${value(change.after)}, where it had ${value(change.before)}.`,
