@@ -79,6 +79,23 @@ test('it works beside typescript-eslint', async () => {
   expect(await found('src/server.ts')).toEqual(['mcp-aot/property-name:4', '@typescript-eslint/no-explicit-any:5']);
 });
 
+test("at a workspace's root, a library's field is judged as the app registers it", async () => {
+  const fields = "import * as z from 'zod';\n\nexport const shape = { word: z.string() };\n";
+  const { project, found } = linter({
+    'package.json': { workspaces: ['packages/*'] },
+    'packages/kit/package.json': { name: 'kit', type: 'module', exports: './index.js' },
+    'packages/kit/index.js': fields,
+    'packages/app/package.json': { name: 'app', type: 'module', dependencies: { kit: '*' } },
+    'packages/app/main.js': `import { shape } from 'kit';\n${FAULTY.replace(/\{ 'word.*?\}/, 'shape')}`,
+  });
+  fs.mkdirSync(project.path('node_modules'));
+  fs.symlinkSync(project.path('packages/kit'), project.path('node_modules/kit'));
+  expect(await found('packages/kit/index.js')).toEqual([]);
+  expect(await found('packages/kit/index.js', fields.replace('word', "'word[0]'"))).toEqual([
+    'mcp-aot/property-name:3',
+  ]);
+});
+
 test('what keeps the project from being checked is said once', async () => {
   const { eslint } = linter({ 'a.js': FAULTY, 'b.js': '', 'mcp-aot.config.json': { outdir: 'x' } });
   const messages = (await eslint.lintFiles('.')).flatMap(result => result.messages);
@@ -99,7 +116,7 @@ test('an entry runs only where a setting asks for it', async () => {
 test("ESLint's command ends, with a CommonJS config and the config's levels", async () => {
   const project = new TestProject({
     'src/server.js': FAULTY,
-    'mcp-aot.config.json': { rules: { 'property-name': 'error' } },
+    'mcp-aot.config.json': { include: ['src'], rules: { 'property-name': 'error' } },
     'eslint.config.cjs': "module.exports = [require('mcp-aot/eslint').configs.recommended];",
   });
   fs.mkdirSync(project.path('node_modules'));
