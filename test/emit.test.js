@@ -19,6 +19,11 @@ test('the warning of a miss names the command for the way in which the server wa
   });
   const warningOf = async file => (await project.node([file], { MCP_AOT: 'warn' })).stderr.match(/"mcp-aot \w+"/g);
   expect(await warningOf(await project.bundle('src/server.js'))).toEqual(['"mcp-aot check"']);
+  const fromStdin = {
+    entryPoints: undefined,
+    stdin: { contents: "import './src/server.js';", resolveDir: project.root },
+  };
+  expect(await warningOf(await project.bundle(undefined, fromStdin))).toEqual(['"mcp-aot check"']);
   await project.succeeds('apply', 'dist');
   expect(await warningOf('dist/server.js')).toEqual(['"mcp-aot apply"']);
   await project.succeeds('init');

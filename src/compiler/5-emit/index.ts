@@ -2,6 +2,7 @@
 import { importableModules } from '../../adapters/stand-ins.js';
 import type { Catalog } from '../../model/catalog.js';
 import type { Plan } from '../../model/plan.js';
+import type { RunOptions } from '../../model/result.js';
 import type { Needs } from '../../model/wiring.js';
 import type { Dialect } from '../../project/generated/dialect.js';
 import { type ModuleSpec, moduleText } from '../../project/generated/module-text.js';
@@ -14,8 +15,16 @@ import { toolsJson } from './tools-json.js';
 
 export type Modules = Record<string, ModuleSpec>;
 
-export async function emit(catalog: Catalog, plan: Plan, needs: Needs, project: Project): Promise<Modules> {
-  const { config, kind } = project;
+export async function emit(
+  catalog: Catalog,
+  plan: Plan,
+  needs: Needs,
+  project: Project,
+  { defers }: RunOptions,
+): Promise<Modules> {
+  const { config } = project;
+  // A plugin that knows no entry point reads the whole repository.
+  const kind = defers && project.kind === 'repository' ? 'bundle' : project.kind;
   const entries = tableEntries(catalog, plan, config);
   if (needs.isGuest) {
     const { limits } = importableModules(config.batch.limit, needs);
@@ -26,7 +35,7 @@ export async function emit(catalog: Catalog, plan: Plan, needs: Needs, project: 
   const parts = partsFor(catalog, plan, needs, config);
   return {
     [MODULES.runtime]: await runtimeModule(parts),
-    [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, project),
+    [MODULES.schemas]: schemasModule(entries, catalog, { ...needs, lendsTable }, parts, { config, kind }),
     ...importableModules(config.batch.limit, needs),
   };
 }

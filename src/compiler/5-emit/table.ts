@@ -98,7 +98,7 @@ export function schemasModule(
   catalog: Catalog,
   needs: Needs,
   parts: PartName[],
-  { config, kind }: Project,
+  { config, kind }: Pick<Project, 'config' | 'kind'>,
 ): ModuleSpec {
   const settings = [
     `onMiss: ${literal(config.onMiss)}`,
