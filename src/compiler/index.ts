@@ -44,7 +44,7 @@ export async function compileProject(project: Project, options: AnalysisOptions 
   const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
   // Only a build needs esbuild.
   const { emit, folderFiles } = await import('./5-emit/index.js');
-  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project));
+  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project, options));
   const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
   return { ...analyzed, plan, modules, files, outDir: project.outDir };
 }
