@@ -122,6 +122,19 @@ test('says so when there is nothing to compare', async () => {
   );
 });
 
+test('a server that converts nothing has nothing to gain, which is no error', async () => {
+  const source = `import { Server } from '${V2}';
+export const server = new Server({ name: 'low', version: '1' }, { capabilities: { tools: {} } });
+server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'find', inputSchema: { type: 'object' } }] }));`;
+  const result = await new TestProject({ 'dist/server.js': source }).cli(
+    'verify',
+    'dist',
+    '--entry',
+    'dist/server.js#server',
+  );
+  expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining('nothing to gain') });
+});
+
 describe('a difference', () => {
   const lists = { prompts: [], resources: [], resourceTemplates: [], failures: {} };
   const observed = (...servers) => ({ rounds: servers.map(tools => ({ listed: { ...lists, tools } })) });

@@ -126,7 +126,8 @@ async function callsOf(entry: Entry, { copy, run, variants, folderName }: Settin
   copy.reset(variants.compiled);
   const seen = await run(entry, {}).catch(failureOf);
   if (typeof seen === 'string') return [];
-  if (seen.hasRuntime || variants.compiledBy === 'init') return callsFor(seen.rounds[0]!.listed.tools);
+  if (seen.hasRuntime || variants.compiledBy === 'init' || variants.bytesAdded === 0)
+    return callsFor(seen.rounds[0]!.listed.tools);
   throw new UserError(
     `${entryLabel(entry)}: loads nothing that is compiled in ${folderName}, so there is nothing to compare.`,
   );

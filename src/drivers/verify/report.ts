@@ -26,6 +26,8 @@ export function asJson(verification: Verification): object {
 
 export function asText(verification: Verification): string {
   const { entries, bytesAdded, compiledBy } = verification;
+  if (bytesAdded === 0 && isSame(verification))
+    return 'There is nothing to gain: "apply" would change no file, since it finds no conversion to spare.';
   const costs = entries.flatMap(({ requests }) => [requests.list, requests.call]).filter(cost => cost !== null);
   const isGainless = costs.length > 0 && costs.every(cost => cost.plain < NOISE * cost.compiled);
   return [

@@ -7,7 +7,7 @@ import { built, validatorOf } from './servers.js';
 const SLICE_MICROSECONDS = 50_000;
 const SLICES = 12;
 
-/** `calls` are valid ones. `connect` is absent where the program has one connection for good. */
+/** `connect` is absent where the program has one connection for good. */
 export async function measure(
   session: Request,
   connect: (() => Promise<Send>) | undefined,

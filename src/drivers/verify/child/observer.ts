@@ -33,7 +33,7 @@ async function observe(first: Send, connect?: () => Promise<Send>): Promise<neve
     const isCalled = calls && (step === 0 || step === ROUNDS - 1);
     rounds.push({ listed, ...(isCalled && (await validate(session.request, calls))) });
   }
-  const costs = isTimed ? await measure(session.request, connect, validCalls(calls!, rounds[0]!)) : undefined;
+  const costs = isTimed ? await measure(session.request, connect, firstCalls(calls!, rounds[0]!)) : undefined;
   return finish<Observation>({ rounds, hasRuntime: TABLES in globalThis, costs });
 }
 
@@ -47,7 +47,7 @@ async function validate(request: Request, all: Calls): Promise<Omit<Round, 'list
   return { verdicts, listedAfter: result ?? { error } };
 }
 
-function validCalls(all: Calls, { verdicts }: Round): [string, unknown][] {
+function firstCalls(all: Calls, { verdicts }: Round): [string, unknown][] {
   // The first value of a tool is the likeliest to be valid, and is the same in every run.
   return all.flatMap(([tool, [args]], index) => (verdicts![index]?.length ? [[tool, args] as [string, unknown]] : []));
 }
