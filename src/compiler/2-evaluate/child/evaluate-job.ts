@@ -6,8 +6,10 @@ import { Environment } from './environment.js';
 import { Explorer } from './explore.js';
 import { Machine } from './machine.js';
 import type { Candidate } from './reconcile.js';
+import { forgetRepeats } from './repeats.js';
 
 export async function evaluateJob(job: SliceJob): Promise<SliceReply> {
+  forgetRepeats();
   const machine = new Machine(job);
   const environment = new Environment(machine);
   const siteIds = new Set(job.infos.filter(info => !isConverterSite(info)).map(({ id }) => id));
