@@ -34,3 +34,8 @@ export function onceFor<Result>(inputs: unknown[], record: () => Result): Result
   if (key !== undefined && result !== undefined) results.set(key, JSON.stringify(result));
   return result;
 }
+
+/** Before each job, since a child that stays warm would otherwise keep the results of every edit. */
+export function forgetRepeats(): void {
+  results.clear();
+}
