@@ -33,7 +33,7 @@ export function explain(reason: Reason, advice: EntryAdvice | undefined): Explan
       };
     case 'unsupported-sdk':
       return {
-        cause: 'this version of the SDK is not supported',
+        cause: 'this version of the SDK cannot be compiled',
         remedy: 'Use @modelcontextprotocol/sdk 1.29 or later, or @modelcontextprotocol/server 2.',
       };
     case 'varies':
