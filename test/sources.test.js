@@ -82,6 +82,17 @@ describe('--run', () => {
     expect((await project.succeeds('list', '--format', 'mcp')).stdout).toBe(stdout);
   });
 
+  test('gives the list although a source cannot be read', async () => {
+    const { root } = new TestProject({
+      'package.json': { type: 'module', bin: 'cli.js' },
+      'cli.js': bare(''),
+      'draft.js': serverSource(`server.registerTool('half', {`),
+    });
+    const { parts, remarks } = await readContracts(root, { run: true });
+    expect(keys(parts[0].contract.tools)).toEqual(['find']);
+    expect(remarks.at(-1)).toMatch(/could not be read: draft\.js/);
+  });
+
   test('runs a package that holds only the output of apply', async () => {
     const project = new TestProject({
       'package.json': { type: 'module', bin: 'dist/cli.js' },

@@ -2,22 +2,33 @@
 import { firstEntry } from '../../compiler/2-evaluate/entry-hint.js';
 import { isChecked } from '../../compiler/4-check/summary.js';
 import { contractOf } from '../../compiler/contract.js';
-import { analyzeProjects } from '../../compiler/workspace.js';
+import { type AnalyzedPackage, analyzeProjects } from '../../compiler/workspace.js';
 import { ownCatalog, whyAllEmpty } from '../../compiler/workspace-total.js';
 import { type Contract, isComplete, itemsOf } from '../../model/contract.js';
+import { UserError } from '../../model/errors.js';
 import { hidesTools } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
+import type { Project } from '../../project/project.js';
 import { explainEntryAdvice } from '../../report/reasons.js';
+import { plain } from '../../report/terminal.js';
 import { baseOf } from '../cli/open-project.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
-import { openUnapplied } from './projects.js';
+import { openUnapplied, withoutSources } from './projects.js';
 import type { Part, Reading } from './reading.js';
 import { describeRun, resolveRun } from './run.js';
 
 export async function readCode(dir: string, given: SourceFlags, options: RunOptions): Promise<Reading> {
   const flags = await resolveRun(dir, given, options.onProgress);
   const projects = openUnapplied(dir, flags);
-  const packages = await analyzeProjects(projects, { assumeWired: true, ...options });
+  const remarks = describeRun(flags);
+  const analyze = (read: Project[]): Promise<AnalyzedPackage[]> =>
+    analyzeProjects(read, { assumeWired: true, ...options });
+  const packages = await analyze(projects).catch((error: unknown) => {
+    // `--run` has seen a list, which stands whatever is wrong with the sources.
+    if (!flags.found || projects.length > 1 || !(error instanceof UserError)) throw error;
+    remarks.push(plain(`Only what the server lists is used, since its code could not be read: ${error.message}`));
+    return analyze(projects.map(withoutSources));
+  });
   const parts = packages.map(code => ({
     contract: contractOf(ownCatalog(code, packages), code.project.config),
     root: code.project.root,
@@ -29,7 +40,7 @@ export async function readCode(dir: string, given: SourceFlags, options: RunOpti
     parts,
     whyEmpty: isEmpty ? whyAllEmpty(packages) : undefined,
     advice: isEmpty ? undefined : adviceFor(parts, options.command),
-    remarks: describeRun(flags),
+    remarks,
   };
 }
 

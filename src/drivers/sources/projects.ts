@@ -1,4 +1,4 @@
-import type { Project } from '../../project/project.js';
+import { Project } from '../../project/project.js';
 import { undo } from '../apply/undo.js';
 import { type EntryFlags, openProjects } from '../cli/open-project.js';
 
@@ -11,4 +11,9 @@ export function openUnapplied(dir: string, flags: EntryFlags): Project[] {
     });
     return texts.length > 0 ? project.withTexts(new Map(texts)) : project;
   });
+}
+
+/** For a project whose code cannot be read, and whose entries can still be run. */
+export function withoutSources({ root, config, workspace }: Project): Project {
+  return new Project({ root, entries: config.entries }, []).draft({ workspace });
 }

@@ -2,16 +2,17 @@
 import path from 'node:path';
 import { openProgram, outline } from '../../compiler/1-discover/index.js';
 import { findEntries, programsOf } from '../../compiler/2-evaluate/find-entry/index.js';
+import type { Overlay } from '../../compiler/2-evaluate/job.js';
 import { overlayFor } from '../../compiler/2-evaluate/overlay.js';
 import { UserError } from '../../model/errors.js';
 import type { Entry } from '../../project/config.js';
 import { relativePath } from '../../project/paths.js';
-import { realFolder } from '../../project/project.js';
+import { type Project, realFolder } from '../../project/project.js';
 import { inPackage } from '../../project/workspace.js';
 import { plain } from '../../report/terminal.js';
 import { entriesOf } from '../cli/open-project.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
-import { openUnapplied } from './projects.js';
+import { openUnapplied, withoutSources } from './projects.js';
 
 const NO_PROGRAM =
   '--run found no program: package.json has no "bin", "main" or "start" script that leads to a file. Build the project, or name the program with --entry <file> or --server "<command>".';
@@ -38,7 +39,7 @@ export async function resolveRun<Flags extends SourceFlags>(
     const searches =
       named.length > 0 ? project.config.entries.filter(isNamed).map(one => [one]) : [choose(programsOf(project))];
     for (const programs of searches.filter(({ length }) => length > 0)) {
-      const overlay = overlayFor(project, outline(openProgram(project)));
+      const overlay = overlayOf(project);
       await inPackage(project, () => findEntries(programs, { project, overlay, given, onProgress })).then(
         entries => found.push(...entries.map(fromRoot)),
         // Not every package of a workspace is a program.
@@ -49,6 +50,16 @@ export async function resolveRun<Flags extends SourceFlags>(
   const fault = failures.find(error => !(error instanceof UserError) || named.length > 0);
   if (fault || found.length === 0) throw fault ?? failures[0] ?? new UserError(NO_PROGRAM);
   return { ...flags, found };
+}
+
+function overlayOf(project: Project): Overlay {
+  const overlayAs = (read: Project): Overlay => overlayFor(read, outline(openProgram(read)));
+  try {
+    return overlayAs(project);
+  } catch (error) {
+    if (error instanceof UserError) return overlayAs(withoutSources(project));
+    throw error;
+  }
 }
 
 /** What `--run` ran, as the config would hold it. The values of `--env` are left out, since they may be real. */
