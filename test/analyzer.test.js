@@ -146,6 +146,16 @@ test('only the sites that an edit reaches are evaluated again', async () => {
   expect((await analyze({ 'src/server.js': serverFile(6), 'src/a.js': added })).sites).toBe(1);
 });
 
+test('what one edit has left in a global does not reach the next', async () => {
+  const analyze = incremental(new TestProject(FILES));
+  const longestAfter = async most => {
+    const head = `function word() {\n  return (globalThis.word ??= z.string().max(${most}));\n}`;
+    const { registrations } = await analyze({ 'src/b.js': toolsFile([tool('b1', '{ q: word() }')], head) });
+    return registrations[2].listing.inputSchema.properties.q.maxLength;
+  };
+  expect([await longestAfter(1), await longestAfter(2)]).toEqual([1, 2]);
+});
+
 test('a site that reads a file is evaluated each time, and its neighbours are not', async () => {
   const head =
     "import fs from 'node:fs';\nconst kinds = JSON.parse(fs.readFileSync(new URL('kinds.txt', import.meta.url), 'utf8'));";

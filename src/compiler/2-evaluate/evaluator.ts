@@ -95,7 +95,7 @@ export class Evaluator {
 
   /** A child in which other packages ran may hold anything. Its successor starts now, to be ready for the next edit. */
   private replaceSpentChildren(project: Project, evaluated: Evaluated): void {
-    if (isPure(evaluated) && evaluated.isWhole && !evaluated.tookIds) return;
+    if (isPure(evaluated) && evaluated.isWhole && !evaluated.leftMarks) return;
     const count = this.children.length;
     this.closeChildren();
     this.children = Array.from({ length: count }, (_, run) => freshChild(project, run === 1));

@@ -107,8 +107,8 @@ export interface SliceEffects {
 export interface SliceReply extends SliceEffects {
   /** By the position of each site that was evaluated. */
   explored: [site: number, Candidate[]][];
-  /** Whether a schema took an id in zod's registry, which no other schema of the process may then have. */
-  tookIds: boolean;
+  /** Whether a later job of the process could tell that this one ran: by a global, a setting or an id in zod's registry. */
+  leftMarks: boolean;
   /** What the job's hook returned. */
   answer?: unknown;
 }

@@ -19,7 +19,7 @@ export interface SiteResult {
   second?: Candidate[];
 }
 
-export interface Evaluated extends SliceEffects, Pick<SliceReply, 'tookIds'> {
+export interface Evaluated extends SliceEffects, Pick<SliceReply, 'leftMarks'> {
   /** By the position of each site. */
   results: Map<number, SiteResult>;
   /** False where the second run failed, so that everything counts as varying. */
@@ -51,7 +51,7 @@ export async function evaluateSites(
   childFor: (isSecondRun: boolean) => Child,
 ): Promise<Evaluated> {
   if (selection.wanted.length === 0)
-    return { results: new Map(), packages: {}, readsOutside: false, tookIds: false, isWhole: true };
+    return { results: new Map(), packages: {}, readsOutside: false, leftMarks: false, isWhole: true };
   const { mayVary } = sliced.slices;
   const children = mayVary ? [childFor(false), childFor(true)] : [childFor(false)];
   const job = await jobOf(project, sliced, selection);

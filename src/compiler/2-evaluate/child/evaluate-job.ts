@@ -10,6 +10,7 @@ import { forgetRepeats } from './repeats.js';
 
 export async function evaluateJob(job: SliceJob): Promise<SliceReply> {
   forgetRepeats();
+  const globalsBefore = globals();
   const machine = new Machine(job);
   const environment = new Environment(machine);
   const siteIds = new Set(job.infos.filter(info => !isConverterSite(info)).map(({ id }) => id));
@@ -25,7 +26,8 @@ export async function evaluateJob(job: SliceJob): Promise<SliceReply> {
   await explore(id => !siteIds.has(id) && !covered.has(id));
 
   const { packages, readsOutside } = machine;
-  const effects = { packages, readsOutside, tookIds: hasRegisteredIds(packages.zod) };
+  const leftMarks = globals() !== globalsBefore || hasRegisteredIds(packages.zod);
+  const effects = { packages, readsOutside, leftMarks };
   if (job.hook) return { ...effects, explored: [], answer: await askHook(job.hook, machine, explored) };
   const plain = (found: Candidate[]): Candidate[] => found.map(candidate => ({ ...candidate, context: undefined }));
   return { ...effects, explored: Array.from(explored, ([site, found]) => [site, plain(found)]) };
@@ -47,6 +49,11 @@ async function askHook(
     machine,
     contextOf: found => contexts.get(found.schemas[0] ?? found) ?? new Map(),
   });
+}
+
+/** zod adds some of its own when it is loaded. */
+function globals(): string {
+  return JSON.stringify([Object.keys(globalThis).filter(name => !name.startsWith('__zod')), process.env]);
 }
 
 function hasRegisteredIds(zodFile: string | undefined): boolean {
