@@ -133,11 +133,14 @@ describe('an entry', () => {
   if (process.env.ADMIN) server.registerTool('drop', {}, reply);
   if (process.env.NOTES_KEY) server.registerTool('sync', {}, reply);
   server.registerPrompt('greet', { description: 'Says hello' }, reply);
-  server.registerResource('guide', 'notes://guide', {}, reply);`;
+  server.registerResource('guide', 'notes://guide', {}, reply);
+  const beta = server.registerTool('beta', {}, reply);
+  if (!process.env.BETA) beta.disable();`;
     const source = serverSource(body).replace(`'1.0.0' }`, `'1.0.0' }, { instructions: 'Be brief.' }`);
     const { root } = new TestProject({ 'server.js': source });
     const contract = await contractOf(root, { run: true });
     expect(contract.tools.map(({ key, presence }) => `${key} ${presence}`).sort()).toEqual([
+      'beta conditional',
       'drop conditional',
       'find always',
       'sync conditional',
@@ -149,6 +152,19 @@ describe('an entry', () => {
       instructions: [{ definition: 'Be brief.' }],
       unregistered: [{ name: 'retired' }],
       gaps: [],
+    });
+  });
+
+  test('calls hand-written tools checked, where the code does not show them', async () => {
+    const project = new TestProject({
+      'server.js': `import { Server } from '${V2}';
+export const server = new Server({ name: 'a', version: '1' }, { capabilities: { tools: {} } });
+server.setRequestHandler('tools/list', ({ method }) => ({ tools: [{ name: method.slice(0, 4), inputSchema: { type: 'object' } }] }));`,
+    });
+    const { stdout } = await project.succeeds('list', '--run', '--entry', 'server.js#server', '--format', 'json');
+    expect(JSON.parse(stdout)).toMatchObject({
+      tools: [{ name: 'tool', status: 'checked' }],
+      totals: { isComplete: true },
     });
   });
 

@@ -31,11 +31,24 @@ export function isSameItem({ kind, name, offered }: Registration, entry: JsonObj
   return offered ? keyOf(kind, offered) === keyOf(kind, entry) : kind === 'instructions' || name === entry.name;
 }
 
-/** For what `run` registered or listed. Other runs of the same program show what depends on their settings. */
-export function withObservedPresence(found: Registration, run: EntryRun, runs: EntryRun[]): Registration {
+/**
+ * For what `run` registered or listed, and `twin` is in the code. Other runs of the same program show what depends on
+ * their settings.
+ */
+export function withObservedPresence(
+  found: Registration,
+  twin: Registration | undefined,
+  run: EntryRun,
+  runs: EntryRun[],
+): Registration {
   const lacks = (one: EntryRun): boolean =>
     listedBy(one, found.kind)?.some(entry => isSameItem(found, entry)) === false;
-  if (lacks(run)) return { ...found, presence: 'absent' };
+  if (lacks(run)) {
+    const isOfferedElsewhere = twin?.presence === 'conditional' && runs.every(lacks);
+    return isOfferedElsewhere
+      ? { ...found, presence: 'conditional', conditions: twin.conditions }
+      : { ...found, presence: 'absent' };
+  }
   const other = runs.find(one => entryLabel(one.entry) === entryLabel(run.entry) && lacks(one));
   const conditions = [
     ...(other ? [differenceOf(run, other)] : []),

@@ -16,13 +16,13 @@ export function merge(sliced: SliceResult, runs: EntryRun[], facts: Facts, proje
   const observed = runs.flatMap(run => {
     const definer = definerIn(run, project);
     const recorded = run.recorded.map(found => place(found, definer(found), run, twins, facts, project));
-    // FastMCP's conversions belong to the tools that it lists.
+    // A framework's conversions belong to the tools that it lists.
     const own = recorded.filter(({ schemas }) => !schemas[0]?.converter.startsWith('standard:'));
     return [
       ...own,
       ...lowLevelTools(run, recorded, sliced.registrations, project),
       ...onlyListed(run, recorded, sliced.registrations, project),
-    ].map(found => withObservedPresence(found, run, runs));
+    ].map(found => withObservedPresence(found, twins.get(`${found.site} ${found.name}`), run, runs));
   });
   const seenSites = new Set(observed.map(({ site }) => site));
   const seenLines = new Set(runs.flatMap(({ recorded }) => recorded.flatMap(({ frames }) => frames.map(lineOf))));
@@ -120,7 +120,9 @@ function lowLevelTools(
   project: Project,
 ): Registration[] {
   const registered = new Set(recorded.filter(({ kind }) => kind === 'tool').map(({ name }) => name));
-  const conversions = [...recorded, ...sliced].filter(({ sdk, kind }) => !sdk && kind !== 'elicitation');
+  const conversions = [...recorded, ...sliced].filter(
+    one => !one.sdk && (one.kind === 'conversion' || (one.kind === 'tool' && !convertsNothing(one))),
+  );
   const unwired = conversions.map(found => found.unwired).find(Boolean);
   const unnamed = conversions
     .filter(found => recorded.includes(found))
