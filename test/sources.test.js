@@ -1,5 +1,7 @@
 // The sources of a contract other than the code: a program that is run, a server that is asked, and a saved list.
 import http from 'node:http';
+import { McpServer as EarlierServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
@@ -277,6 +279,10 @@ describe('--url', () => {
       const answer = await handler.fetch(new Request('http://localhost/mcp', { method, headers, body }));
       response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
     });
+    return addressOf(listener);
+  }
+
+  async function addressOf(listener) {
     await new Promise(resolve => listener.listen(0, '127.0.0.1', resolve));
     onTestFinished(() => listener.close());
     return `http://127.0.0.1:${listener.address().port}/mcp`;
@@ -286,6 +292,21 @@ describe('--url', () => {
     const flags = { url: await serve(options), header: ['Authorization: Bearer right'] };
     const { tools, resources } = await contractOf(project.root, flags);
     expect([keys(tools), keys(resources)]).toEqual([['find'], ['notes://guide']]);
+  });
+
+  test('asks a server that has only the SSE transport', async () => {
+    const sessions = new Map();
+    const listener = http.createServer(async (request, response) => {
+      const session = sessions.get(request.url.split('sessionId=')[1]);
+      if (session) return session.handlePostMessage(request, response);
+      if (request.method !== 'GET') return response.writeHead(405).end();
+      const transport = new SSEServerTransport('/messages', response);
+      sessions.set(transport.sessionId, transport);
+      const server = new EarlierServer({ name: 'a', version: '1' });
+      server.registerTool('find', {}, () => ({ content: [] }));
+      return server.connect(transport);
+    });
+    expect(keys((await contractOf(project.root, { url: await addressOf(listener) })).tools)).toEqual(['find']);
   });
 
   test.each([
@@ -298,4 +319,18 @@ describe('--url', () => {
     expect(message).toContain(cause);
     expect(message).not.toContain('hunter');
   });
+});
+
+test('check points into a saved list, whatever its encoding and line endings', async () => {
+  const tools = [{ name: 'find', inputSchema: { type: 'object', properties: { 'word[0]': { type: 'string' } } } }];
+  const text = `\uFEFF${JSON.stringify({ tools }, undefined, 2).replaceAll('\n', '\r\n')}`;
+  const { diagnostics } = await new TestProject({ 'saved.json': Buffer.from(text, 'utf16le') }).report('saved.json');
+  expect(diagnostics).toMatchObject([{ rule: 'property-name', file: 'saved.json', line: 8, column: 11 }]);
+});
+
+test('check does not pass on a schema that is no tool, where no tool is known', async () => {
+  const body = `for (const tool of options.load()) server.registerTool(tool.name, tool.config, reply);`;
+  const source = serverSource(body, { before: 'export const other = z.toJSONSchema(z.object({ a: z.string() }));' });
+  const { status, stderr } = await new TestProject({ 'server.js': source }).cli('check');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Not one tool could be checked')]);
 });
