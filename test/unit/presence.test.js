@@ -205,6 +205,11 @@ test.each([
       if (process.env.MORE) usable(more).forEach(tool => tool.install());`),
     { a: 'always', b: 'process.env.MORE', c: 'whether it gets the call `tool.install()`', d: 'absent' },
   ],
+  [
+    'a test that guards a write of its own variable',
+    program('let level = 0;\nfunction raise() { if (level < 1) level = read(); }\nraise();\nif (level > 0) @a;'),
+    { a: 'level > 0' },
+  ],
   ['a removal', program('const a = @a;\nif (process.env.SAFE) a.remove();'), { a: '!process.env.SAFE' }],
   [
     'a call of another tool',

@@ -176,7 +176,9 @@ export class Gates {
             ? isFixed(source.left) && isFixed(source.right)
             : isLiteral(source),
         );
-    return this.add({ text: textOf(test, wanted), test: this.slicer.fragmentOf(test), wanted, isFixed: isFixed(test) });
+    // Copying a test asks which of its variables' writes are reached, which may lead back to it.
+    const fragment = this.slicer.queuedFragmentOf(test);
+    return this.add({ text: textOf(test, wanted), test: fragment, wanted, isFixed: isFixed(test) });
   }
 
   /** Holds unless the registration's handle is removed or disabled at start. */

@@ -86,9 +86,10 @@ export class Slicer implements Linker {
     return this.result;
   }
 
-  add(code: string): number {
+  add(code: string, fragment = this.result.fragments.length): number {
     this.result.mayVary ||= code.includes('__s.meta(');
-    return this.result.fragments.push(code) - 1;
+    this.result.fragments[fragment] = code;
+    return fragment;
   }
 
   copy(node: ts.Node): string {
@@ -97,6 +98,13 @@ export class Slicer implements Linker {
 
   fragmentOf(node: ts.Node): number {
     return this.add(this.copy(node));
+  }
+
+  /** The same, but copied once the current work is done. */
+  queuedFragmentOf(node: ts.Node): number {
+    const fragment = this.add('');
+    this.queue.push(() => this.add(this.copy(node), fragment));
+    return fragment;
   }
 
   /** The code that reads a cell, which is made the first time that its key is seen. */
