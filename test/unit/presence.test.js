@@ -108,6 +108,13 @@ test.each([
     'CommonJS',
     { 'admin.cjs': 'exports.add = server => { @purge };', 'main.ts': program("require('./admin.cjs').add(server);") },
   ],
+  [
+    'a named import of a CommonJS object',
+    {
+      'admin.cjs': 'module.exports = { addAdmin(server) { @purge } };',
+      'main.ts': program('addAdmin(server);', IMPORT.replace('.js', '.cjs')),
+    },
+  ],
   ['a namespace', program('namespace Tools { export function add() { @purge } }\nTools.add();')],
   [
     'a method that a base class calls',
@@ -209,6 +216,19 @@ test.each([
     'a test that guards a write of its own variable',
     program('let level = 0;\nfunction raise() { if (level < 1) level = read(); }\nraise();\nif (level > 0) @a;'),
     { a: 'level > 0' },
+  ],
+  [
+    'a variable that holds one handle after another',
+    program('let last = @a;\nlast = @b;\nlast.disable();'),
+    { a: 'whether `last.disable()` runs', b: 'whether `last.disable()` runs' },
+  ],
+  [
+    'an object that a package gets',
+    program(
+      'const flags = { beta: false };\nparse(process.argv, flags);\nif (flags.beta) @a;',
+      "import { parse } from 'flags';",
+    ),
+    { a: 'flags.beta' },
   ],
   ['a removal', program('const a = @a;\nif (process.env.SAFE) a.remove();'), { a: '!process.env.SAFE' }],
   [

@@ -168,13 +168,14 @@ export class Gates {
       ts.isLiteralExpression(node) ||
       node.kind === ts.SyntaxKind.TrueKeyword ||
       node.kind === ts.SyntaxKind.FalseKeyword;
+    // An object's member may be changed by whatever gets the object.
     const isFixed = (node: ts.Node): boolean =>
       this.analysis.sources
         .of(node)
         .every(source =>
           ts.isBinaryExpression(source) && source === node
             ? isFixed(source.left) && isFixed(source.right)
-            : isLiteral(source),
+            : isLiteral(source) && !ts.isPropertyAssignment(rewrap(source).parent),
         );
     // Copying a test asks which of its variables' writes are reached, which may lead back to it.
     const fragment = this.slicer.queuedFragmentOf(test);
@@ -183,8 +184,8 @@ export class Gates {
 
   /** Holds unless the registration's handle is removed or disabled at start. */
   private whileOn(call: ts.Node): number {
-    const { switches = [], isReturned, isLost } = this.handles.get(call) ?? {};
-    const isHere = ({ node }: Switch): boolean => unitOf(node) === unitOf(call) && node.end >= call.end;
+    const { switches = [], isReturned, isLost, isShared } = this.handles.get(call) ?? {};
+    const isHere = ({ node }: Switch): boolean => !isShared && unitOf(node) === unitOf(call) && node.end >= call.end;
     let gate = isReturned ? this.ofResult(unitOf(call)) : ALWAYS;
     for (const { node, enables } of switches.filter(isHere).sort((a, b) => a.node.pos - b.node.pos)) {
       const guards = without(guardsOf(node), guardsOf(call)).filter(({ isFatal }) => !isFatal);

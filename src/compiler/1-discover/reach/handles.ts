@@ -1,6 +1,7 @@
 // Follows what a registration returns, to the places that remove it, disable it or enable it again.
 import type { Analysis } from '../../../program/analysis.js';
 import { iteratedBy } from '../../../program/origins.js';
+import { initializerOf } from '../../../program/program.js';
 import {
   accessedName,
   alternativesOf,
@@ -9,6 +10,7 @@ import {
   findProperty,
   isAccess,
   isOperator,
+  isWritten,
   keyText,
   rewrap,
   unwrap,
@@ -28,12 +30,17 @@ export interface HandleUses {
   isReturned: boolean;
   /** Whether it goes where it cannot be followed, such as into a Map. */
   isLost: boolean;
+  /** Whether it is kept where another handle may be, so that a switch may mean that one. */
+  isShared: boolean;
 }
 
 export function handleUsesOf({ program, references, members }: Analysis, registration: ts.Node): HandleUses {
-  const found: HandleUses = { switches: [], isReturned: false, isLost: false };
+  const found: HandleUses = { switches: [], isReturned: false, isLost: false, isShared: false };
   const mentions = new Set([registration]);
-  const follow = (nodes: ts.Node[]): void => nodes.forEach(node => mentions.add(node));
+  const follow = (nodes: ts.Node[], isShared: boolean): void => {
+    found.isShared ||= isShared;
+    for (const node of nodes) mentions.add(node);
+  };
   for (const mention of mentions) {
     const node = rewrap(mention) as ts.Expression;
     const { parent } = node;
@@ -46,9 +53,13 @@ export function handleUsesOf({ program, references, members }: Analysis, registr
         : target && program.declarationOf(target);
     const key = target ? accessedName(target) : keyText((parent as ts.NamedDeclaration).name);
     if (isAccess(parent)) found.switches.push(...switchAt(parent));
-    else if (variable) follow(references.to(variable));
-    else if (alternativesOf(parent)?.includes(node)) follow([parent]);
-    else if (key !== undefined) follow(members.found(key).reads);
+    else if (variable)
+      follow(
+        references.to(variable),
+        references.to(variable).filter(isWritten).length > (target && !initializerOf(variable) ? 1 : 0),
+      );
+    else if (alternativesOf(parent)?.includes(node)) follow([parent], true);
+    else if (key !== undefined) follow(members.found(key).reads, members.found(key).definitions.length > 1);
     else if (ts.isReturnStatement(parent) || ts.isArrowFunction(parent)) {
       const owner = enclosingFunction(node)!;
       const call = rewrap(owner).parent;

@@ -2,7 +2,7 @@
 // A unit is a module, a function, a class, or a variable that holds a literal. Any mention counts as a use.
 import type { Analysis } from '../../../program/analysis.js';
 import { cached } from '../../../program/cached.js';
-import { exportsOf } from '../../../program/exports.js';
+import { exportsOf, WHOLE_EXPORT } from '../../../program/exports.js';
 import { initializerOf } from '../../../program/program.js';
 import { lookUp } from '../../../program/scopes.js';
 import {
@@ -40,7 +40,7 @@ export function unitOf(node: ts.Node): Unit {
 function literalHolder(start: ts.Node): ts.Node | undefined {
   if (ts.isCallExpression(start) || ts.isNewExpression(start) || ts.isSourceFile(start)) return undefined;
   let node = rewrap(start);
-  while (isLiteralPart(node.parent) && !isDeclaration(node.parent)) node = rewrap(node.parent);
+  while (isLiteralPart(node.parent)) node = rewrap(node.parent);
   return isDeclaration(node.parent) && initializerOf(node.parent) === node ? node.parent : undefined;
 }
 
@@ -55,10 +55,11 @@ function isDeclaration(node: ts.Node): boolean {
   if (ts.findAncestor(node, ts.isModuleBlock)) return false;
   if (ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node))
     return !node.name || (ts.isIdentifier(node.name) && lookUp(node.name.text, node) === node);
-  if (!ts.isExportAssignment(node) && !ts.isBinaryExpression(node) && !ts.isPropertyAssignment(node)) return false;
+  if (!ts.isExportAssignment(node) && !ts.isBinaryExpression(node)) return false;
   return cached(exportedNodes, node.getSourceFile(), () => {
-    const entries = [...exportsOf(node.getSourceFile()).named.values()];
-    return new Set(entries.flatMap(entry => (entry.kind === 'declared' ? [entry.node] : [])));
+    // The members of `module.exports = value` may be imported by names that lead nowhere.
+    const entries = [...exportsOf(node.getSourceFile()).named].filter(([name]) => name !== WHOLE_EXPORT);
+    return new Set(entries.flatMap(([, entry]) => (entry.kind === 'declared' ? [entry.node] : [])));
   }).has(node);
 }
 

@@ -1,11 +1,11 @@
 // Evaluates one site once for each caller, round and arm that its schema or its name turns out to depend on.
 import type { Registration } from '../../../model/catalog.js';
-import type { Condition } from '../../../model/contract.js';
 import { firstLine, messageOf, placeOf } from '../../../model/errors.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Location } from '../../../model/location.js';
 import type { Cause, Unreached } from '../../../model/reasons.js';
-import { ALWAYS, type CallEdge, conditionText } from '../../../model/slices.js';
+import { ALWAYS, type CallEdge } from '../../../model/slices.js';
+import { Arm, type Explored, rivalOf, withPresence } from './arms.js';
 import { refuse, reportProgress } from './io.js';
 import {
   type Answer,
@@ -21,7 +21,7 @@ import {
   Unresolved,
   type Context,
 } from './machine.js';
-import { Arm, conditionOf, GateRun, type Needs, presenceOf } from './presence.js';
+import { GateRun } from './presence.js';
 import type { Candidate } from './reconcile.js';
 import type { Environment } from './environment.js';
 import { type Found, SiteRun } from './slice-site.js';
@@ -51,7 +51,7 @@ interface Attempt {
 }
 
 export class Explorer {
-  private readonly found: { candidate: Candidate; needs: Needs; arms: Arm[]; isOnMemo: boolean }[] = [];
+  private readonly found: Explored[] = [];
   private readonly machine: Machine;
   private readonly environment: Environment;
   private readonly site: number;
@@ -83,35 +83,7 @@ export class Explorer {
       if (pending.length > 4 * LIMITS.toolsPerCall)
         refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));
     }
-    return this.withPresence();
-  }
-
-  /** A name that one answer to a condition leaves out depends on it, in whichever arm the name was met. */
-  private withPresence(): Candidate[] {
-    const byName = new Map<string | undefined, Condition[]>();
-    for (const { candidate, arms } of this.found) {
-      const { name } = candidate.registration;
-      const needs = name === undefined ? [] : arms.flatMap(arm => arm.needsOf(name));
-      if (needs.length > 0 && needs.length < (byName.get(name)?.length ?? Infinity)) byName.set(name, needs);
-    }
-    for (const {
-      candidate: { registration },
-      needs,
-    } of this.found) {
-      if (registration.kind === 'conversion' || registration.kind === 'elicitation') continue;
-      Object.assign(registration, presenceOf(needs && [...needs, ...(byName.get(registration.name) ?? [])]));
-      if (!needs) delete registration.isUncounted;
-    }
-    const withSchemas = new Set(
-      this.found.flatMap(({ candidate: { registration } }) =>
-        registration.schemas.length > 0 ? [registration.name] : [],
-      ),
-    );
-    // A memo starts empty, so the arm that takes it for filled has no schema.
-    return this.found.flatMap(({ candidate, isOnMemo }) => {
-      const { name, schemas } = candidate.registration;
-      return isOnMemo && schemas.length === 0 && withSchemas.has(name) ? [] : [candidate];
-    });
+    return withPresence(this.found);
   }
 
   /** Records the site, or gives the attempts that must be made in its place. */
@@ -302,15 +274,6 @@ export class Explorer {
 
 function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attempt {
   return { ...attempt, context: new Map(attempt.context).set(key, answer) };
-}
-
-/** The arm in which the condition has the given value, where the other arm is known already. */
-function rivalOf(known: Arm, key: string, value: boolean, variables: Set<string>, isOff = false): Arm {
-  const arm = new Arm();
-  const source = key.slice(key.indexOf('\n') + 1);
-  known.rivals.push({ arm, condition: conditionOf(conditionText(source, !value), variables) });
-  arm.rivals.push({ arm: known, condition: conditionOf(conditionText(source, value), variables, isOff) });
-  return arm;
 }
 
 /** The same loop once more, without the rounds that the server may leave out. */

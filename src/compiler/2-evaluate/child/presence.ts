@@ -118,17 +118,3 @@ function isOffByDefault(needs: Needs): boolean {
 function settingsOf(options: Needs[]): string[] {
   return options.flatMap(needs => needs ?? []).flatMap(({ settings }) => settings ?? []);
 }
-
-/** One answer to a condition, with the names that were registered under it. */
-export class Arm {
-  /** The other answers, each with the condition that holds where this one is taken instead. */
-  readonly rivals: { arm: Arm; condition: Condition }[] = [];
-  readonly names = new Set<string>();
-  /** Set where it may register more than `names`. */
-  isOpen = false;
-
-  /** The conditions whose other answer leaves the name out. */
-  needsOf(name: string): Condition[] {
-    return this.rivals.filter(({ arm }) => !arm.isOpen && !arm.names.has(name)).map(({ condition }) => condition);
-  }
-}
