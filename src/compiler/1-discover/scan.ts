@@ -11,7 +11,7 @@ import { fileSites } from './file-sites.js';
 import { returnsNothing } from './handler-result.js';
 import { reExportsIn } from './re-exports.js';
 import { optionValue } from './site-call.js';
-import { optionSites, type Site, siteOf, WORTH_PARSING, wrappedBy } from './sites.js';
+import { optionSites, type Site, siteOf, usedAdapters, WORTH_PARSING, wrappedBy } from './sites.js';
 
 /** A use, as a value, of an export that the generated folder replaces. */
 export interface LibraryUse {
@@ -37,35 +37,47 @@ export interface Scan {
   generatedImports: { specifier: ts.Expression; meaning: PackageMeaning }[];
 }
 
-const emptyScan = (): Scan => ({
-  sites: [],
-  uses: [],
-  handlerCalls: [],
-  precompileCalls: [],
-  serverClasses: [],
-  reExports: [],
-  generatedImports: [],
-});
-
 export function scan(program: Program, files: string[]): Scan {
   const { project } = program;
-  const found = emptyScan();
   const importsGenerated = (file: string): boolean =>
     project.specifiers(file).some(specifier => project.resolve(specifier, file).kind === 'generated');
-  for (const file of files.filter(source => WORTH_PARSING.test(project.read(source)) || importsGenerated(source))) {
-    for (const [key, items] of Object.entries(program.ofFile(file, scanFile)))
-      (found[key as keyof Scan] as unknown[]).push(...(items as unknown[]));
-  }
-  found.sites.push(...fileSites(program, files));
-  return { ...found, sites: found.sites.filter(site => !isEmptyList(program, site)) };
+  const frameworks = frameworksOf(program);
+  const scans = files
+    .filter(file => WORTH_PARSING.test(project.read(file)) || importsGenerated(file))
+    .map(file => {
+      const kept = program.ofFile(file, scanFile);
+      return kept.frameworks === frameworks ? kept : scanFile(program, file);
+    });
+  const sites = [...scans.flatMap(found => found.sites), ...fileSites(program, files)];
+  return {
+    sites: sites.filter(site => !isEmptyList(program, site)),
+    uses: scans.flatMap(found => found.uses),
+    handlerCalls: scans.flatMap(found => found.handlerCalls),
+    precompileCalls: scans.flatMap(found => found.precompileCalls),
+    serverClasses: scans.flatMap(found => found.serverClasses),
+    reExports: scans.flatMap(found => found.reExports),
+    generatedImports: scans.flatMap(found => found.generatedImports),
+  };
 }
 
-function scanFile(program: Program, file: string): Scan {
-  const found = emptyScan();
-  withinStack(program.project.relative(file), () =>
-    walkValues(program.source(file), node => visit(program, node, found)),
-  );
-  return { ...found, reExports: reExportsIn(program, program.source(file)) };
+/** All that a file's scan depends on, beside the file and its imports. */
+function frameworksOf(program: Program): string {
+  return [...usedAdapters(program)].flatMap(({ framework }) => framework ?? []).join();
+}
+
+function scanFile(program: Program, file: string): Scan & { frameworks: string } {
+  const source = program.source(file);
+  const found: Scan = {
+    sites: [],
+    uses: [],
+    handlerCalls: [],
+    precompileCalls: [],
+    serverClasses: [],
+    reExports: reExportsIn(program, source),
+    generatedImports: [],
+  };
+  withinStack(program.project.relative(file), () => walkValues(source, node => visit(program, node, found)));
+  return { ...found, frameworks: frameworksOf(program) };
 }
 
 function isEmptyList(program: Program, site: Site): boolean {

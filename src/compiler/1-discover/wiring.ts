@@ -7,7 +7,9 @@ import { lookUp, scopeOf } from '../../program/scopes.js';
 import {
   contains,
   type FunctionNode,
+  isAccess,
   isFunction,
+  keyText,
   spanOf,
   startOfCode,
   topLevelStatement,
@@ -139,8 +141,24 @@ function existingPrecompile(call: ts.CallExpression): Connection {
   return { kind: 'wrap', helper: 'precompile', target: spanOf(server), call: spanOf(call), isWired: true };
 }
 
+/** `const … = require(…)`, also inside a compiler's interop helper or before a member. */
 function isRequire(statement: ts.Statement): boolean {
-  return ts.isVariableStatement(statement) && /^[^=]*=\s*(\w+\()?require\(/.test(statement.getText());
+  const requires = (node: ts.Expression | undefined): boolean => {
+    if (!node || !(ts.isCallExpression(node) || isAccess(node))) return false;
+    if (ts.isCallExpression(node) && ts.isIdentifier(node.expression))
+      return node.expression.text === 'require' || requires(node.arguments[0]);
+    return requires(node.expression);
+  };
+  return ts.isVariableStatement(statement) && requires(statement.declarationList.declarations[0]?.initializer);
+}
+
+function importsOnlyHelpers(statement: ts.Statement): boolean {
+  const names = ts.isImportDeclaration(statement)
+    ? !statement.importClause?.name && statement.importClause?.namedBindings
+    : ts.isVariableStatement(statement) && statement.declarationList.declarations[0]?.name;
+  if (!names || !(ts.isNamedImports(names) || ts.isObjectBindingPattern(names))) return false;
+  const imported = names.elements.map(({ propertyName, name }) => keyText(propertyName ?? name));
+  return imported.length > 0 && imported.every(name => name === 'precompile' || name === 'precompiled');
 }
 
 function describeFile(program: Program, file: string, connections: Connection[], scan: Scan): FileWiring {
@@ -153,9 +171,7 @@ function describeFile(program: Program, file: string, connections: Connection[],
   const helperImports = scan.generatedImports
     .filter(({ specifier }) => specifier.getSourceFile() === source)
     .map(({ specifier }) => topLevelStatement(specifier))
-    .filter(statement =>
-      /^(import|const)\s*\{(\s*precompiled?(\s*(as|:)\s*\w+)?\s*,?)+\s*\}/.test(statement.getText()),
-    );
+    .filter(importsOnlyHelpers);
   return {
     file,
     connections,
@@ -186,7 +202,12 @@ function helperIn(
   const callee = (existing as ts.CallExpression | undefined)?.expression.getText();
   if (callee && scopeOf(source).has(callee)) return { name: callee, isImported: true };
   let name: string = helper;
-  const isTaken = (candidate: string): boolean => new RegExp(`(?<![\\w$/])${candidate}(?![\\w$])`).test(source.text);
-  for (let count = 2; isTaken(name); count++) name = `${helper}${count}`;
+  const taken = new Set<string>();
+  const note = (node: ts.Node): void => {
+    if (ts.isIdentifier(node)) taken.add(node.text);
+    node.forEachChild(note);
+  };
+  if (source.text.includes(helper)) note(source);
+  for (let count = 2; taken.has(name); count++) name = `${helper}${count}`;
   return { name, isImported: false };
 }
