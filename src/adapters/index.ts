@@ -100,3 +100,20 @@ export function isKnownExport(specifier: string, name: string): boolean {
   if (replaced) return CONVERTING_EXPORTS[replaced]!.some(path => path.split('.')[0] === name);
   return isZodSpecifier(specifier) && name === 'z';
 }
+
+/** The exports that build a server and hand it to a callback. */
+export const HANDLER_FACTORIES = ADAPTERS.flatMap(({ handlerFactory }) => handlerFactory ?? []);
+
+/** Words of which a file that has to do with a server is likely to have one. */
+export const SERVER_WORDS = [
+  ...HANDLER_FACTORIES,
+  ...ADAPTERS.flatMap(({ framework, serverClass, isLowLevel }) =>
+    [framework ?? [], isLowLevel ? [] : (serverClass ?? [])].flat(),
+  ),
+  ...FORMS.flatMap(({ adapter, form }) =>
+    form.kind === 'tool' && !adapter.framework && !form.isCommonName && !form.keys ? form.name : [],
+  ),
+  `${SDK_PACKAGES.v1}/server`,
+  SDK_PACKAGES.v2,
+  'ListToolsRequestSchema',
+];

@@ -48,6 +48,8 @@ export interface SiteInfo extends SiteCall {
   sdk?: SdkLine;
   framework?: Framework;
   isLowLevel?: true;
+  /** The libraries of which its file holds a copy. */
+  bundled?: string[];
   /** The module of the SDK or the framework that lists the tool. */
   sdkFile?: string;
   /** Whether a converter call is the `inputSchema` of a tool that the project lists itself. */

@@ -1,11 +1,13 @@
 // Which files are read, which are searched for tools, and which may be edited. Each set lies within the one before.
 import path from 'node:path';
+import { parse as shellWords } from 'shell-quote';
+import { adaptersOf, SERVER_WORDS } from '../adapters/index.js';
 import { FOLDER_NAME, isGeneratedText } from './generated/names.js';
 import { isSideline, pathMatcher } from './list-sources.js';
 import { leavesOf, manifestIn, scriptsIn } from './manifests.js';
 import type { ModuleGraph } from './module-graph.js';
 import { packageFolders } from './packages.js';
-import { isDependency, isInside } from './paths.js';
+import { isDependency, isInside, isTypeScript } from './paths.js';
 import type { Project } from './project.js';
 import { BUILD_FOLDERS } from './resolve.js';
 import { isWorkspaceRoot } from './workspace.js';
@@ -21,8 +23,10 @@ export interface FileSets {
 }
 
 /** A cheap sign that a file has to do with an MCP server. It only narrows a choice; the compiler decides. */
-export const MENTIONS_SERVER =
-  /McpServer|FastMCP|createMcpHandler|claude-agent-sdk|register(App)?Tool|ListToolsRequestSchema|setRequestHandler|@modelcontextprotocol\/(sdk\/)?server/;
+export const MENTIONS_SERVER = new RegExp(SERVER_WORDS.join('|'));
+
+/** A compiler or a bundler ends its output so. */
+const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=\S+\s*$(?![^])/m;
 
 export function fileSets(project: Project, modules: ModuleGraph, startingFiles: string[]): FileSets {
   const { root, kind, config, git } = project;
@@ -66,7 +70,8 @@ export function fileSets(project: Project, modules: ModuleGraph, startingFiles: 
 }
 
 /** Leaves out examples and scripts, unless the package runs them, they are wired already, or they are all it has. */
-export function withoutSidelines(project: Project, files: string[]): string[] {
+export function withoutSidelines(project: Project, all: string[]): string[] {
+  const files = withoutBuiltCopies(project, all);
   const { root, config } = project;
   const sidelines = new Set(files.filter(file => isSideline(project.relative(file))));
   if (sidelines.size === 0) return files;
@@ -83,4 +88,25 @@ export function withoutSidelines(project: Project, files: string[]): string[] {
     run.includes(project.relative(file).replace(/\.\w+$/, '.')) ||
     project.specifiers(file).some(specifier => specifier.includes(folder));
   return files.filter(file => !sidelines.has(file) || isKept(file));
+}
+
+/** Leaves out what a build made, such as a bundle in `bin`, where the sources that it was made from are there too. */
+function withoutBuiltCopies(project: Project, files: string[]): string[] {
+  const outputs = Object.values(scriptsIn(project.root)).flatMap(outputsOf);
+  const isOutput = outputs.length > 0 ? pathMatcher(outputs) : () => false;
+  const isBuilt = (file: string): boolean =>
+    !isTypeScript(file) && (isOutput(project.relative(file)) || SOURCE_MAP_COMMENT.test(project.read(file)));
+  const written = files.filter(file => !isBuilt(file));
+  if (written.length === files.length) return files;
+  const importsLibrary = (file: string): boolean =>
+    !isSideline(project.relative(file)) &&
+    project.specifiers(file).some(name => adaptersOf(name).length > 0 || name.includes(`/${FOLDER_NAME}/`));
+  return written.some(importsLibrary) ? written : files;
+}
+
+/** What a script tells a bundler to write. */
+function outputsOf(script: string | undefined): string[] {
+  const words = shellWords(script ?? '').flatMap(word => (typeof word === 'string' ? word.split('=') : []));
+  const named = words.filter((_, index) => /^--out-?(file|dir)$/i.test(words[index - 1] ?? ''));
+  return named.filter(output => path.posix.normalize(`${output}/`) !== './');
 }

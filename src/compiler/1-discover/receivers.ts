@@ -1,9 +1,10 @@
 // What the receiver of a method is, as far as its declaration shows.
 import { adaptersOf } from '../../adapters/index.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
-import { accessedName, isAccess, isFunction, keyText, unwrap } from '../../program/syntax.js';
+import { accessedName, contains, isAccess, isFunction, keyText, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { isKnownLibrary } from '../../project/packages.js';
+import { isBundledServer } from './bundled.js';
 
 /** A library's class, or a class of the project that extends nothing that can be followed. */
 type RootClass = PackageMeaning | ts.ClassLikeDeclaration;
@@ -85,6 +86,7 @@ export function isForeignReceiver(program: Program, receiver: ts.Expression, met
   if (meaning?.kind === 'module') return true;
   const [owner] = classesOf(program, receiver);
   if (!owner || isLibrary(owner) || baseOf(owner)) return false;
+  if (isBundledServer(owner)) return contains(owner, receiver);
   return owner.members.some(member => isFunction(member) && keyText(member.name) === method);
 }
 

@@ -1,7 +1,7 @@
 // Describes each site for the later phases: its SDK line, and whether its server uses the generated code.
 import path from 'node:path';
-import { lineOfSpecifier, packageName, REPLACED } from '../../adapters/index.js';
-import { sdkHome } from '../../adapters/sdk-home.js';
+import { lineOfSpecifier, packageName, REPLACED, SDK_PACKAGES } from '../../adapters/index.js';
+import { sdkHome } from '../../project/sdk-home.js';
 import type { SdkLine } from '../../model/catalog.js';
 import { placeOf, UserError } from '../../model/errors.js';
 import type { SiteInfo } from '../../model/facts.js';
@@ -12,6 +12,7 @@ import { contains } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { installedPackage, resolvePackage } from '../../project/packages.js';
 import { isInside } from '../../project/paths.js';
+import { bundledIn } from './bundled.js';
 import { whyTableUnused } from './guests.js';
 import { listEntryOf } from './list-entry.js';
 import type { LibraryUse, Scan } from './scan.js';
@@ -65,7 +66,8 @@ export class SiteDescriber {
       start: lineAt(node.getStart()),
       end: lineAt(ts.isSourceFile(node) ? node.end : node.arguments!.pos),
     };
-    const common = { ...describeCall(this.program, site), lines };
+    const bundled = this.program.ofFile(this.program.fileOf(node), bundledIn);
+    const common = { ...describeCall(this.program, site), lines, ...(bundled.length > 0 && { bundled }) };
     if (!isServerSite(site)) {
       return {
         ...common,
@@ -80,7 +82,9 @@ export class SiteDescriber {
     const line = this.lineOf(site);
     if ((form.line ?? line) !== line) return undefined;
     const unwired = site.kind === 'resource' ? undefined : this.whyUnwired(node, line);
-    return { ...common, sdk: line, sdkFile: this.sdkFile(site, line), unwired };
+    // A bundle needs no installed SDK. Without one, its sites fail and say why.
+    const isAlone = bundled.length > 0 && !installedPackage(SDK_PACKAGES[line], this.program.project.root);
+    return { ...common, sdk: line, sdkFile: isAlone ? undefined : this.sdkFile(site, line), unwired };
   }
 
   /** Judged by the servers in the call's own file, or else by all of the project's. */

@@ -17,6 +17,7 @@ import {
   unwrap,
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
+import { namesOfBundledSchema } from './bundled.js';
 import { exportCalledBy, isForeignReceiver, isNamedLikeServer, libraryOf } from './receivers.js';
 
 interface AnySite extends KnownForm {
@@ -201,7 +202,10 @@ function schemaMethodSite(program: Program, known: KnownForm, call: ts.CallExpre
 function hasForm(program: Program, { adapter, form }: KnownForm, { receiver, args }: MethodCall): boolean {
   const first = unwrap(args[0]!);
   const { selectors, keys, name } = form;
-  if (selectors) return selectors.includes(literalText(first) ?? program.packageOf(first)?.path.at(-1) ?? '');
+  if (selectors) {
+    const name = literalText(first) ?? program.packageOf(first)?.path.at(-1);
+    return (name === undefined ? namesOfBundledSchema(program, first) : [name]).some(one => selectors.includes(one));
+  }
   if (keys && !(ts.isObjectLiteralExpression(first) && keys.some(key => findProperty(first, key)))) return false;
   if (isForeignReceiver(program, receiver, name) || isForwardedByProxy(program, first)) return false;
   const library = libraryOf(program, receiver);
