@@ -4,6 +4,7 @@
 export type Cause =
   | { kind: 'parameter' | 'assigned' | 'changed' | 'no-value' | 'unsupported'; code: string; at: string }
   | { kind: 'import-missing'; specifier: string; at: string }
+  | { kind: 'bundled'; libraries: string[]; file: string }
   | { kind: 'needs-loader'; file: string }
   | { kind: 'converter-throws' | 'threw'; message: string }
   | { kind: 'circular' | 'spread' | 'syntax' | 'effects' | 'empty-loop' | 'long-loop' };

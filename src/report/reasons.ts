@@ -135,6 +135,8 @@ function explainCause(cause: Cause): string {
       return `it needs ${cause.code} at ${cause.at}`;
     case 'import-missing':
       return `the import ${JSON.stringify(cause.specifier)} at ${cause.at} cannot be found`;
+    case 'bundled':
+      return `${cause.file} is a bundle with its own copy of ${cause.libraries.join(' and ')}, which only its sources or a run can get past`;
     case 'needs-loader':
       return `it imports ${cause.file}, which needs a bundler's loader`;
     case 'converter-throws':

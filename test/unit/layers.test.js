@@ -4,7 +4,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 
-const LAYERS = ['model', 'project', 'adapters', 'program', 'rewrite', 'contract', 'report', 'compiler', 'drivers'];
+const LAYERS = ['model', 'adapters', 'project', 'program', 'rewrite', 'contract', 'report', 'compiler', 'drivers'];
 const RUNTIME_DOOR = 'runtime/build-time.js';
 const SOURCE = new URL('../../src/', import.meta.url);
 

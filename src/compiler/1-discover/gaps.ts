@@ -12,9 +12,9 @@ import { listHandlers } from './list-handlers.js';
 import type { Scan } from './scan.js';
 
 export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
-  const built = uses.flatMap(({ node, serverLine, replaced }) => {
+  const built = uses.flatMap(({ node, isServerClass }) => {
     const { parent } = rewrap(node);
-    return (serverLine ?? replaced === 'fastmcp') && ts.isNewExpression(parent) ? [parent] : [];
+    return isServerClass && ts.isNewExpression(parent) ? [parent] : [];
   });
   const hasTools = built.length > 0 && sites.some(({ kind }) => kind === 'tool');
   const handlers = hasTools ? listHandlers(analysis.program) : [];

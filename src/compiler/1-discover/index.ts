@@ -1,5 +1,5 @@
 // The phase that reads the sources: where schemas are registered, what evaluates them, and how servers are built.
-import { findModuleNames } from '../../adapters/module-names.js';
+import { findModuleNames } from '../../project/module-names.js';
 import { SDK_SCHEMA_USES } from '../../adapters/schema-uses.js';
 import type { Facts, Outline } from '../../model/facts.js';
 import { Analysis } from '../../program/analysis.js';

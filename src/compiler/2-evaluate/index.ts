@@ -11,6 +11,7 @@ import { gapsOfRuns } from './as-listed.js';
 import { entryLabel, type EntryRun, evaluateEntry } from './entries.js';
 import { adviseEntry } from './entry-hint.js';
 import type { Evaluator } from './evaluator.js';
+import { explainFailures } from './failures.js';
 import type { SliceResult } from './job.js';
 import { withOwnLists } from './lists.js';
 import { merge } from './merge.js';
@@ -30,7 +31,7 @@ export async function evaluate(facts: Facts, project: Project, options: Analysis
   const { onProgress, assumeWired, evaluator, command = 'init' } = options;
   onProgress?.('Evaluating schemas');
   const explored = await (evaluator?.evaluate(project, facts) ?? evaluateSlices(project, facts));
-  const sliced = withOwnLists(explored, facts, project);
+  const sliced = withOwnLists(explainFailures(explored, facts), facts, project);
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {
     onProgress?.(`Running ${entryLabel(entry)}`);

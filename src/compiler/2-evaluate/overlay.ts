@@ -1,7 +1,7 @@
 // The project as an entry sees it: wired in memory, with the recorder behind the generated modules.
 import path from 'node:path';
 import MagicString from 'magic-string';
-import { everyNeed, importableModules } from '../../adapters/stand-ins.js';
+import { everyNeed, importableModules } from '../../project/generated/stand-ins.js';
 import { WORKERD_MODULES } from '../../adapters/workerd.js';
 import type { Outline } from '../../model/facts.js';
 import { inMemoryTexts, type ModuleSpec } from '../../project/generated/module-text.js';

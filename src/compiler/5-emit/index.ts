@@ -1,5 +1,5 @@
 // The phase that writes the generated modules, as data first and then in the dialect of the files that import them.
-import { importableModules } from '../../adapters/stand-ins.js';
+import { importableModules } from '../../project/generated/stand-ins.js';
 import type { Catalog } from '../../model/catalog.js';
 import type { Plan } from '../../model/plan.js';
 import type { RunOptions } from '../../model/result.js';

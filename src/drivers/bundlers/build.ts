@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type MagicString from 'magic-string';
 import { packageName, REPLACED, replacedBy } from '../../adapters/index.js';
-import { everyNeed, importableModules } from '../../adapters/stand-ins.js';
+import { everyNeed, importableModules } from '../../project/generated/stand-ins.js';
 import type { Modules } from '../../compiler/5-emit/index.js';
 import { type Compilation, compileProject, replanFile } from '../../compiler/index.js';
 import type { FilePlan } from '../../model/plan.js';

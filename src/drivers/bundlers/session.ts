@@ -1,6 +1,7 @@
 // One plugin's runs of the pipeline, across the rebuilds of a watcher. The compiler is loaded on the first.
 import fs from 'node:fs';
 import path from 'node:path';
+import { REPLACED } from '../../adapters/index.js';
 import { Evaluator } from '../../compiler/2-evaluate/evaluator.js';
 import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
 import { type Place, UserError } from '../../model/errors.js';
@@ -16,8 +17,9 @@ import type { Options } from './options.js';
 export const PLUGIN_NAME = 'mcp-aot';
 
 /** The specifiers that a plugin may have to answer. Most imports then never reach its code. */
-export const MAY_BE_OURS =
-  /modelcontextprotocol|json-schema|^fastmcp$|(^|\/)(server(-v[12])?|limits|precompile|schemas|runtime)(\.\w+)?$/;
+export const MAY_BE_OURS = new RegExp(
+  `modelcontextprotocol|json-schema|(^|/)(server(-v[12])?|limits|precompile|schemas|runtime|${Object.keys(REPLACED).join('|')})(\\.\\w+)?$`,
+);
 
 /** What only the bundler knows. */
 export interface Bundle {

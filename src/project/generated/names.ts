@@ -1,4 +1,5 @@
 // The names in the generated folder. They are a released format: projects import them.
+import { REPLACED } from '../../adapters/index.js';
 import type { ModuleNames, Replaced } from '../../model/facts.js';
 
 /** Every generated file starts with this. */
@@ -9,7 +10,7 @@ export const TOOLS_FILE = 'tools.json';
 /** The modules that stand in for no library. */
 export const MODULES = { limits: 'limits', helpers: 'precompile', schemas: 'schemas', runtime: 'runtime' } as const;
 
-const STAND_INS: Replaced[] = ['v1', 'v2', 'zod-to-json-schema', 'json-schema-compat', 'fastmcp'];
+const STAND_INS: Replaced[] = Object.keys(REPLACED);
 
 export function isGeneratedText(text: string): boolean {
   return text.slice(0, 40).includes(GENERATED_MARK);

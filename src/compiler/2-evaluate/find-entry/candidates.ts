@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { parse as shellWords } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
+import { HANDLER_FACTORIES } from '../../../adapters/index.js';
 import { WRANGLER_CONFIGS } from '../../../adapters/workerd.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Entry } from '../../../project/config.js';
@@ -23,8 +24,8 @@ const EXPORTED: RegExp[] = [
     String.raw`export (?:async )?(?:function|const) ((?:create|build|make|get|new|setup)\w*Server)(?: = (?:async )?)?${NO_ARGUMENTS}`,
   ),
   /export (?:const|\{[^}]*\bas) (POST)\b/,
-  /export const (\w+)[^=]*= (?:createMcpHandler|new McpServer)\(/,
-  /export (default) (?:createMcpHandler\(|\{[^}]*\bfetch\b)/,
+  new RegExp(String.raw`export const (\w+)[^=]*= (?:${HANDLER_FACTORIES.join('|')}|new McpServer)\(`),
+  new RegExp(String.raw`export (default) (?:(?:${HANDLER_FACTORIES.join('|')})\(|\{[^}]*\bfetch\b)`),
   /export (?:async )?(?:function|const) (register\w*Tools)(?: = (?:async )?)?\(\w+(?:: McpServer)?\)/,
 ];
 
