@@ -125,6 +125,17 @@ test('list has one row for a tool that two builds define alike', async () => {
   expect(JSON.parse((await project.succeeds('list', '--format', 'json')).stdout).tools).toHaveLength(1);
 });
 
+test('list says once why a project caches nothing', async () => {
+  const tool = name => `server.registerTool('${name}', { inputSchema: z.object({ word: z.string() }) }, reply);`;
+  const project = new TestProject({
+    'server.js': serverSource(tool('find') + tool('count')),
+    'mcp-aot.config.json': { share: false },
+  });
+  expect((await project.succeeds('list')).stdout.match(/^.*cached.*$/gm)).toEqual([
+    'Each schema is left uncached, since it is in a project that sets "share": false.',
+  ]);
+});
+
 test('list fails where it finds no tool', async () => {
   const { status, stdout } = await new TestProject({ 'src/index.ts': 'export {};' }).cli('list');
   expect([status, stdout]).toEqual([2, '']);

@@ -70,12 +70,12 @@ function statusOf({ status, reason, notCached }: InventoryTool, footnotes: Footn
   if (reason) return `not compiled ${footnotes.mark(`Not compiled: ${reason.message}.`)}`;
   if (!notCached || PROJECT_WIDE.includes(notCached.code)) return status;
   const { file, line, message } = notCached;
-  return `${status} ${footnotes.mark(`The schema at ${file}:${line} is not cached, since it ${message}.`)}`;
+  return `${status} ${footnotes.mark(`The schema at ${file}:${line} is not cached, since ${message}.`)}`;
 }
 
 function projectWideNote({ notCached }: InventoryTool): string[] {
   return notCached && PROJECT_WIDE.includes(notCached.code)
-    ? [`No schema is cached, since each ${notCached.message}.`]
+    ? [`Each schema is left uncached, since ${notCached.message}.`]
     : [];
 }
 
