@@ -173,3 +173,17 @@ for await (const body of readline.createInterface({ input: process.stdin })) {
   expect(counts).toEqual([undefined, 2, 1, 1, 0]);
   expect(found[0].listing.inputSchema.required).toEqual(['word', 'limit']);
 });
+
+test("a framework's failure is a schema's fault only where a field cannot be converted", async () => {
+  const file = schema => `${ZOD}\nexport const ${schema};\nexport default () => 1;`;
+  const found = await registrationsOf({
+    'xmcp.config.ts': 'export default {};',
+    'src/tools/when.ts': file('schema = { box: z.object({ at: z.date() }) }'),
+    'src/main.ts': `import { MCPServer } from 'mcp-use/server';
+new MCPServer({ name: 'a', version: '1' }).tool({ name: 'odd', inputs: [null] }, () => {});`,
+  });
+  expect(found).toMatchObject([
+    { name: 'odd', schemas: [], unreached: { code: 'threw' } },
+    { name: 'when', schemas: [{ failure: { path: ['box', 'at'] } }] },
+  ]);
+});

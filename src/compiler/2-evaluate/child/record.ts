@@ -150,18 +150,37 @@ export async function recordListed(
   try {
     listing = onTheWire(await list());
   } catch (error) {
-    const paths = given.map(({ schema }) => pathToFailure(schema, convertIfStandard));
-    const faulty = Math.max(
-      0,
-      paths.findIndex(path => path.length > 0),
-    );
-    const { role = 'input', schema } = given[faulty] ?? {};
-    return { schemas: [recordFailure(role, error, paths[faulty], mistakeIn(schema))] };
+    const failure = given.map(({ role, schema }) => failureIn(role, schema, error)).find(Boolean);
+    // Where no schema is at fault, the framework may only be of a version that its adapter does not know.
+    return failure
+      ? { schemas: [failure] }
+      : { schemas: [], unreached: { code: 'threw', message: firstLine(messageOf(error)) } };
   }
   return {
     schemas: given.map(({ role, schema }) => record(role, schema, () => listing[SCHEMA_KEYS[role]] ?? null)),
     listing,
   };
+}
+
+/** `schema` may be a raw shape. */
+function failureIn(role: SchemaRole, schema: object, error: unknown): SchemaRecord | undefined {
+  const fields = isZod(schema) ? [] : Object.entries(schema).filter(([, field]) => isZod(field));
+  const [key, field] = fields.find(([, one]) => throws(() => convertIfStandard(one as object))) ?? [];
+  const path =
+    key === undefined
+      ? pathToFailure(schema, convertIfStandard)
+      : [key, ...pathToFailure(field as object, convertIfStandard)];
+  const mistake = isZod(schema) ? mistakeIn(schema) : undefined;
+  return path.length > 0 || mistake ? recordFailure(role, error, path, mistake) : undefined;
+}
+
+function throws(run: () => unknown): boolean {
+  try {
+    JSON.stringify(run());
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 function convertIfStandard(field: object): unknown {
@@ -230,14 +249,7 @@ function pathToFailure(
   convertAlone: (field: object) => unknown,
   visited = new Set([schema]),
 ): string[] {
-  const fails = (field: object): boolean => {
-    try {
-      JSON.stringify(convertAlone(field));
-      return false;
-    } catch {
-      return true;
-    }
-  };
+  const fails = (field: object): boolean => throws(() => convertAlone(field));
   const children = isZod(schema) && visited.size < LIMITS.schemaDepth ? childrenOf(schema) : [];
   const child = children.find(candidate => !visited.has(candidate.schema) && fails(candidate.schema));
   if (!child) return [];
