@@ -94,9 +94,11 @@ test.each([
 
 test('a subclass registers through super, the prototype and a callback', async () => {
   const counts = await compare(`${V1}
-function offer(add) {
-  add({ title: 'find', input: { word: z.string() } });
-  add({ title: 'count', input: { n: z.number() } });
+class Notes {
+  offer(add) {
+    add({ title: 'find', input: { word: z.string() } });
+    add({ title: 'count', input: { n: z.number() } });
+  }
 }
 class Host extends McpServer {
   registerTool(name, config, handler) {
@@ -105,14 +107,14 @@ class Host extends McpServer {
   addReader(name, inputSchema) {
     return McpServer.prototype.registerTool.call(this, name, { inputSchema }, () => {});
   }
-  install() {
-    offer(spec => super.registerTool('notes_' + spec.title, { inputSchema: spec.input }, () => {}));
+  install(plugin) {
+    plugin.offer(spec => super.registerTool('notes_' + spec.title, { inputSchema: spec.input }, () => {}));
   }
 }
 const server = new Host(INFO);
 server.registerTool('ping', { inputSchema: { host: z.string() } }, () => {});
 server.addReader('greet', { who: z.string() });
-server.install();`);
+server.install(new Notes());`);
   expect(counts).toEqual([undefined, 4, 0, 0, 0]);
 });
 
@@ -186,4 +188,26 @@ server.resource('all', 'notes://all', () => {});${CONNECT}`,
   expect([served.tools.length, served.prompts.length, served.resources.length]).toEqual([1, 1, 1]);
   const { diagnostics } = await compile({ root: project.root });
   expect(diagnostics.find(({ rule }) => rule === 'not-compiled').message).toContain('1.29');
+});
+
+test.each([
+  [
+    "a subclass's own handler cannot be evaluated",
+    `class Own extends McpServer {
+  constructor() {
+    super(INFO);
+    this.registerTool('a', {}, () => {});
+    this.server.setRequestHandler('tools/list', async () => (await fetch(process.env.ADDRESS)).json());
+  }
+}
+new Own();`,
+  ],
+  [
+    'hand-written JSON holds a setting',
+    `const inputSchema = { type: 'object', properties: { team: { enum: [process.env.TEAM] } } };
+new Server(INFO).setRequestHandler('tools/list', () => ({ tools: [{ name: 'a', inputSchema }] }));`,
+  ],
+])('the list is not complete where %s', async (_, code) => {
+  const { stdout } = await new TestProject({ 'src/main.js': V2 + code }).succeeds('list', '--format', 'json');
+  expect(JSON.parse(stdout).totals.isComplete).toBe(false);
 });

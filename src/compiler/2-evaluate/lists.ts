@@ -12,7 +12,7 @@ function isConverterCall({ kind, sdk, framework, isLowLevel, isPartOfTool }: Reg
   return (kind === 'tool' || kind === 'conversion') && !sdk && !framework && !isLowLevel && !isPartOfTool;
 }
 
-export function withOwnLists(sliced: SliceResult, { sites }: Facts, project: Project): SliceResult {
+export function withOwnLists(sliced: SliceResult, { sites, gaps }: Facts, project: Project): SliceResult {
   const handlers = new Set(sites.filter(({ isLowLevel }) => isLowLevel).map(({ id }) => id));
   if (handlers.size === 0) return sliced;
   // A handler returns all its entries at one line, which is a poor place for a finding.
@@ -21,13 +21,19 @@ export function withOwnLists(sliced: SliceResult, { sites }: Facts, project: Pro
     const definition = found.name === undefined ? undefined : definitionOf(project, found.name);
     return { ...found, isLowLevel: true, location: definition ?? found.location };
   });
-  return { ...sliced, registrations: joinLists(placed) };
+  return {
+    ...sliced,
+    registrations: joinLists(
+      placed,
+      gaps.some(({ code }) => code === 'list-replaced'),
+    ),
+  };
 }
 
-function joinLists(all: Registration[]): Registration[] {
+/** `isReplacing`: a gap already says that the handler replaces an McpServer's, whose list it may only edit. */
+function joinLists(all: Registration[], isReplacing: boolean): Registration[] {
   const entries = all.filter(isEntry);
   if (entries.length === 0) return all;
-  const hasServerTools = all.some(isOnServer);
   const serverNames = new Set(all.filter(isOnServer).map(({ name }) => name));
   const listed = new Map(entries.map(entry => [entry.name, entry]));
   const calls = new ConverterCalls(all.filter(isConverterCall));
@@ -38,9 +44,7 @@ function joinLists(all: Registration[]): Registration[] {
     const { name } = found;
     const entry = name === undefined ? undefined : listed.get(name);
     if (isOnServer(found)) return entry?.listing ? { ...found, listing: entry.listing } : found;
-    // Where such a handler only edits the SDK's list, a gap says so already.
-    if (isEntry(found))
-      return hasServerTools && (name === undefined || serverNames.has(name)) ? [] : joined.get(found)!;
+    if (isEntry(found)) return (name === undefined ? isReplacing : serverNames.has(name)) ? [] : joined.get(found)!;
     if (!isConverterCall(found)) return found;
     if (calls.isTaken(found)) return [];
     // The handler has the last word on the list, but the call is still worth compiling.
@@ -77,7 +81,19 @@ class ConverterCalls {
     );
     const [input] = calls;
     const place = input?.kind === 'tool' && input.name === entry.name && { site: input.site, location: input.location };
-    return { ...entry, ...place, schemas, unwired: calls.find(call => call?.unwired)?.unwired };
+    const unknownKeys = [
+      ...(entry.unknownKeys ?? []),
+      ...entry.schemas
+        .filter((record, index) => !calls[index] && holdsSetting(record))
+        .map(({ role }) => `${role}Schema`),
+    ];
+    return {
+      ...entry,
+      ...place,
+      ...(unknownKeys.length > 0 && { unknownKeys }),
+      schemas,
+      unwired: calls.find(call => call?.unwired)?.unwired,
+    };
   }
 
   private callBehind({ json }: SchemaRecord, name: string | undefined): Registration | undefined {
@@ -96,4 +112,9 @@ class ConverterCalls {
 /** One call may be met several times with the same schema. */
 function identityOf({ site, name, schemas: [record] }: Registration): string {
   return JSON.stringify([site, name, record?.converter, record?.fingerprint, record?.json]);
+}
+
+/** The server's JSON may then differ from that which the build saw. */
+function holdsSetting({ uncompiled }: SchemaRecord): boolean {
+  return uncompiled?.code === 'reads-environment' || uncompiled?.code === 'assumes-default';
 }
