@@ -148,6 +148,7 @@ const PROGRAMS = {
   'an id for the global registry': ['registers', field("z.string().meta({ id: 'Name' })")],
   'a name from a local import': ['local-binding', `const { string } = z; ${field('string()')}`],
   'a variable that is assigned': ['assigned', `most++; ${field('z.number().max(most)')}`, 'let most = 1;'],
+  'a setting that is read for each request': ['global', field('z.string().describe(process.env.NAME)')],
   'a var': ['not-constant', field('z.number().max(most)'), 'var most = 1;'],
   'a count': ['unsupported', field('count(1)'), 'const count = most => z.number().max(++most);'],
   'an assignment': ['unsupported', field('twice(1)'), 'const twice = most => z.number().max((most *= 2));'],
@@ -202,4 +203,15 @@ export function createServer(user) {
   expect(result.staying.map(({ refusal }) => rootCause(refusal))).toEqual(outcome === MOVES ? [] : [outcome]);
   expect(result.moved > 0).toBe(outcome === MOVES);
   if (outcome === MOVES) expect(await answersOf(result.files)).toEqual(await answersOf(files));
+});
+
+test('a constant from a module that import conditions choose', () => {
+  const { staying } = hoisted({
+    'package.json': JSON.stringify({ imports: { '#most': { development: './more.js', default: './most.js' } } }),
+    'most.js': 'export const MOST = 1;',
+    'more.js': 'export const MOST = 2;',
+    'server.js': `import * as z from 'zod'; import { MOST } from '#most';
+      export function register(server, reply) { ${field('z.number().max(MOST)')} }`,
+  });
+  expect(staying).toMatchObject([{ refusal: { code: 'conditional-import' } }]);
 });

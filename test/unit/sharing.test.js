@@ -280,6 +280,7 @@ test.each([
   ['add(z.enum(Object.keys(user)))', ['z.enum(Object.keys(user)) c']],
   ['add(z.enum(user.filter(Boolean)))', ['z.enum(user.filter(Boolean)) i']],
   ['const all = () => user; add(z.enum(all()))', ['z.enum(all()) i']],
+  ['const more = { a: z.int() }; add(user.extend(more))', ['user.extend(more) sc']],
   ['add(z.enum(SPARE))', ['z.enum(SPARE) i']],
   ['return { make() { add(super.merge(user)); } }', []],
   ['add(z.enum(KINDS))', ['z.enum(KINDS) i']],

@@ -113,10 +113,10 @@ export class DeferralPlanner {
 
   private recipeOf(expression: ts.Expression): Recipe | undefined {
     return cachedRecursively(this.recipes, expression, undefined, () => {
-      const { node, holes, parts, text, zods, isPredictable, isTraced } = this.analysis.grammar.ofSchema(expression);
+      const { node, holes, parts, text, zods, isPredictable } = this.analysis.grammar.ofSchema(expression);
       const isOneZod = zods.every(({ specifier }) => specifier === zods[0]!.specifier);
       const zod = zods.find(({ mention }) => mention)?.mention?.getText();
-      if (!isPredictable || !isTraced || !isOneZod || (zods.length > 0 && zod === undefined)) return undefined;
+      if (!isPredictable || !isOneZod || (zods.length > 0 && zod === undefined)) return undefined;
       const filled = holes.map(hole => ({
         hole,
         value: constantValue(this.analysis, hole.node),
