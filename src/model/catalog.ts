@@ -121,3 +121,9 @@ export function describeRegistration({ kind, name }: Pick<Registration, 'kind' |
   const noun = NOUNS[kind] ?? kind;
   return name === undefined ? `This ${noun}` : `${noun[0]!.toUpperCase()}${noun.slice(1)} ${JSON.stringify(name)}`;
 }
+
+/** Whether there are tools, and all are on an SDK that can only be checked. */
+export function needsLaterSdk({ registrations }: Catalog): boolean {
+  const tools = registrations.filter(({ kind, unreached }) => kind === 'tool' && !unreached);
+  return tools.length > 0 && tools.every(({ unwired }) => unwired?.code === 'unsupported-sdk');
+}
