@@ -1,14 +1,14 @@
 // The pipeline. Each phase returns plain data, and none writes into the project.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Catalog } from '../model/catalog.js';
+import { type Catalog, needsLaterSdk } from '../model/catalog.js';
 import type { Facts } from '../model/facts.js';
 import type { FilePlan, Plan } from '../model/plan.js';
 import type { CompileResult, Findings, RunOptions } from '../model/result.js';
 import type { Analysis } from '../program/analysis.js';
 import { dialectFor } from '../project/generated/dialect.js';
 import type { Project } from '../project/project.js';
-import { explainEmpty } from '../report/reasons.js';
+import { explain, explainEmpty } from '../report/reasons.js';
 import { discover, openProgram, outline } from './1-discover/index.js';
 import { type AnalysisOptions, evaluate } from './2-evaluate/index.js';
 import { planEdits, planFile } from './3-plan/index.js';
@@ -46,7 +46,9 @@ export async function compileProject(project: Project, options: AnalysisOptions 
   const { emit, folderFiles } = await import('./5-emit/index.js');
   const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project, options));
   const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
-  return { ...analyzed, plan, modules, files, outDir: project.outDir };
+  const { cause, remedy } = explain({ code: 'unsupported-sdk' }, undefined);
+  const whyEmpty = needsLaterSdk(catalog) ? `The tools were checked, but ${cause}. ${remedy}` : analyzed.whyEmpty;
+  return { ...analyzed, whyEmpty, plan, modules, files, outDir: project.outDir };
 }
 
 /** The edits that a build of an analyzed project would make. */
