@@ -204,7 +204,7 @@ export async function start(load) {
 const [, , given] = process.argv;
 const token = given ?? process.env.MAIL_TOKEN;
 if (!token) throw new Error('No token.');
-const server = await start(async () => ({ inputSchema: { to: z.string() } }));
+const server = await start(() => new Promise(resolve => setTimeout(resolve, 1, { inputSchema: { to: z.string() } })));
 await server.connect(new StdioServerTransport());`,
     ),
   });
