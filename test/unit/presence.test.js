@@ -115,6 +115,13 @@ test.each([
       'main.ts': program('addAdmin(server);', IMPORT.replace('.js', '.cjs')),
     },
   ],
+  [
+    'a wrapper that a factory hands to its users',
+    {
+      'kit.ts': `${SDK}export function makeKit() { ${BUILD} return { add(name) { @(name) } }; }`,
+      'tools.ts': "export const addTools = kit => kit.add('purge');",
+    },
+  ],
   ['a namespace', program('namespace Tools { export function add() { @purge } }\nTools.add();')],
   [
     'a method that a base class calls',

@@ -3,7 +3,7 @@ import type { Analysis } from '../../../program/analysis.js';
 import { cached } from '../../../program/cached.js';
 import { exportsOf } from '../../../program/exports.js';
 import { originsOf } from '../../../program/origins.js';
-import { callOf, contains, excerpt, isAccess, keyText, rewrap } from '../../../program/syntax.js';
+import { callOf, contains, excerpt, isAccess, isFunction, keyText, rewrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { memberOf, type Unit, unitOf, Units } from './units.js';
 
@@ -97,9 +97,17 @@ export class Liveness {
     // A server that gets no tool at all is finished by its users.
     const { live } = this;
     this.live = new Map();
-    this.knownIsFollowed &&= this.sites.some(site => this.isLive(unitOf(site)));
+    this.knownIsFollowed &&= this.sites.some(site => this.isCalled(unitOf(site)));
     this.live = live;
     return this.knownIsFollowed;
+  }
+
+  /** Stricter than `isLive`: a wrapper that is only handed out does not count while all its known callers are dead. */
+  private isCalled(unit: Unit, visited = new Set<Unit>()): boolean {
+    if (visited.has(unit) || !this.isLive(unit)) return false;
+    visited.add(unit);
+    const calls = isFunction(unit) && !this.building.units.has(unit) ? this.analysis.callers.of(unit).calls : [];
+    return calls.length === 0 || calls.some(({ node }) => this.isCalled(unitOf(node), visited));
   }
 
   /** Whether its module builds a server that nothing starts, and so leaves that to its users. */
