@@ -5,8 +5,8 @@ import type { Schema, SchemaDocument } from './schema/parse.js';
 
 export const HEADER_KEY = 'x-mcp-header';
 /** A token, as RFC 9110 defines it. */
-export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-export const HEADER_TYPES: unknown[] = ['string', 'integer', 'boolean'];
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_TYPES: unknown[] = ['string', 'integer', 'boolean'];
 
 function invalidHeaders({ nodes }: SchemaDocument): Schema[] {
   const taken = new Set<string>();

@@ -19,7 +19,7 @@ export interface Annotation {
 const data = (text: string): string => plain(text.replace(/[%\r\n]/g, encodeURIComponent));
 const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
 
-export function workflowCommand(
+function workflowCommand(
   command: string,
   properties: Record<string, string | number | undefined>,
   message: string,
