@@ -62,6 +62,7 @@ const INPUTS = {
     a('z.string().refine(async s => s.at(9) || 1)'),
     'risky parsing-changed',
   ],
+  compiled: [a('z.string().transform(s => (s ? s : void 0))'), a('z.string().transform(s => (s ? s : undefined))')],
   same_code: [
     a('z.string().transform(s => ({ s, at: Date.now() }))'),
     a("z.string().describe('New').transform(s => ({ s, at: Date.now() }))"),

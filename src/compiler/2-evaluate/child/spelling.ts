@@ -95,6 +95,8 @@ class Speller {
         return isJsonObject(regex)
           ? `/${String(regex.pattern)}/${String(regex.flags)}`
           : this.value(value, true, level);
+      // A compiler writes `undefined` as `void 0`.
+      if (node.operator === 'void' && (node.argument as JsonObject).type === 'Literal') return 'undefined';
       if (type === 'TemplateElement') return JSON.stringify((value as JsonObject).cooked);
       if (type === 'Identifier' || type === 'PrivateIdentifier') return names.spell(String(node.name), isName);
       if (type === 'ExpressionStatement' || type === 'ChainExpression') return write(node.expression);
