@@ -235,7 +235,9 @@ test('after each of many random edits, the result is that of a cold run', { time
   // What differs from one run to the next is marked as such, and its value is of no use. Nor is the order in which the
   // callers of a wrapper were explored.
   const steady = ({ registrations = [], diagnostics }) => {
-    const texts = [...registrations, ...diagnostics].map(found => JSON.stringify(found).replace(/\d{13}/g, '0'));
+    const texts = [...registrations, ...diagnostics].map(found =>
+      JSON.stringify(found).replace(/(?<!\d)\d{13}(?!\d)/g, '0'),
+    );
     return texts.sort().map(text => JSON.parse(text));
   };
   await Promise.all([analyze(), analyzer.diagnostics()]);
