@@ -25,12 +25,9 @@ function checkTool(subject: Subject, config: Config): Finding[] {
   const fields = kind === 'tool' ? cappedFields(config).find(([tool]) => tool === name)?.[1] : undefined;
   if (!fields) return [];
   if (!subject.isOnMcpServer) {
-    return [
-      {
-        message:
-          'Its batch cap cannot be enforced, since it is not registered on an McpServer. Remove it from "batch.tools", and add .max().',
-      },
-    ];
+    const instead = subject.advise('input', { zod: 'add .max()', json: 'add "maxItems" and a check' });
+    const problem = 'Its batch cap cannot be enforced, since it is not registered on an McpServer.';
+    return [{ message: `${problem} Remove it from "batch.tools", and ${instead}.` }];
   }
   const findings: Finding[] = [];
   if (unwired) {
