@@ -14,6 +14,11 @@ server.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [{ name:
 const code = (text, sdk) => ({ code: text, sdk });
 
 const SAFE = [
+  code(
+    "const B = ['x'], C = [...B, ...B];\nserver.tool('t', { a: z3.enum(«|[...new Set(»C«|)]» as [string]) }, echo);",
+    V1,
+  ),
+  code("server.registerTool('t', { outputSchema: { a: z.string().regex(/a«\\:|:»/) } }, echo);"),
   lowLevel('zodToJsonSchema(z3.object({ rows: z3.array(z3.«any|unknown»()) }))'),
   lowLevel(`{ «|"type": 'object', »"properties": { a: { type: 'string'«, required: true|» } }, "required": [«|'a'»] }`),
   lowLevel(

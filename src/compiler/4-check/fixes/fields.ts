@@ -29,8 +29,8 @@ export function callIt(code: Code): Traced | undefined {
 }
 
 export function moveHints(code: Code): Traced | undefined {
-  const { found, definition } = code;
-  const shape = found.isExact ? found.member?.parent : undefined;
+  const { found, definition, registration } = code;
+  const shape = found.isExact && registration.kind === 'tool' ? found.member?.parent : undefined;
   if (!shape || !ts.isObjectLiteralExpression(shape) || !definition || !ts.isCallExpression(definition))
     return undefined;
   const isHint = (property: ts.ObjectLiteralElementLike): boolean =>
@@ -177,9 +177,12 @@ export function dropRepeats(code: Code): Traced | undefined {
   const repeats = list.elements.filter((_, index) => texts.indexOf(texts[index]!) < index);
   if (repeats.length > 0 && usesOf(code, list).length <= 1)
     return safeFix(code, list, title, removeMembers(list, repeats));
-  const needsType = !written && isTypeScript(given.getSourceFile().fileName);
+  // An assertion other than `as const` already gives the list its type.
+  const isAsserted = ts.isAsExpression(given) && !ts.isConstTypeReference(given.type);
+  const inner = isAsserted ? given.expression : given;
+  const needsType = !written && !isAsserted && isTypeScript(given.getSourceFile().fileName);
   const type = needsType ? typeOfList(unwrap(given)) : '';
-  const edits = [insertBefore(given, '[...new Set('), insertAfter(given, `)]${type ? ` as unknown as ${type}` : ''}`)];
+  const edits = [insertBefore(inner, '[...new Set('), insertAfter(inner, `)]${type ? ` as unknown as ${type}` : ''}`)];
   return safeFix(code, given, title, type === undefined ? [] : edits);
 }
 

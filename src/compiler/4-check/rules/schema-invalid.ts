@@ -5,6 +5,7 @@ import type { JsonObject } from '../../../model/json.js';
 import { resolveRef } from '../../../runtime/build-time.js';
 import type { Refusal } from '../evidence/types.js';
 import { addType, moveRequiredFlags, setConverterOption } from '../fixes/json-schema.js';
+import { makePortable } from '../fixes/patterns.js';
 import { isValidUnicodePattern, patternsOf } from '../patterns.js';
 import { defineRule, type Finding, quote, ROLES } from '../rule.js';
 import { isSerializedZod, placeIn, type SchemaNode } from '../schema-nodes.js';
@@ -150,8 +151,9 @@ function uncompilable(subject: Subject, json: JsonObject): Finding[] {
   const message =
     pattern === undefined
       ? `Ajv says "${error}", so ${THROWS}.`
-      : `The pattern ${quote(pattern)} is invalid under the \`u\` flag, so ${THROWS}. Add the flag, and remove the escapes that it refuses.`;
-  return [{ message, at, isDoubtful: subject.dependsOnEnvironment }];
+      : `The pattern ${quote(pattern)} is invalid under the \`u\` flag, so ${THROWS}. Remove the escapes that the flag refuses.`;
+  const trace: Finding['trace'] = code => (pattern ? makePortable(code, pattern, 'invalid', false) : undefined);
+  return [{ message, at, trace, isDoubtful: subject.dependsOnEnvironment }];
 }
 
 /** What Ajv can refuse in a schema that passes its meta-schema. Compiling every schema would take seconds. */
