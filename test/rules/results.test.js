@@ -84,6 +84,9 @@ testRules({
       },
     ],
   },
+  'tool-arguments': {
+    accepted: [{ code: "server.registerResource('a', 'n://a', {}, uri => read(uri.href));" }],
+  },
   'register-late': {
     reported: [
       {

@@ -42,7 +42,9 @@ export function gatherEvidence(
   return registrations.map(registration => {
     if (!isWanted(registration)) return { ...ofProject, ...serversOf(registration), isOutOfFocus: true };
     const site = sites.of(registration);
-    const isRegistered = site?.sdk && !site.framework && !registration.unreached;
+    // A resource's handler takes a URI, and has no schema.
+    const takesArguments = registration.kind === 'tool' || registration.kind === 'prompt';
+    const isRegistered = takesArguments && site?.sdk && !site.framework && !registration.unreached;
     const handler = isRegistered ? handlerUse(sites, site, registration.name) : undefined;
     const line = registration.sdk ?? mainLine;
     return {
