@@ -37,7 +37,9 @@ function joinLists(all: Registration[], isReplacing: boolean): Registration[] {
   const serverNames = new Set(all.filter(isOnServer).map(({ name }) => name));
   const listed = new Map(entries.map(entry => [entry.name, entry]));
   const calls = new ConverterCalls(all.filter(isConverterCall));
-  const joined = new Map(entries.map(entry => [entry, calls.join(entry)]));
+  // An McpServer's tool keeps its own records, so the calls behind its entry must stay, to be compiled.
+  const own = entries.filter(({ name }) => name === undefined || !serverNames.has(name));
+  const joined = new Map(own.map(entry => [entry, calls.join(entry)]));
   const isWhole = !listed.has(undefined);
 
   return all.flatMap((found): Registration | Registration[] => {
