@@ -101,11 +101,15 @@ for (;;);`;
   const project = new TestProject({ ...withEntry, 'src/server.js': serverSource('', { before }) });
   const files = project.snapshot();
   const TMPDIR = new TestProject().root;
-  const jobs = () => fs.readdirSync(TMPDIR).filter(name => name.startsWith('mcp-aot-'));
+  const jobs = () => fs.readdirSync(TMPDIR).filter(name => /^mcp-aot-(?!cache-)/.test(name));
   const command = spawn(process.execPath, [CLI, 'init'], { cwd: project.root, env: { TMPDIR } });
   let stderr = '';
   command.stderr.on('data', data => (stderr += data));
-  const readPids = () => JSON.parse(fs.readFileSync(path.join(TMPDIR, jobs()[0], 'home/pids'), 'utf8'));
+  const pidFile = () =>
+    jobs()
+      .map(job => path.join(TMPDIR, job, 'home/pids'))
+      .find(file => fs.existsSync(file));
+  const readPids = () => JSON.parse(fs.readFileSync(pidFile(), 'utf8'));
   const pids = await vi.waitFor(readPids, { timeout: 120_000 });
   command.kill(signal);
   await once(command, 'close');
