@@ -38,4 +38,4 @@ jobs:
       - run: |
           export SEED=$((RANDOM * 32768 + RANDOM))
           echo "SEED=$SEED"
-          PROGRAMS=2000 npx vitest run test/properties --testTimeout=0
+          PROGRAMS=2000 EDITS=200 npx vitest run $(git grep -l support/seed.js -- '*.test.js') --testTimeout=0
