@@ -34,6 +34,13 @@ test.each([
     program('function add() { @a }\nconst more = () => { add(); @b };'),
     { a: 'absent', b: 'absent' },
   ],
+  [
+    'a class that makes itself in static code',
+    program(
+      'class A { static { new this() } constructor() { @a } }\nclass B { static one = new this(); constructor() { @b } }',
+    ),
+    { a: 'always', b: 'always' },
+  ],
   ['functions that only call each other', program('function f() { g(); @a }\nfunction g() { f() }'), { a: 'absent' }],
   ['an export that nothing calls', { ...ADMIN, 'main.ts': program('@a', IMPORT) }, { a: 'always', purge: 'absent' }],
   [

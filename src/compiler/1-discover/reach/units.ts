@@ -90,8 +90,8 @@ export class Units {
       if (member) return this.ofMember(member);
       if (!isDeclaration(unit)) return [ts.isObjectLiteralElementLike(unit) ? unit.parent : unit];
       const mentions = this.analysis.references.to(unit).filter(isUse);
-      // A decorator may hand its class to anyone.
-      return ts.isClassLike(unit) && isDecorated(unit) ? [...mentions, unit.parent] : mentions;
+      // A decorator may hand its class to anyone, and so may static code that names it as `this`.
+      return ts.isClassLike(unit) && (isDecorated(unit) || usesItself(unit)) ? [...mentions, unit.parent] : mentions;
     });
   }
 
@@ -156,6 +156,18 @@ function isUse(mention: ts.Node): boolean {
 
 function isDecorated(node: ts.Node): boolean {
   return ts.canHaveDecorators(node) && !!ts.getDecorators(node)?.length;
+}
+
+function usesItself({ members }: ts.ClassLikeDeclaration): boolean {
+  const runsAtOnce = (member: ts.ClassElement): boolean =>
+    ts.isClassStaticBlockDeclaration(member) ||
+    (ts.isPropertyDeclaration(member) && hasModifier(member, ts.SyntaxKind.StaticKeyword));
+  let isFound = false;
+  for (const member of members.filter(runsAtOnce))
+    walkValues(member, node => {
+      isFound ||= node.kind === ts.SyntaxKind.ThisKeyword;
+    });
+  return isFound;
 }
 
 /** Whether the class uses itself otherwise than by naming a member, as in `this[name]()` or `mount(this)`. */
