@@ -162,3 +162,14 @@ describe('one cause in many tools', () => {
     });
   });
 });
+
+test('a tools/call handler of the project is named, since "arguments" cannot work behind it', async () => {
+  const project = new TestProject({
+    'mcp-aot.config.json': { arguments: { repair: true } },
+    'src/server.js': serverSource(`server.registerTool('a', {}, reply);
+  server.server.setRequestHandler('tools/call', ({ params }) => reply(params.arguments));`),
+  });
+  expect((await project.report()).diagnostics).toMatchObject([
+    { rule: 'arguments-config', message: expect.stringContaining('handler at src/server.js:9') },
+  ]);
+});

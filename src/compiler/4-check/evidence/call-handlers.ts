@@ -27,7 +27,7 @@ export function resultsByTool(sites: Sites): Map<string | undefined, ts.Expressi
   return results;
 }
 
-function callHandlers(sites: Sites): FunctionNode[] {
+export function callHandlers(sites: Sites): FunctionNode[] {
   const { program } = sites.analysis;
   const handlers: FunctionNode[] = [];
   for (const file of program.project.sources.filter(source => program.project.read(source).includes(METHOD))) {

@@ -1,7 +1,7 @@
 import type { Catalog, Registration, SdkLine } from '../../../model/catalog.js';
 import { isStdioOnly } from '../../../program/transports.js';
 import type { ts } from '../../../program/typescript.js';
-import { resultsByTool } from './call-handlers.js';
+import { callHandlers, resultsByTool } from './call-handlers.js';
 import { findDuplicates } from './duplicates.js';
 import { handlerUse, literalResults } from './handlers.js';
 import { findLate } from './late.js';
@@ -38,6 +38,7 @@ export function gatherEvidence(
     isListEdited: gaps.some(({ code }) => code === 'list-replaced'),
     isPartOfServer: !!program.project.hosts || program.project.takesGuests,
     isStdioOnly: () => isStdioOnly(program),
+    ownCallHandler: () => callHandlers(sites).map(handler => program.where(handler))[0],
   };
   return registrations.map(registration => {
     if (!isWanted(registration)) return { ...ofProject, ...serversOf(registration), isOutOfFocus: true };

@@ -95,6 +95,8 @@ export interface Evidence {
   isPartOfServer?: boolean;
   /** It reads the sources, so it is asked only where the answer matters. */
   isStdioOnly?: () => boolean;
+  /** `file:line` of a `tools/call` handler that the project sets itself. It reads the sources too. */
+  ownCallHandler?: () => string | undefined;
   /** `file:line` of an earlier registration of its name on the same server. */
   duplicateOf?: string;
   /** Set for an item of a list that was only read or asked for. */

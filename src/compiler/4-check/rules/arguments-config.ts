@@ -10,9 +10,10 @@ export const argumentsConfig = defineRule({
   help: 'Its calls are neither repaired nor checked for unknown names. Register it on an McpServer that is wired.',
   project(subjects, { config }) {
     if (!config.arguments.repair && config.arguments.unknown !== 'refuse') return [];
+    const handler = subjects[0]?.evidence.ownCallHandler?.();
     const byCause = new Map<string, Subject[]>();
     for (const tool of subjects.filter(({ served, evidence }) => served && !evidence.hasNoCode)) {
-      const cause = causeOf(tool);
+      const cause = causeOf(tool, handler);
       if (cause) cached(byCause, cause, () => []).push(tool);
     }
     return [...byCause].map(([cause, [first, ...others]]) => {
@@ -22,8 +23,12 @@ export const argumentsConfig = defineRule({
   },
 });
 
-function causeOf(tool: Subject): string | undefined {
+function causeOf(tool: Subject, handler: string | undefined): string | undefined {
   if (!tool.isOnMcpServer) return 'only an McpServer validates calls. Mend its arguments in the handler.';
   const explanation = tool.registration.unwired && tool.explain(tool.registration.unwired);
-  return explanation && `${explanation.cause}. ${explanation.remedy}`;
+  if (explanation) return `${explanation.cause}. ${explanation.remedy}`;
+  return (
+    handler &&
+    `the tools/call handler at ${handler} replaces the SDK's. If it passes calls on, or is another server's, turn this rule off.`
+  );
 }
