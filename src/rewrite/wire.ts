@@ -9,8 +9,8 @@ import { lineEnding } from '../project/text-file.js';
 import { afterTrailingComment, continuesStatement, indentAt, quoteOf, semicolonOf } from './text-style.js';
 
 export interface WireOptions {
-  /** The specifier of the module that replaces a library, or of the helpers. */
-  specifier(module: Replaced | 'helpers'): string;
+  /** The specifier of the module that replaces a library, or of the helpers for `'helpers'`. */
+  specifier(module: Replaced): string;
   /** The specifier of the `schemas` module, which only a guest imports. */
   table?: string;
   /** Adds no line, so that stack traces of the edited text fit the file on disk. */
