@@ -49,10 +49,14 @@ interface Trail {
   via: Call['via'];
 }
 
+/** Matching by name can lead through most of a large project, which would overflow the stack. */
+const MOST_STEPS = 200;
+
 export class Callers {
   private readonly analysis: Analysis;
   private readonly known = new Map<ts.Node, Calls>();
   private readonly knownDirect = new Map<ts.Node, DirectCalls>();
+  private depth = 0;
 
   constructor(analysis: Analysis) {
     this.analysis = analysis;
@@ -169,7 +173,16 @@ export class Callers {
     const follow = (expression: ts.Node, trail: Trail): void => {
       const node = rewrap(expression) as ts.Expression;
       if (visited.has(node)) return;
+      if (this.depth >= MOST_STEPS) {
+        result.isComplete = false;
+        return;
+      }
       visited.add(node);
+      this.depth++;
+      step(node, trail);
+      this.depth--;
+    };
+    const step = (node: ts.Expression, trail: Trail): void => {
       const { parent } = node;
       if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === node)
         add(parent, parent.arguments ?? [], trail);

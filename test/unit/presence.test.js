@@ -275,3 +275,11 @@ test('a condition names the variables that it reads, however it gets at them', a
   const [{ conditions }] = await registrationsOf({ 'src/main.ts': expand(source) });
   expect(conditions).toEqual([{ text: 'config.beta', settings: ['BETA'], isOffByDefault: true }]);
 });
+
+test('a function that is handed on too often to follow gives an unknown tool, and no overflow', async () => {
+  const chain = Array.from({ length: 300 }, (_, index) => `const f${index + 1} = f${index};`).join('\n');
+  const found = await registrationsOf({
+    'src/main.ts': expand(program(`const f0 = name => @(name);\n${chain}\nf300('far');`)),
+  });
+  expect(found.map(({ name, presence }) => [name, presence])).toEqual([[undefined, undefined]]);
+});
