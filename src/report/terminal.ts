@@ -16,6 +16,9 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** A run that ends sooner shows no progress. */
+const PATIENCE_SECONDS = 2;
+
 /** Shows the current step on a terminal, on one line that is erased at the end. */
 export async function withProgress<Result>(
   work: (onProgress?: (step: string) => void) => Promise<Result>,
@@ -24,9 +27,14 @@ export async function withProgress<Result>(
   if (!stderr.isTTY || TERM === 'dumb') return work();
   const started = Date.now();
   let step = '';
+  let isShown = false;
   const show = (text: string): unknown => stderr.write(`\r\u001b[K${text.slice(0, (stderr.columns || 80) - 1)}`);
-  const draw = (): unknown => show(`${step}… ${Math.round((Date.now() - started) / 1000)} s`);
-  const timer = setInterval(draw, 1000);
+  const draw = (): void => {
+    const seconds = Math.floor((Date.now() - started) / 1000);
+    isShown ||= seconds >= PATIENCE_SECONDS;
+    if (isShown) show(`${step}… ${seconds} s`);
+  };
+  const timer = setInterval(draw, 250);
   try {
     return await work(next => {
       step = plain(next);
@@ -34,7 +42,7 @@ export async function withProgress<Result>(
     });
   } finally {
     clearInterval(timer);
-    show('');
+    if (isShown) show('');
   }
 }
 
