@@ -3,10 +3,8 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Evaluator } from '../src/compiler/2-evaluate/evaluator.ts';
-import { analyzeProject } from '../src/compiler/index.ts';
+import { PackageAnalyzer } from '../src/compiler/index.ts';
 import { createAnalyzer } from '../dist/index.js';
-import { FileMemos } from '../src/program/file-memos.ts';
 import { Project } from '../src/project/project.ts';
 import { CLI, REPOSITORY, TestProject, V2 } from './support/project.js';
 import { seed } from './support/seed.js';
@@ -38,16 +36,21 @@ function open(files = FILES, options = {}) {
   return { project, analyzer, found };
 }
 
-/** Gives a function that analyzes the project with some texts laid over it, and says how many sites that evaluated. */
+/** Gives a function that compiles the project with some texts laid over it, and says how many sites that evaluated. */
 function incremental(project) {
-  const evaluator = new Evaluator({ expectsMore: true });
-  const kept = { memos: new FileMemos() };
-  onTestFinished(() => evaluator.close());
-  return async (texts = {}, options = { evaluator, kept }) => {
+  const kept = new PackageAnalyzer({ expectsMore: true });
+  onTestFinished(() => kept.close());
+  return async (texts = {}, analyzer = kept) => {
     const laid = new Map(Object.entries(texts).map(([name, text]) => [project.path(name), text]));
     const opened = new Project({ root: project.root }).withTexts(laid);
-    const { catalog, diagnostics } = await analyzeProject(opened, { ...options, assumeWired: true, command: 'check' });
-    return { registrations: catalog.registrations, diagnostics, sites: evaluator.evaluatedSites };
+    const options = { assumeWired: true, defers: true, command: 'check' };
+    const { catalog, diagnostics, plan } = await analyzer.compile(opened, options);
+    return {
+      registrations: catalog.registrations,
+      diagnostics,
+      edits: plan.files,
+      sites: analyzer.evaluator.evaluatedSites,
+    };
   };
 }
 
@@ -246,9 +249,10 @@ test('after each of many random edits, the result is that of a cold run', { time
     .entries()) {
     state = file ? { ...state, [file]: state[file].toSpliced(at, removes, line) } : { ...state, ...rest };
     const texts = textsOf(state);
-    const [warm, cold] = await Promise.all([analyze(texts), analyze(texts, {})]);
+    const [warm, cold] = await Promise.all([analyze(texts), analyze(texts, new PackageAnalyzer())]);
     const context = `SEED=${seed}, edit ${step}:\n${Object.values(texts).join('\n')}`;
     expect(steady(warm), context).toEqual(steady(cold));
+    expect(warm.edits, context).toEqual(cold.edits);
 
     const asked = Object.keys(texts)[step % 4];
     for (const [name, text] of Object.entries(texts)) analyzer.update(name, text);

@@ -1,6 +1,6 @@
 // Values tried on live schemas, in the evaluator's child.
 import { beforeAll, expect, test } from 'vitest';
-import { analyzeProject } from '../src/compiler/index.ts';
+import { PackageAnalyzer } from '../src/compiler/index.ts';
 import { trySchemas } from '../src/compiler/trials.ts';
 import { sampleValues } from '../src/contract/values.ts';
 import { openProjects } from '../src/drivers/cli/open-project.ts';
@@ -33,7 +33,7 @@ const NAMES = [...Object.keys(FIELDS), 'two', 'four'];
 
 async function opened(source) {
   const [project] = openProjects(new TestProject({ 'src/server.js': source }).root, {});
-  const { facts } = await analyzeProject(project);
+  const { facts } = await new PackageAnalyzer().analyze(project);
   return async valuesByName => {
     const trials = Object.entries(valuesByName).map(([name, values]) => ({
       kind: 'tool',

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { analyzeProject, compileProject } from '../src/compiler/index.ts';
+import { PackageAnalyzer } from '../src/compiler/index.ts';
 import { Project } from '../src/project/project.ts';
 import { CLI, serverSource, TestProject } from './support/project.js';
 
@@ -8,7 +8,7 @@ const SERVER = serverSource("server.registerTool('add', { inputSchema: z.object(
 
 test('each phase returns data that survives JSON', async () => {
   const { root } = new TestProject({ 'src/server.js': SERVER });
-  const compilation = await compileProject(new Project({ root }));
+  const compilation = await new PackageAnalyzer().compile(new Project({ root }));
   expect(JSON.parse(JSON.stringify(compilation))).toEqual(compilation);
 });
 
@@ -35,7 +35,7 @@ test('a project is analyzed with texts laid over it, which may import other file
   const opened = new Project({ root: project.root, include: ['src/**'] });
   const edited = `import { flag } from '../shared/fields.js';\n${SERVER.replace('z.int()', 'flag')}`;
   const typeOf = async subject =>
-    (await analyzeProject(subject)).catalog.registrations[0].listing.inputSchema.properties.a.type;
+    (await new PackageAnalyzer().analyze(subject)).catalog.registrations[0].listing.inputSchema.properties.a.type;
   expect(await typeOf(opened.withTexts(new Map([[project.path('src/server.js'), edited]])))).toBe('boolean');
   expect(await typeOf(opened)).toBe('integer');
 });

@@ -2,19 +2,26 @@
 import type { Catalog, Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Facts, SiteId } from '../model/facts.js';
+import type { RunOptions } from '../model/result.js';
 import type { Analysis } from '../program/analysis.js';
 import type { Project } from '../project/project.js';
-import type { AnalysisOptions } from './2-evaluate/index.js';
+import type { Evaluator } from './2-evaluate/evaluator.js';
 import { check } from './4-check/index.js';
+
+export interface AnalysisOptions extends RunOptions {
+  /** The absolute path of the only file whose findings are wanted. The summary then counts only those. */
+  focus?: string;
+}
 
 export function checkInFocus(
   analysis: Analysis,
   facts: Facts,
   catalog: Catalog,
+  evaluator: Evaluator,
   options: AnalysisOptions,
 ): Diagnostic[] {
-  const { focus, evaluator } = options;
-  if (focus === undefined || !evaluator) return check(analysis, facts, catalog, options);
+  const { focus } = options;
+  if (focus === undefined) return check(analysis, facts, catalog, options);
   const { project } = analysis.program;
   const name = project.relative(focus);
   let isShared = false;

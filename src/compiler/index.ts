@@ -6,17 +6,19 @@ import type { Facts } from '../model/facts.js';
 import type { FilePlan, Plan } from '../model/plan.js';
 import type { CompileResult, Findings, RunOptions } from '../model/result.js';
 import type { Analysis } from '../program/analysis.js';
+import { FileMemos } from '../program/file-memos.js';
 import { dialectFor } from '../project/generated/dialect.js';
 import type { Project } from '../project/project.js';
 import { explain, explainEmpty } from '../report/reasons.js';
-import { discover, openProgram, outline } from './1-discover/index.js';
-import { type AnalysisOptions, evaluate } from './2-evaluate/index.js';
+import { discover, memosFor, openProgram, outline } from './1-discover/index.js';
+import { Evaluator } from './2-evaluate/evaluator.js';
+import { evaluate } from './2-evaluate/index.js';
 import { planEdits, planFile } from './3-plan/index.js';
 import { refuseUnknownRules } from './4-check/index.js';
 import { isNothingChecked, summarize } from './4-check/summary.js';
 import type { Modules } from './5-emit/index.js';
 import { withConverterDefaults } from './converter-defaults.js';
-import { checkInFocus } from './focus.js';
+import { type AnalysisOptions, checkInFocus } from './focus.js';
 import { tokensSavedByCompact, withPortableLists } from './portable.js';
 
 /** What the code declares, and what the rules make of it. */
@@ -30,48 +32,73 @@ export interface Compilation extends Analyzed, CompileResult {
   modules: Modules;
 }
 
-/** Discovers, evaluates and checks. It plans no edit, and generates nothing. */
-export function analyzeProject(project: Project, options: AnalysisOptions = {}): Promise<Analyzed> {
-  return analyze(openProgram(project, options.kept), options);
-}
+/**
+ * Runs the pipeline on one package, for a command, a plugin or an editor. From one run to the next it keeps what an
+ * edit has not reached: syntax trees, and what each site evaluated to.
+ */
+export class PackageAnalyzer {
+  readonly evaluator: Evaluator;
+  private memos = new FileMemos();
 
-/** Analyzes, and then plans the edits and generates the modules. */
-export async function compileProject(project: Project, options: AnalysisOptions = {}): Promise<Compilation> {
-  const analysis = openProgram(project);
-  const analyzed = await analyze(analysis, options);
-  const { facts, catalog } = analyzed;
-  options.onProgress?.('Planning the edits');
-  const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
-  // Only a build needs esbuild.
-  const { emit, folderFiles } = await import('./5-emit/index.js');
-  const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project, options));
-  const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
-  const { cause, remedy } = explain({ code: 'unsupported-sdk' }, undefined);
-  const whyEmpty = needsLaterSdk(catalog) ? `The tools were checked, but ${cause}. ${remedy}` : analyzed.whyEmpty;
-  return { ...analyzed, whyEmpty, plan, modules, files, outDir: project.outDir };
+  /** Where there may be no second run, nothing costly is kept until that run has come. */
+  constructor({ expectsMore = false } = {}) {
+    this.evaluator = new Evaluator({ expectsMore });
+  }
+
+  /** Discovers, evaluates and checks. It plans no edit, and generates nothing. */
+  analyze(project: Project, options: AnalysisOptions = {}): Promise<Analyzed> {
+    return this.check(this.open(project), options);
+  }
+
+  /** Analyzes, and then plans the edits and generates the modules. */
+  async compile(project: Project, options: RunOptions = {}): Promise<Compilation> {
+    const analysis = this.open(project);
+    const analyzed = await this.check(analysis, options);
+    const { facts, catalog } = analyzed;
+    options.onProgress?.('Planning the edits');
+    const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
+    // Only a build needs esbuild.
+    const { emit, folderFiles } = await import('./5-emit/index.js');
+    const modules = dumped('5-modules', await emit(catalog, plan, facts.needs, project, options));
+    const files = folderFiles(project, modules, catalog, dialectFor(project, facts.wiring));
+    const { cause, remedy } = explain({ code: 'unsupported-sdk' }, undefined);
+    const whyEmpty = needsLaterSdk(catalog) ? `The tools were checked, but ${cause}. ${remedy}` : analyzed.whyEmpty;
+    return { ...analyzed, whyEmpty, plan, modules, files, outDir: project.outDir };
+  }
+
+  /** Ends the child processes that were kept for another run. */
+  close(): void {
+    this.evaluator.close();
+  }
+
+  private open(project: Project): Analysis {
+    if (!this.evaluator.expectsMore) return openProgram(project);
+    this.memos = memosFor(project, this.evaluator.isOutdated ? new FileMemos() : this.memos);
+    return openProgram(project, this.memos);
+  }
+
+  private async check(analysis: Analysis, options: AnalysisOptions): Promise<Analyzed> {
+    const { project } = analysis.program;
+    const { config } = project;
+    refuseUnknownRules(config);
+    options.onProgress?.('Reading the sources');
+    const facts = dumped('1-facts', discover(analysis));
+    const evaluated = await evaluate(facts, project, this.evaluator, options);
+    const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
+    options.onProgress?.('Checking the tools');
+    const diagnostics = dumped('4-diagnostics', checkInFocus(analysis, facts, catalog, this.evaluator, options));
+
+    const tokensSaved = tokensSavedByCompact(evaluated, config);
+    const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };
+    const isEmpty = isNothingChecked(catalog) && !facts.needs.hasGuests;
+    const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
+    return { facts, catalog, diagnostics, summary, whyEmpty };
+  }
 }
 
 /** The edits that a build of an analyzed project would make. */
 export function planOf(project: Project, { facts, catalog }: Analyzed, options: RunOptions): Plan {
   return planEdits(openProgram(project), facts, catalog, options);
-}
-
-async function analyze(analysis: Analysis, options: AnalysisOptions): Promise<Analyzed> {
-  const { project } = analysis.program;
-  const { config } = project;
-  refuseUnknownRules(config);
-  options.onProgress?.('Reading the sources');
-  const facts = dumped('1-facts', discover(analysis));
-  const evaluated = await evaluate(facts, project, options);
-  const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
-  options.onProgress?.('Checking the tools');
-  const diagnostics = dumped('4-diagnostics', checkInFocus(analysis, facts, catalog, options));
-
-  const tokensSaved = tokensSavedByCompact(evaluated, config);
-  const summary = { ...summarize(catalog, diagnostics), ...(tokensSaved !== undefined && { tokensSaved }) };
-  const isEmpty = isNothingChecked(catalog) && !facts.needs.hasGuests;
-  const whyEmpty = isEmpty ? explainEmpty(catalog, project.sources.length) : undefined;
-  return { facts, catalog, diagnostics, summary, whyEmpty };
 }
 
 /** Plans one file again, for a text other than the one that was compiled. Undefined if it needs no edit. */

@@ -2,14 +2,15 @@
 import path from 'node:path';
 import { canNameEntry, type Registration } from '../model/catalog.js';
 import type { Diagnostic } from '../model/diagnostics.js';
+import type { RunOptions } from '../model/result.js';
 import { loadConfig } from '../project/config.js';
 import { packageFolders } from '../project/packages.js';
 import type { Host, Project } from '../project/project.js';
 import { hasDependents, inPackage } from '../project/workspace.js';
 import { openProgram, outline } from './1-discover/index.js';
-import type { AnalysisOptions } from './2-evaluate/index.js';
 import { isNothingChecked } from './4-check/summary.js';
-import { type Analyzed, analyzeProject, type Compilation, compileProject } from './index.js';
+import type { AnalysisOptions } from './focus.js';
+import { type Analyzed, type Compilation, PackageAnalyzer } from './index.js';
 import { capsOfPackage, capsOfWorkspace } from './workspace-caps.js';
 
 export interface AnalyzedPackage {
@@ -47,26 +48,38 @@ function hostsOf(project: Project): Host[] {
   }));
 }
 
-/** `compileProject` for a package that may be a host or a guest. */
-export async function compilePackage(project: Project, options: AnalysisOptions = {}): Promise<Compilation> {
-  return compileInRole(withRole(project), options);
+/** Compiles a package that may be a host or a guest. */
+export async function compilePackage(
+  project: Project,
+  options: RunOptions,
+  analyzer?: PackageAnalyzer,
+): Promise<Compilation> {
+  return compileInRole(withRole(project), options, analyzer);
 }
 
 /** For a project that `withRole` gave. */
-export async function compileInRole(project: Project, options: AnalysisOptions): Promise<Compilation> {
-  const result = await compileProject(project, options);
+export async function compileInRole(
+  project: Project,
+  options: RunOptions,
+  analyzer = new PackageAnalyzer(),
+): Promise<Compilation> {
+  const result = await analyzer.compile(project, options);
   return withDiagnostics(result, capsOfPackage(project, result));
 }
 
-/** `analyzeProject` for a package that may be a host or a guest. */
-export async function analyzePackage(opened: Project, options: AnalysisOptions = {}): Promise<AnalyzedPackage> {
+/** Analyzes a package that may be a host or a guest. */
+export async function analyzePackage(
+  opened: Project,
+  options: AnalysisOptions,
+  analyzer = new PackageAnalyzer(),
+): Promise<AnalyzedPackage> {
   const project = withRole(opened);
-  const result = await analyzeProject(project, options);
+  const result = await analyzer.analyze(project, options);
   return { project, result: withDiagnostics(result, capsOfPackage(project, result)) };
 }
 
 /** Analyzes each package, and keeps those that have a server or tools of their own. */
-export async function analyzeProjects(projects: Project[], options: AnalysisOptions = {}): Promise<AnalyzedPackage[]> {
+export async function analyzeProjects(projects: Project[], options: RunOptions = {}): Promise<AnalyzedPackage[]> {
   const all: AnalyzedPackage[] = [];
   for (const project of projects) all.push(await inPackage(project, () => analyzePackage(project, options)));
   return judgeTogether(all);

@@ -17,11 +17,10 @@ import { isServerSite, siteOf } from './sites.js';
 import { Slicer } from './slice/slicer.js';
 import { findWiring } from './wiring.js';
 
-/** The project's code, as every phase that reads it sees it. `kept` carries what still holds from one edit to the next. */
-export function openProgram(project: Project, kept?: { memos: FileMemos }): Analysis {
+/** The project's code, as every phase that reads it sees it. What it learns about each file is kept in `memos`. */
+export function openProgram(project: Project, memos?: FileMemos): Analysis {
   const names = findModuleNames(project);
-  if (kept) kept.memos = kept.memos.carriedTo(project, JSON.stringify([names, settingsOf(project)]));
-  const program = new Program(project, name => libraryBehind(names, name), kept?.memos);
+  const program = new Program(project, name => libraryBehind(names, name), memos);
   return new Analysis(
     program,
     call => {
@@ -32,12 +31,14 @@ export function openProgram(project: Project, kept?: { memos: FileMemos }): Anal
   );
 }
 
-/** What decides the meaning of every file. A package that is imported anywhere can turn an adapter on. */
-function settingsOf(project: Project): unknown {
+/** Those of an earlier run's memos that still hold. */
+export function memosFor(project: Project, earlier: FileMemos): FileMemos {
+  // These decide the meaning of every file. A package that is imported anywhere can turn an adapter on.
   const packages = project.graph.flatMap(file =>
     project.specifiers(file).filter(specifier => project.resolve(specifier, file).kind !== 'source'),
   );
-  return [project.config, project.sources, [...new Set(packages)].sort()];
+  const settings = [findModuleNames(project), project.config, project.sources, [...new Set(packages)].sort()];
+  return earlier.carriedTo(project, JSON.stringify(settings));
 }
 
 export function outline(analysis: Analysis, files = analysis.program.project.sources): Outline {

@@ -10,11 +10,21 @@ import { coveredBy, isConverterSite } from './gather.js';
 import type { SliceEffects, SliceResult } from './job.js';
 import { freshChild } from './slice-child.js';
 import { SliceGraph } from './slice-graph.js';
-import { type Evaluated, evaluateSites, joined, type Selection, type SiteResult, type Sliced } from './slices.js';
+import {
+  allOf,
+  type Evaluated,
+  evaluateSites,
+  joined,
+  type Selection,
+  type SiteResult,
+  type Sliced,
+} from './slices.js';
 
 interface Memory {
-  graph: SliceGraph;
-  results: Map<number, SiteResult>;
+  /** A command never asks again, so this is built when it is first needed. */
+  graph: () => SliceGraph;
+  /** The results that the same slices would give again. */
+  results: () => Map<number, SiteResult>;
   packages: SliceEffects['packages'];
   /** When the file of each of those packages last changed. */
   stamps: string;
@@ -26,14 +36,14 @@ const IDLE_MILLISECONDS = 10 * 60_000;
 export class Evaluator {
   /** How many sites the last call evaluated. */
   evaluatedSites = 0;
-  private expectsMore: boolean;
+  /** Whether it has been asked before, or is sure to be asked again. */
+  expectsMore: boolean;
   /** That of the first run, and that of the second. */
   private children: (Child | undefined)[] = [];
   private memory: Memory | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
   private turn: Promise<unknown> = Promise.resolve();
 
-  /** Where there may be no second call, as in a plugin, a child is kept only once that call has come. */
   constructor({ expectsMore }: { expectsMore: boolean }) {
     this.expectsMore = expectsMore;
   }
@@ -49,7 +59,7 @@ export class Evaluator {
 
   /** Of the last call's sites, those whose values come from a caller or a loop, and so from any file. */
   sitesTakingArguments(): Set<SiteId> {
-    const { graph } = this.memory!;
+    const graph = this.memory!.graph();
     const nodes = graph.reaching(({ table, isOpaque }) => table === 'owners' || isOpaque);
     return new Set(graph.infos.filter((_, site) => nodes.has(graph.sites[site]!)).map(({ id }) => id));
   }
@@ -68,22 +78,20 @@ export class Evaluator {
 
   private async evaluateNow(project: Project, sliced: Sliced): Promise<SliceResult> {
     if (this.isOutdated) this.close();
-    const graph = new SliceGraph(sliced.sites, sliced.slices);
-    const known = this.memory ? carryOver(this.memory.graph, this.memory.results, graph) : new Map<number, never>();
-    const selection = staleSites(graph, known);
+    const graph = lazyGraph(sliced);
+    const known = this.memory && carryOver(this.memory.graph(), this.memory.results(), graph());
+    const selection = known ? staleSites(graph(), known) : allOf(sliced);
     const evaluated = await evaluateSites(project, sliced, selection, isSecondRun => this.child(project, isSecondRun));
     this.evaluatedSites = evaluated.results.size;
-    if (this.expectsMore) this.replaceSpentChildren(project, evaluated);
+    if (this.expectsMore) this.keepChildren(project, evaluated);
     else this.closeChildren();
     this.expectsMore = true;
-    clearTimeout(this.idleTimer);
-    this.idleTimer = setTimeout(() => void this.inTurn(() => this.closeChildren()), IDLE_MILLISECONDS).unref();
 
     const packages = { ...this.memory?.packages, ...evaluated.packages };
     const libraries = Object.fromEntries(Object.entries(packages).filter(([name]) => isPurePackage(name)));
-    const lasting = new Map([...known, ...repeatable(graph, evaluated)]);
-    this.memory = { graph, results: lasting, packages: libraries, stamps: stampsOf(libraries) };
-    return joined(project, sliced.sites, new Map([...known, ...evaluated.results]), { ...evaluated, packages });
+    const results = (): Map<number, SiteResult> => new Map([...(known ?? []), ...repeatable(graph(), evaluated)]);
+    this.memory = { graph, results, packages: libraries, stamps: stampsOf(libraries) };
+    return joined(project, sliced.sites, new Map([...(known ?? []), ...evaluated.results]), { ...evaluated, packages });
   }
 
   private child(project: Project, isSecondRun: boolean): Child {
@@ -93,9 +101,11 @@ export class Evaluator {
     return (this.children[Number(isSecondRun)] = freshChild(project, isSecondRun));
   }
 
-  /** A child in which other packages ran may hold anything. Its successor starts now, to be ready for the next edit. */
-  private replaceSpentChildren(project: Project, evaluated: Evaluated): void {
+  private keepChildren(project: Project, evaluated: Evaluated): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(() => void this.inTurn(() => this.closeChildren()), IDLE_MILLISECONDS).unref();
     if (isPure(evaluated) && evaluated.isWhole && !evaluated.leftMarks) return;
+    // A child in which other packages ran may hold anything. Its successor starts now, to be ready for the next edit.
     const count = this.children.length;
     this.closeChildren();
     this.children = Array.from({ length: count }, (_, run) => freshChild(project, run === 1));
@@ -107,6 +117,11 @@ export class Evaluator {
   }
 }
 
+function lazyGraph({ sites, slices }: Sliced): () => SliceGraph {
+  let graph: SliceGraph | undefined;
+  return () => (graph ??= new SliceGraph(sites, slices));
+}
+
 function staleSites(graph: SliceGraph, known: ReadonlyMap<number, SiteResult>): Selection {
   const covered = new Set(coveredBy([...known.values()].flatMap(({ first }) => first)));
   const wanted = graph.infos.flatMap((info, site) =>
@@ -115,7 +130,6 @@ function staleSites(graph: SliceGraph, known: ReadonlyMap<number, SiteResult>): 
   return { wanted, covered: [...covered], fragments: graph.fragmentsOf(wanted) };
 }
 
-/** The results that the same slices would give again. */
 function repeatable(graph: SliceGraph, evaluated: Evaluated): [number, SiteResult][] {
   if (!evaluated.isWhole || evaluated.readsOutside) return [];
   const unsure = isPure(evaluated) ? undefined : graph.reaching(({ runsCode }) => runsCode);

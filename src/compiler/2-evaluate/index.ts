@@ -4,7 +4,6 @@ import type { Facts } from '../../model/facts.js';
 import type { Location } from '../../model/location.js';
 import { type Gap, isCuredByWiring, needsPrecompile } from '../../model/reasons.js';
 import type { RunOptions } from '../../model/result.js';
-import type { FileMemos } from '../../program/file-memos.js';
 import { cappedFields } from '../../project/config.js';
 import type { Project } from '../../project/project.js';
 import { gapsOfRuns } from './as-listed.js';
@@ -16,21 +15,16 @@ import type { SliceResult } from './job.js';
 import { withOwnLists } from './lists.js';
 import { merge } from './merge.js';
 import { overlayFor } from './overlay.js';
-import { evaluateSlices } from './slices.js';
 
-export interface AnalysisOptions extends RunOptions {
-  /** Kept for one package from run to run, so that only what an edit has reached is evaluated again. */
-  evaluator?: Evaluator;
-  /** Kept likewise, so that the files which an edit has not reached are not read again. */
-  kept?: { memos: FileMemos };
-  /** The absolute path of the only file whose findings are wanted. The summary then counts only those. */
-  focus?: string;
-}
-
-export async function evaluate(facts: Facts, project: Project, options: AnalysisOptions): Promise<Catalog> {
-  const { onProgress, assumeWired, evaluator, command = 'init' } = options;
+export async function evaluate(
+  facts: Facts,
+  project: Project,
+  evaluator: Evaluator,
+  options: RunOptions,
+): Promise<Catalog> {
+  const { onProgress, assumeWired, command = 'init' } = options;
   onProgress?.('Evaluating schemas');
-  const explored = await (evaluator?.evaluate(project, facts) ?? evaluateSlices(project, facts));
+  const explored = await evaluator.evaluate(project, facts);
   const sliced = withOwnLists(explainFailures(explored, facts), facts, project);
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {

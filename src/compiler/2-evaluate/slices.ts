@@ -31,19 +31,6 @@ export interface Selection extends Pick<SliceJob, 'wanted' | 'covered'> {
   fragments?: Set<number>;
 }
 
-/** Evaluates every site, in children that end with it. */
-export async function evaluateSlices(project: Project, sliced: Sliced): Promise<SliceResult> {
-  const children: Child[] = [];
-  try {
-    const childFor = (isSecondRun: boolean): Child =>
-      (children[Number(isSecondRun)] = freshChild(project, isSecondRun));
-    const evaluated = await evaluateSites(project, sliced, allOf(sliced), childFor);
-    return joined(project, sliced.sites, evaluated.results, evaluated);
-  } finally {
-    children.forEach(child => child.close());
-  }
-}
-
 export async function evaluateSites(
   project: Project,
   sliced: Sliced,
@@ -99,7 +86,7 @@ export async function askSchemas<Answer>(
   }
 }
 
-function allOf({ sites }: Sliced): Selection {
+export function allOf({ sites }: Sliced): Selection {
   return { wanted: [...sites.keys()], covered: [] };
 }
 

@@ -1,8 +1,7 @@
 // One package of an open analyzer: its last result, and the last text of each file that parsed.
-import { Evaluator } from '../../compiler/2-evaluate/evaluator.js';
+import { PackageAnalyzer } from '../../compiler/index.js';
 import { type AnalyzedPackage, analyzePackage } from '../../compiler/workspace.js';
 import type { UserError } from '../../model/errors.js';
-import { FileMemos } from '../../program/file-memos.js';
 import { parseSource, unparsableFile } from '../../program/parse.js';
 import { loadConfig } from '../../project/config.js';
 import { isSourceFile } from '../../project/paths.js';
@@ -13,8 +12,7 @@ type Texts = ReadonlyMap<string, string>;
 export class OpenPackage {
   /** The files that do not parse now. */
   readonly broken = new Map<string, UserError>();
-  private readonly evaluator = new Evaluator({ expectsMore: true });
-  private readonly kept = { memos: new FileMemos() };
+  private readonly analyzer = new PackageAnalyzer({ expectsMore: true });
   private last: { analyzed: AnalyzedPackage; layout: string; texts: Texts; focus?: string } | undefined;
 
   /** With a `focus`, the findings in other files may be left out. */
@@ -44,21 +42,21 @@ export class OpenPackage {
   }
 
   close(): void {
-    this.evaluator.close();
+    this.analyzer.close();
   }
 
   private async analyzeUnlessKnown(project: Project, asked: string | undefined): Promise<AnalyzedPackage> {
-    const { last, evaluator, kept } = this;
+    const { last, analyzer } = this;
     const isSame =
       last &&
       [...last.texts].every(([file, text]) => project.has(file) && project.read(file) === text) &&
       last.layout === layoutOf(project, last.analyzed);
-    if (evaluator.isOutdated) kept.memos = new FileMemos();
-    else if (isSame && (last.focus === undefined || last.focus === asked)) return last.analyzed;
+    if (isSame && !analyzer.evaluator.isOutdated && (last.focus === undefined || last.focus === asked))
+      return last.analyzed;
 
     // A question about a second file, with no edit in between, is most likely followed by more.
     const focus = last && !isSame ? asked : undefined;
-    const analyzed = await analyzePackage(project, { evaluator, kept, focus, assumeWired: true, command: 'check' });
+    const analyzed = await analyzePackage(project, { focus, assumeWired: true, command: 'check' }, analyzer);
     const read = [...new Set([...project.graph, ...project.stored.keys()])];
     const texts = new Map(read.map(file => [file, project.read(file)]));
     this.last = { analyzed, layout: layoutOf(project, analyzed), texts, focus };

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import MagicString from 'magic-string';
-import { type Compilation, compileProject } from '../../compiler/index.js';
+import { type Compilation, PackageAnalyzer } from '../../compiler/index.js';
 import { UserError } from '../../model/errors.js';
 import { type CompileResult, hasFailed, type RunOptions } from '../../model/result.js';
 import { moduleText } from '../../project/generated/module-text.js';
@@ -57,7 +57,7 @@ export async function planApply(
   });
   // An entry runs the files on disk, unless they are among these.
   for (const { file, code } of files.filter(({ wasEdited }) => wasEdited)) project.edited.set(file, code);
-  const compilation = await compileProject(project, {
+  const compilation = await new PackageAnalyzer().compile(project, {
     ...options,
     assumeWired: true,
     defers: true,

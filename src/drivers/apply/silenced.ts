@@ -1,5 +1,5 @@
 // A build may drop the comments that turn a rule off. With no source map, only the sources can say what those covered.
-import { analyzeProject } from '../../compiler/index.js';
+import { PackageAnalyzer } from '../../compiler/index.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
 import { UserError } from '../../model/errors.js';
 import type { RunOptions } from '../../model/result.js';
@@ -18,7 +18,7 @@ export async function silencedInSources(
   { strict }: RunOptions,
 ): Promise<(finding: Diagnostic) => boolean> {
   const keysIn = async (project: Project): Promise<Set<string>> =>
-    new Set((await analyzeProject(project, { strict, assumeWired: true })).diagnostics.map(keyOf));
+    new Set((await new PackageAnalyzer().analyze(project, { strict, assumeWired: true })).diagnostics.map(keyOf));
   try {
     const project = new Project(settings);
     const bare = project.draft();

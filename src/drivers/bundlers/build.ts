@@ -4,7 +4,7 @@ import type MagicString from 'magic-string';
 import { packageName, REPLACED, replacedBy } from '../../adapters/index.js';
 import { everyNeed, importableModules } from '../../project/generated/stand-ins.js';
 import type { Modules } from '../../compiler/5-emit/index.js';
-import { type Compilation, compileProject, replanFile } from '../../compiler/index.js';
+import { type Compilation, type PackageAnalyzer, replanFile } from '../../compiler/index.js';
 import type { FilePlan } from '../../model/plan.js';
 import type { RunOptions } from '../../model/result.js';
 import { inMemoryTexts } from '../../project/generated/module-text.js';
@@ -44,9 +44,9 @@ export class PluginBuild {
     this.plans = new Map(compilation.plan.files.map(plan => [plan.file, plan]));
   }
 
-  static async start(project: Project, options: RunOptions): Promise<PluginBuild> {
+  static async start(analyzer: PackageAnalyzer, project: Project, options: RunOptions): Promise<PluginBuild> {
     const all = { ...options, assumeWired: true, defers: true };
-    return new PluginBuild(project, await compileProject(project, all), all);
+    return new PluginBuild(project, await analyzer.compile(project, all), all);
   }
 
   /** What should answer an import, whether of the generated folder or of a library that it stands in for. */

@@ -2,8 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { REPLACED } from '../../adapters/index.js';
-import { Evaluator } from '../../compiler/2-evaluate/evaluator.js';
-import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
+import type { PackageAnalyzer } from '../../compiler/index.js';
 import { type Place, UserError } from '../../model/errors.js';
 import type { Location } from '../../model/location.js';
 import type { AskBundler } from '../../project/bundler-answers.js';
@@ -50,7 +49,7 @@ export interface Run {
 
 export class Session {
   private readonly options: Options;
-  private readonly evaluator = new Evaluator({ expectsMore: false });
+  private analyzer: PackageAnalyzer | undefined;
 
   constructor(options: Options) {
     this.options = options;
@@ -68,13 +67,15 @@ export class Session {
     try {
       project = new Project({ ...config, root }, entries?.map(file => fs.realpathSync(file)).filter(isSourceFile));
       await project.resolveWith(resolve);
-      const { PluginBuild } = await import('./build.js');
-      const options: AnalysisOptions = {
+      const [{ PluginBuild }, { PackageAnalyzer }] = await Promise.all([
+        import('./build.js'),
+        import('../../compiler/index.js'),
+      ]);
+      const lazyConstants = editsEveryFile ? 'any-file' : 'own-file';
+      const build = await PluginBuild.start((this.analyzer ??= new PackageAnalyzer()), project, {
         strict,
-        lazyConstants: editsEveryFile ? 'any-file' : 'own-file',
-        evaluator: this.evaluator,
-      };
-      const build = await PluginBuild.start(project, options);
+        lazyConstants,
+      });
       const { diagnostics, whyEmpty } = build.compilation;
       // A bundler has no level below a warning, so `not-compiled` is one. The config can turn it off.
       const messages = (isError: boolean): Message[] =>

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { SDK_PACKAGES } from '../../adapters/index.js';
-import type { AnalysisOptions } from '../../compiler/2-evaluate/index.js';
+import type { PackageAnalyzer } from '../../compiler/index.js';
 import type { Catalog } from '../../model/catalog.js';
 import { type CompileResult, publicPart, type RunOptions } from '../../model/result.js';
 import { cacheFolder } from '../../project/cache-folder.js';
@@ -27,13 +27,17 @@ interface Stored {
 
 const LIBRARIES = [...Object.values(SDK_PACKAGES), '@modelcontextprotocol/core', 'zod', 'zod-to-json-schema'];
 
-export async function compileCached(project: Project, options: AnalysisOptions): Promise<CompileResult> {
+export async function compileCached(
+  project: Project,
+  options: RunOptions,
+  analyzer?: PackageAnalyzer,
+): Promise<CompileResult> {
   const file = cacheFile(project.root);
   const stored = file && readStored(file);
   if (stored && stored.digest === digestOf(project, options, stored)) return stored.result;
 
   const { compilePackage } = await import('../../compiler/workspace.js');
-  const result = await compilePackage(project, options);
+  const result = await compilePackage(project, options, analyzer);
   if (file && readsOnlySources(result.catalog)) {
     const importers = result.facts.sites.map(site => path.dirname(site.file));
     const loaded = Object.values(result.catalog.packages ?? {})

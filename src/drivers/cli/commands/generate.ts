@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Evaluator } from '../../../compiler/2-evaluate/evaluator.js';
+import type { PackageAnalyzer } from '../../../compiler/index.js';
 import { type CompileResult, hasFailed, type RunOptions } from '../../../model/result.js';
 import { outDirChanges } from '../../../project/generated/out-dir.js';
 import { relativePath } from '../../../project/paths.js';
@@ -22,18 +22,18 @@ export function generate(dir: string, flags: GenerateFlags): Promise<number> {
   return generateProjects(openProjects(dir, flags), flags);
 }
 
-/** A watcher keeps an evaluator for each package. */
+/** A watcher keeps an analyzer for each package. */
 export async function generateProjects(
   projects: Project[],
   { check, strict }: GenerateFlags,
-  evaluatorOf?: (project: Project) => Evaluator,
+  analyzerOf?: (project: Project) => PackageAnalyzer,
 ): Promise<number> {
   let exitCode: number = EXIT.done;
   // A host is written before its guests are compiled, since they read its folder.
   for (const project of await toGenerate(projects, { strict })) {
     const code = await inPackage(project, async () => {
       const result = await withProgress(onProgress =>
-        compileCached(project, { onProgress, strict, evaluator: evaluatorOf?.(project) }),
+        compileCached(project, { onProgress, strict }, analyzerOf?.(project)),
       );
       return update(project, result, check);
     });

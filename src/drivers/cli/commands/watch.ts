@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { watch as watchFiles } from 'chokidar';
-import { Evaluator } from '../../../compiler/2-evaluate/evaluator.js';
+import { PackageAnalyzer } from '../../../compiler/index.js';
 import { cached } from '../../../program/cached.js';
 import { isInside, SOURCE_EXTENSION } from '../../../project/paths.js';
 import { type Project, realFolder } from '../../../project/project.js';
@@ -17,9 +17,9 @@ export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
   let isRunning = false;
   let isStale = false;
   let timer: NodeJS.Timeout | undefined;
-  const evaluators = new Map<string, Evaluator>();
-  const evaluatorOf = (project: Project): Evaluator =>
-    cached(evaluators, project.root, () => new Evaluator({ expectsMore: true }));
+  const analyzers = new Map<string, PackageAnalyzer>();
+  const analyzerOf = (project: Project): PackageAnalyzer =>
+    cached(analyzers, project.root, () => new PackageAnalyzer({ expectsMore: true }));
 
   const isHidden = (file: string): boolean =>
     isInside(root, file) &&
@@ -37,7 +37,7 @@ export async function watch(dir: string, flags: GenerateFlags): Promise<never> {
     try {
       projects = openProjects(root, flags);
       outDirs = projects.map(({ outDir }) => outDir);
-      await generateProjects(projects, flags, evaluatorOf);
+      await generateProjects(projects, flags, analyzerOf);
     } catch (error) {
       reportFailure(error);
     }
