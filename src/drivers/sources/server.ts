@@ -18,7 +18,7 @@ import { loadConfig } from '../../project/config.js';
 import { isFile } from '../../project/paths.js';
 import type { SourceFlags } from '../cli/usage/entries.js';
 import type { Part, Reading } from './reading.js';
-import { type Target, type Way, waysToCommand, waysToUrl } from './transports.js';
+import { type Target, type Route, routesToCommand, routesToUrl } from './transports.js';
 
 /** The client's own schemas would refuse a whole list for one bad tool, which is for the rules to report. */
 const AS_SENT: StandardSchemaV1<JsonObject> = {
@@ -27,17 +27,17 @@ const AS_SENT: StandardSchemaV1<JsonObject> = {
 
 export async function askServer(root: string, flags: SourceFlags, { onProgress }: RunOptions): Promise<Reading> {
   const target =
-    flags.url === undefined ? waysToCommand(flags.server!, root, flags.env) : waysToUrl(flags.url, flags.header);
+    flags.url === undefined ? routesToCommand(flags.server!, root, flags.env) : routesToUrl(flags.url, flags.header);
   // A command such as `npx` may have to install the server first.
   const seconds = Math.ceil(loadConfig(root).evaluationSeconds * 3);
   onProgress?.(`Asking ${target.label}`);
-  const listing = await firstListing(target.ways, 'capable', seconds).catch((error: unknown) => {
+  const listing = await firstListing(target.routes, 'capable', seconds).catch((error: unknown) => {
     throw new UserError(target.explain(error));
   });
   const { tools: failure } = listing.failures;
   if (failure !== undefined && listing.tools.length === 0)
     throw new UserError(target.explain(new Error(`its tools/list failed: ${failure}`)));
-  const plain = await firstListing(target.ways, 'plain', seconds).catch(() => listing);
+  const plain = await firstListing(target.routes, 'plain', seconds).catch(() => listing);
   const contract = contractOf(listing, plain, target);
   const locate = isFile(path.join(root, 'package.json')) ? await locatorIn(root, contract) : undefined;
   return { root, parts: [{ contract, root, locate, label: target.label }] };
@@ -64,14 +64,14 @@ async function locatorIn(root: string, contract: Contract): Promise<Part['locate
   }
 }
 
-/** The error is that of the first way, which most servers take. */
-async function firstListing(ways: Way[], kind: ClientKind, seconds: number): Promise<Listing> {
+/** The error is that of the first route, which most servers take. */
+async function firstListing(routes: Route[], kind: ClientKind, seconds: number): Promise<Listing> {
   const signal = AbortSignal.timeout(seconds * 1000);
   const errors: unknown[] = [];
-  for (const way of ways) {
-    if (errors.length > 0 && !way.mayCure(errors[0])) continue;
+  for (const route of routes) {
+    if (errors.length > 0 && !route.mayCure(errors[0])) continue;
     try {
-      return await listingOver(way, kind, signal);
+      return await listingOver(route, kind, signal);
     } catch (error) {
       if (signal.aborted) throw new Error(`it gave no list within ${seconds} s`, { cause: error });
       errors.push(error);
@@ -80,9 +80,9 @@ async function firstListing(ways: Way[], kind: ClientKind, seconds: number): Pro
   throw errors[0];
 }
 
-async function listingOver(way: Way, kind: ClientKind, signal: AbortSignal): Promise<Listing> {
-  const transport = way.open();
-  const client = new Client(CLIENT_INFO, { capabilities: CLIENTS[kind], versionNegotiation: { mode: way.era } });
+async function listingOver(route: Route, kind: ClientKind, signal: AbortSignal): Promise<Listing> {
+  const transport = route.open();
+  const client = new Client(CLIENT_INFO, { capabilities: CLIENTS[kind], versionNegotiation: { mode: route.era } });
   if (kind === 'capable') client.setRequestHandler('roots/list', () => ({ roots: [] }));
   // The signal is the one time limit.
   const options = { signal, timeout: 2 ** 31 - 1 };

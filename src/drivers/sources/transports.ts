@@ -1,4 +1,4 @@
-// The ways to reach the server of `--server` or `--url`, and the words for failing to.
+// The routes to reach the server of `--server` or `--url`, and the words for failing to.
 import {
   SSEClientTransport,
   StreamableHTTPClientTransport,
@@ -9,17 +9,17 @@ import { STATELESS_REVISION } from '../../compiler/2-evaluate/conversation.js';
 import { messageOf, UserError } from '../../model/errors.js';
 import { CommandTransport } from './command-transport.js';
 
-export interface Way {
+export interface Route {
   era: VersionNegotiationMode;
   open(): Transport;
-  /** Whether it is worth trying after the first way has failed with this error. */
+  /** Whether it is worth trying after the first route has failed with this error. */
   mayCure(error: unknown): boolean;
 }
 
 export interface Target {
   /** Names the server in output, without what may be secret. */
   label: string;
-  ways: Way[];
+  routes: Route[];
   redact: (text: string) => string;
   explain(error: unknown): string;
 }
@@ -29,7 +29,7 @@ const MESSAGE_CHARACTERS = 600;
 const MODERN = { pin: STATELESS_REVISION };
 
 /** The command gets the user's whole environment, as it would in a shell. */
-export function waysToCommand(line: string, cwd: string, variables: Record<string, string> = {}): Target {
+export function routesToCommand(line: string, cwd: string, variables: Record<string, string> = {}): Target {
   if (line.trim() === '') throw new UserError('--server is empty. Give it the command that starts the server.');
   let first: CommandTransport | undefined;
   const open = (): Transport => {
@@ -40,7 +40,7 @@ export function waysToCommand(line: string, cwd: string, variables: Record<strin
   return {
     label: 'the server',
     // A server of the earlier era may ignore a request that comes before `initialize`, or stop at it.
-    ways: [
+    routes: [
       { era: 'legacy', open, mayCure: () => true },
       { era: MODERN, open, mayCure: error => typeof (error as { code?: unknown }).code === 'number' },
     ],
@@ -55,7 +55,7 @@ export function waysToCommand(line: string, cwd: string, variables: Record<strin
   };
 }
 
-export function waysToUrl(address: string, headerLines: string[] = []): Target {
+export function routesToUrl(address: string, headerLines: string[] = []): Target {
   const url = URL.parse(address);
   if (!url || !['http:', 'https:'].includes(url.protocol))
     throw new UserError('--url must be an address that starts with http:// or https://.');
@@ -72,7 +72,7 @@ export function waysToUrl(address: string, headerLines: string[] = []): Target {
   const open = (): Transport => new StreamableHTTPClientTransport(url, options);
   return {
     label,
-    ways: [
+    routes: [
       { era: 'legacy', open, mayCure: () => true },
       { era: MODERN, open, mayCure: error => ![401, 403].includes(statusOf(error) as number) },
       {

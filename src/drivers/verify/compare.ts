@@ -127,7 +127,7 @@ function kindOf(
   mayBeConfigured = false,
 ): Difference['kind'] {
   if (mayBeConfigured && isSame(compiled, off)) return 'configured';
-  // Where only one of the two varies, the build has frozen a value or unsettled one.
+  // Where only one of the two varies, the build has frozen a value or made one vary.
   const compiledVaries = !isSame(compiled, compiledAgain);
   return compiledVaries && (mayBeConfigured || !isSame(plain, plainAgain)) ? 'varies' : 'real';
 }

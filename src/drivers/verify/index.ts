@@ -62,9 +62,9 @@ export async function verifyFolder(
 ): Promise<Verification> {
   const folderName = relativePath(root, folder) || '.';
   const config = loadConfig(root);
-  const settled = named.map(entry => config.entries.find(known => covers(known, entry)) ?? entry);
-  const entries = runnableOf(named.length > 0 ? settled : config.entries, root, folderName);
-  const variants = await variantsOf(root, folder, [...new Set([...config.entries, ...settled])], options);
+  const completed = named.map(entry => config.entries.find(known => covers(known, entry)) ?? entry);
+  const entries = runnableOf(named.length > 0 ? completed : config.entries, root, folderName);
+  const variants = await variantsOf(root, folder, [...new Set([...config.entries, ...completed])], options);
   const launchers = entries.map(({ file }) => path.dirname(path.resolve(root, file))).filter(own => own !== root);
   const copy = new Copy(root, [folder, ...launchers]);
   const forget = onExit(() => copy.remove());

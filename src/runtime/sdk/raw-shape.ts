@@ -12,7 +12,7 @@ interface TakenShape extends Fields {
   line: Line;
   copy: Shape;
   isZod4: boolean;
-  /** Whether its JSON has been asked for, which has settled what zod reads late inside these fields. */
+  /** Whether its JSON has been asked for, which has fixed what zod reads late inside these fields. */
   wasRead?: boolean;
 }
 

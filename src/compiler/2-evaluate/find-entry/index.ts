@@ -33,7 +33,10 @@ export async function findEntries(programs: Entry[], search: Search): Promise<En
   const failed: Attempt[] = [];
   for (const program of programs) {
     const { args, env } = search.given;
-    const attempt = await settle({ ...program, args: args.length > 0 ? args : program.args, env }, search);
+    const attempt = await withInventedSettings(
+      { ...program, args: args.length > 0 ? args : program.args, env },
+      search,
+    );
     if (hasListed(attempt)) return [attempt.entry, ...(await withCredentials(attempt, search))];
     failed.push(attempt);
   }
@@ -53,7 +56,7 @@ async function attemptAt(entry: Entry, { project, overlay, onProgress }: Search)
 }
 
 /** Keeps each change that gets the program further, and drops one that makes no difference. */
-async function settle(first: Entry, search: Search): Promise<Attempt> {
+async function withInventedSettings(first: Entry, search: Search): Promise<Attempt> {
   const tried = new Set([JSON.stringify(first)]);
   let best = await attemptAt(first, search);
   while (!hasListed(best) && tried.size < MOST_ATTEMPTS) {

@@ -37,12 +37,12 @@ export function findLate(sites: Sites, { registrations, gaps = [] }: Catalog): M
     const candidates = own.filter(one => one.presence !== 'absent' && isLate(one));
     // One that comes in time installs the handlers for all others on its server. So may one whose server is unknown.
     const timely = candidates.length > 0 ? own.filter(one => !isLate(one)).map(serversOf) : [];
-    const settled = new Set(timely.flat());
+    const announced = new Set(timely.flat());
     for (const candidate of timely.some(servers => servers.length === 0) ? [] : candidates) {
       const servers = serversOf(candidate);
-      const isFirst = servers.length > 0 && servers.every(one => !settled.has(one) && lacks(sites, one, capability));
+      const isFirst = servers.length > 0 && servers.every(one => !announced.has(one) && lacks(sites, one, capability));
       if (isFirst) late.set(candidate, latenessOf(sites.trails(sites.of(candidate))[0]!)!);
-      for (const server of servers) settled.add(server);
+      for (const server of servers) announced.add(server);
     }
   }
   return late;
