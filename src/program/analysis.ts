@@ -8,7 +8,7 @@ import { Members } from './members.js';
 import { Sources } from './sources.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
-import { callOf, type FunctionNode, walkValues } from './syntax.js';
+import { callOf, type FunctionNode, hasNode } from './syntax.js';
 import { ts } from './typescript.js';
 
 /** The questions that can be asked of a project's code, with their answers kept. */
@@ -35,11 +35,9 @@ export class Analysis {
 
   /** A direct `eval` can reach every variable of its file. */
   callsEval(source: ts.SourceFile): boolean {
-    return cached(this.evals, source, () => {
-      let isFound = false;
-      walkValues(source, node => void (isFound ||= ts.isIdentifier(node) && node.text === 'eval' && !!callOf(node)));
-      return isFound;
-    });
+    return cached(this.evals, source, () =>
+      hasNode(source, node => ts.isIdentifier(node) && node.text === 'eval' && !!callOf(node)),
+    );
   }
 
   /** The project's own functions that a call of a library's method may run: overrides, patches and wrappers. */

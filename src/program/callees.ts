@@ -8,6 +8,7 @@ import {
   contains,
   findProperty,
   type FunctionNode,
+  hasNode,
   isAccess,
   isFunction,
   isWritten,
@@ -251,8 +252,7 @@ function isDiscarded(call: ts.CallExpression): boolean {
 }
 
 function isMethodWithThis(node: ts.Node): boolean {
-  let isFound = false;
-  if (isFunction(node) && !ts.isArrowFunction(node))
-    walkValues(node, inner => !(isFound ||= inner.kind === ts.SyntaxKind.ThisKeyword));
-  return isFound;
+  return (
+    isFunction(node) && !ts.isArrowFunction(node) && hasNode(node, ({ kind }) => kind === ts.SyntaxKind.ThisKeyword)
+  );
 }

@@ -7,6 +7,7 @@ import {
   alternativesOf,
   callOf,
   contains,
+  dottedName,
   enclosingFunction,
   type FunctionNode,
   hasModifier,
@@ -16,11 +17,11 @@ import {
   isOperator,
   keyText,
   rewrap,
+  runtimeParameters,
   unwrap,
   walkValues,
 } from './syntax.js';
 import { ts } from './typescript.js';
-import { parametersOf } from './writes.js';
 
 export interface Call {
   node: ts.CallExpression | ts.NewExpression;
@@ -157,7 +158,7 @@ export class Callers {
       const callees = this.analysis.callees.likelyOf(method);
       result.isComplete &&= callees.length > 0;
       for (const callee of callees) {
-        const parameter = parametersOf(callee)[call.arguments.indexOf(node)];
+        const parameter = runtimeParameters(callee)[call.arguments.indexOf(node)];
         if (parameter) followVariable(parameter, { ...trail, via: [...trail.via, { callee, node: call }] });
         else result.isComplete = false;
       }
@@ -219,7 +220,7 @@ export class Callers {
   private mayCall(access: ts.AccessExpression, target: ts.Node): boolean {
     const { parent: call } = rewrap(access);
     if (ts.isCallExpression(call) && call.expression === rewrap(access) && isFunction(target)) {
-      const parameters = parametersOf(target);
+      const parameters = runtimeParameters(target);
       if (call.arguments.length > parameters.length && !parameters.at(-1)?.dotDotDotToken) return false;
     }
     return this.mayRead(access, target);
@@ -234,7 +235,7 @@ export class Callers {
     const initializer = meaning && initializerOf(meaning.node);
     const value = initializer ? unwrap(initializer) : receiver;
     if (ts.isArrayLiteralExpression(value)) return false;
-    if (ts.isNewExpression(value) && /^(Weak)?(Map|Set)$/.test(value.expression.getText())) return false;
+    if (ts.isNewExpression(value) && /^(Weak)?(Map|Set)$/.test(dottedName(value.expression) ?? '')) return false;
     const owner = ts.isClassElement(target) ? target.parent : rewrap(target).parent.parent;
     if (!ts.isClassLike(owner)) return true;
     const built = ts.isNewExpression(value) ? program.declarationOf(value.expression) : undefined;

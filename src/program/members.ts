@@ -66,9 +66,9 @@ export class Members {
 }
 
 /** A file that only happens to hold one of the words must not stop the build, so one that cannot be parsed is left out. */
-export function filesMentioning(program: Program, words: string[]): string[] {
+export function filesMentioning(program: Program, words: string[], files = program.project.graph): string[] {
   const { project } = program;
-  return project.graph.filter(file => {
+  return files.filter(file => {
     try {
       return words.some(word => project.read(file).includes(word)) && !!program.source(file);
     } catch (error) {

@@ -9,12 +9,12 @@ import {
   findProperty,
   type FunctionNode,
   isAccess,
-  isIterating,
+  iteratedBy,
   keyText,
   literalText,
+  parameterIndex,
   propertyValue,
   returnedExpressions,
-  rewrap,
   unwrap,
 } from './syntax.js';
 import { ts } from './typescript.js';
@@ -22,17 +22,6 @@ import { ts } from './typescript.js';
 /** Stands in a path for any element of an array, or any value of an object. */
 const ANY = '*';
 const MAX_PATH = 8;
-
-/** The array whose `forEach` or `map` calls this function. */
-export function iteratedBy(callback: FunctionNode): ts.Expression | undefined {
-  const { parent: call } = rewrap(callback);
-  const callee = ts.isCallExpression(call) ? unwrap(call.expression) : undefined;
-  return callee && isIterating(callee) ? callee.expression : undefined;
-}
-
-export function parameterIndex(parameter: ts.ParameterDeclaration): number {
-  return parameter.parent.parameters.filter(other => other.name.getText() !== 'this').indexOf(parameter);
-}
 
 /** The expressions that may give `start` its value, or the value of its property `key`. */
 export function originsOf(

@@ -13,9 +13,9 @@ import {
   isFunction,
   isPlainFunction,
   keyText,
+  parameterIndex,
   propertyValue,
   returnedExpressions,
-  runtimeParameters,
   unwrap,
 } from './syntax.js';
 import { ts } from './typescript.js';
@@ -74,7 +74,7 @@ export class Sources {
   /** The arguments of the direct calls of a parameter's function. */
   givenTo(parameter: ts.ParameterDeclaration): ts.Expression[] {
     const owner = parameter.parent as FunctionNode;
-    const index = runtimeParameters(owner).indexOf(parameter);
+    const index = parameterIndex(parameter);
     return this.analysis.callers.direct(owner).calls.flatMap(call => call.arguments[index] ?? []);
   }
 

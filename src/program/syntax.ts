@@ -21,6 +21,10 @@ export function runtimeParameters({ parameters }: FunctionNode): ts.ParameterDec
   return parameters.filter(({ name }) => keyText(name) !== 'this');
 }
 
+export function parameterIndex(parameter: ts.ParameterDeclaration): number {
+  return runtimeParameters(parameter.parent as FunctionNode).indexOf(parameter);
+}
+
 /** The call, if the expression is what it calls. */
 export function callOf(callee: ts.Node): ts.CallExpression | undefined {
   const whole = rewrap(callee);
@@ -102,6 +106,14 @@ export function accessedName(node: ts.Node): string | undefined {
   return ts.isElementAccessExpression(node) ? literalText(node.argumentExpression) : undefined;
 }
 
+/** A name with the members that are read from it, such as `process.env`, however that is spelled. */
+export function dottedName(expression: ts.Expression): string | undefined {
+  const node = unwrap(expression);
+  if (!isAccess(node)) return ts.isIdentifier(node) ? node.text : undefined;
+  const [owner, name] = [dottedName(node.expression), accessedName(node)];
+  return owner === undefined || name === undefined ? undefined : `${owner}.${name}`;
+}
+
 export function literalText(node: ts.Expression | undefined): string | undefined {
   const inner = node && unwrap(node);
   return inner && ts.isStringLiteralLike(inner) ? inner.text : undefined;
@@ -154,6 +166,17 @@ export function walkValues(root: ts.Node, visit: (node: ts.Node) => boolean | vo
     node.forEachChild(child => void children.push(child));
     while (children.length > 0) pending.push(children.pop()!);
   }
+}
+
+/** Whether a node that exists at run time passes the test. The children of one that `isSkipped` are not tried. */
+export function hasNode(
+  root: ts.Node,
+  test: (node: ts.Node) => boolean,
+  isSkipped?: (node: ts.Node) => boolean,
+): boolean {
+  let isFound = false;
+  walkValues(root, node => !(isFound ||= test(node)) && !isSkipped?.(node));
+  return isFound;
 }
 
 /** Whether the node is an identifier that reads or writes a variable, as opposed to naming something. */
@@ -220,4 +243,11 @@ export function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Express
 /** Whether it names a method of arrays that calls its callback for each element. */
 export function isIterating(callee: ts.Node): callee is Access {
   return /^(forEach|map|flatMap)$/.test(accessedName(callee) ?? '');
+}
+
+/** The array whose `forEach` or `map` calls this function. */
+export function iteratedBy(callback: FunctionNode): ts.Expression | undefined {
+  const { parent: call } = rewrap(callback);
+  const callee = ts.isCallExpression(call) ? unwrap(call.expression) : undefined;
+  return callee && isIterating(callee) ? callee.expression : undefined;
 }

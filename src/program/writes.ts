@@ -2,6 +2,7 @@
 import { initializerOf, type Program } from './program.js';
 import {
   accessedName,
+  dottedName,
   type FunctionNode,
   isAccess,
   isAssignment,
@@ -37,10 +38,6 @@ export function functionNamedBy(program: Program, name: ts.Expression): Function
   return value && isFunction(value) ? value : undefined;
 }
 
-export function parametersOf(owner: FunctionNode): ts.ParameterDeclaration[] {
-  return owner.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this');
-}
-
 /** The change that the code around an expression makes to its value, with no help from other functions. */
 export function writeAt(start: ts.Node): Write | undefined {
   const { node, path } = readThrough(start);
@@ -55,12 +52,14 @@ export function writeAt(start: ts.Node): Write | undefined {
   }
   if (!ts.isCallExpression(parent)) return undefined;
   if (parent.expression !== node) {
-    return parent.arguments[0] === node && isMutator(parent.expression.getText()) ? { node: parent, path } : undefined;
+    return parent.arguments[0] === node && isMutator(dottedName(parent.expression) ?? '')
+      ? { node: parent, path }
+      : undefined;
   }
   const method = path.at(-1) ?? '';
   const isInPlace =
     /^(sort|reverse)$/.test(method) ||
-    (method === 'register' && /registry/i.test(parent.arguments[0]?.getText() ?? ''));
+    (method === 'register' && !!parent.arguments[0] && /registry/i.test(dottedName(parent.arguments[0]) ?? ''));
   const changes = MUTATING_METHOD.test(method) || (isInPlace && ts.isExpressionStatement(parent.parent));
   return changes ? { node: parent, path: path.slice(0, -1) } : undefined;
 }

@@ -23,7 +23,7 @@ export interface FileSets {
 }
 
 /** A cheap sign that a file has to do with an MCP server. It only narrows a choice; the compiler decides. */
-export const MENTIONS_SERVER = new RegExp(SERVER_WORDS.join('|'));
+export const SERVER_WORD = new RegExp(SERVER_WORDS.join('|'));
 
 /** A compiler or a bundler ends its output so. */
 const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=\S+\s*$(?![^])/m;
@@ -75,7 +75,7 @@ export function withoutSidelines(project: Project, all: string[]): string[] {
   const { root, config } = project;
   const sidelines = new Set(files.filter(file => isSideline(project.relative(file))));
   if (sidelines.size === 0) return files;
-  const hasServer = files.some(file => !sidelines.has(file) && MENTIONS_SERVER.test(project.read(file)));
+  const hasServer = files.some(file => !sidelines.has(file) && project.mentions(file, SERVER_WORD));
   if (!hasServer && !isWorkspaceRoot(root)) return files;
   const { bin, main, exports } = manifestIn(root);
   const run = [

@@ -1,6 +1,6 @@
-// What a file imports. Every file of a project passes through here, so it uses a native parser and mostly no tree.
+// What a file imports and mentions. Every file of a project passes through here, so it uses a native parser and mostly no tree.
 import path from 'node:path';
-import { type Argument, type ParseResult, parseSync, Visitor } from 'oxc-parser';
+import { type Argument, type ParseResult, parseSync, Visitor, type VisitorObject } from 'oxc-parser';
 import { LIMITS, MEGABYTE } from '../model/limits.js';
 import { isTypeScript } from './paths.js';
 
@@ -38,16 +38,50 @@ export function importsOf(file: string, text: string): FileImports {
   return parsed.get(file)!.result;
 }
 
-function parse(file: string, text: string): FileImports {
-  if (text.length > LIMITS.sourceFileMegabytes * MEGABYTE || isTooDeep(text))
-    return { imports: [], computed: [ANY_PATH], hasModuleSyntax: true };
+/** Whether a name in the code, or a string of one word, matches. Comments and sentences do not count. */
+export function mentions(file: string, text: string, pattern: RegExp): boolean {
+  if (!pattern.test(text)) return false;
+  if (importsOf(file, text).imports.some(({ specifier }) => pattern.test(specifier))) return true;
+  const result = parseNatively(file, text);
+  // What cannot be read may mention anything.
+  if (!result || hasStoppedParser(result)) return true;
+  let isFound = false;
+  const isWhole = visit(result, {
+    Identifier: ({ name }) => void (isFound ||= pattern.test(name)),
+    Literal: ({ value }) => void (isFound ||= typeof value === 'string' && !/\s/.test(value) && pattern.test(value)),
+  });
+  return isFound || !isWhole;
+}
+
+function parseNatively(file: string, text: string): ParseResult | undefined {
+  if (text.length > LIMITS.sourceFileMegabytes * MEGABYTE || isTooDeep(text)) return undefined;
   const lang = isTypeScript(file) ? (file.endsWith('x') ? 'tsx' : 'ts') : 'jsx';
-  const result = parseSync(path.basename(file), text, { lang, sourceType: 'unambiguous', preserveParens: false });
+  return parseSync(path.basename(file), text, { lang, sourceType: 'unambiguous', preserveParens: false });
+}
+
+function hasStoppedParser(result: ParseResult): boolean {
+  return result.errors.length > 0 && result.program.body.length === 0;
+}
+
+/** False where the tree is too deep to visit. */
+function visit({ program }: ParseResult, visitor: VisitorObject): boolean {
+  try {
+    new Visitor(visitor).visit(program);
+    return true;
+  } catch (error) {
+    if (error instanceof RangeError) return false;
+    throw error;
+  }
+}
+
+function parse(file: string, text: string): FileImports {
+  const result = parseNatively(file, text);
+  if (!result) return { imports: [], computed: [ANY_PATH], hasModuleSyntax: true };
   const found = declaredImports(result);
   const computed: ComputedImport[] = [];
   if (result.module.dynamicImports.length > 0 || MAY_NEED_TREE.test(text)) visitCalls(result, found, computed);
   // After a syntax error that stops the parser, the rest of the file may import anything.
-  if (result.errors.length > 0 && result.program.body.length === 0) computed.push(ANY_PATH);
+  if (hasStoppedParser(result)) computed.push(ANY_PATH);
   return {
     imports: found.sort((a, b) => a.start - b.start).map(({ specifier, kind }) => ({ specifier, kind })),
     computed,
@@ -80,14 +114,14 @@ function declaredImports({ module }: ParseResult): Found[] {
   return [...found.values()];
 }
 
-function visitCalls({ program }: ParseResult, found: Found[], computed: ComputedImport[]): void {
+function visitCalls(result: ParseResult, found: Found[], computed: ComputedImport[]): void {
   const requires = new Set(['require']);
   const add = (argument: Argument, kind: Import['kind']): void => {
     const [prefix = '', ...rest] = piecesOf(argument);
     if (rest.length === 0) found.push({ specifier: prefix, kind, start: argument.start });
     else computed.push({ prefix, suffix: rest.at(-1)! });
   };
-  const visitor = new Visitor({
+  const isWhole = visit(result, {
     ImportExpression: ({ source }) => add(source, 'dynamic'),
     TSExternalModuleReference: ({ expression }) => add(expression, 'require'),
     ExportNamedDeclaration({ source, specifiers }) {
@@ -103,12 +137,7 @@ function visitCalls({ program }: ParseResult, found: Found[], computed: Computed
         computed.push(ANY_PATH);
     },
   });
-  try {
-    visitor.visit(program);
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    computed.push(ANY_PATH);
-  }
+  if (!isWhole) computed.push(ANY_PATH);
 }
 
 function nameOf(node: Argument): string | undefined {

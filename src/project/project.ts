@@ -7,6 +7,7 @@ import { packageSettings } from './config-file.js';
 import { defaultOutDir } from './generated/default-out-dir.js';
 import { isGeneratedText } from './generated/names.js';
 import { GitIgnore } from './git-ignore.js';
+import { mentions } from './imports.js';
 import { readJsonFile } from './json-file.js';
 import { listSources } from './list-sources.js';
 import { ModuleGraph } from './module-graph.js';
@@ -21,7 +22,7 @@ import {
 } from './packages.js';
 import { findUp, isFile, isInside, isSourceFile, isTypeScript, relativePath } from './paths.js';
 import { Resolver, type Target } from './resolve.js';
-import { type FileSets, fileSets, MENTIONS_SERVER, withoutSidelines } from './file-sets.js';
+import { type FileSets, fileSets, SERVER_WORD, withoutSidelines } from './file-sets.js';
 import { readTextFile, type TextFile } from './text-file.js';
 import { type Tsconfig, Tsconfigs } from './tsconfig.js';
 
@@ -91,7 +92,7 @@ export class Project {
       ...(output || this.config.include ? listed : withoutSidelines(this, listed)),
       ...(entryPoints ?? []),
     ];
-    const server = this.startingFiles.find(file => isFile(file) && MENTIONS_SERVER.test(this.read(file)));
+    const server = this.startingFiles.find(file => isFile(file) && this.mentions(file, SERVER_WORD));
     this.tsconfig = (server && this.tsconfigs.building(server)) || this.tsconfigs.own[0];
     const outDir = this.config.outDir?.replaceAll('\\', '/');
     this.outDir = path.resolve(
@@ -188,6 +189,10 @@ export class Project {
 
   specifiers(file: string): string[] {
     return this.modules.parsed(this, file).imports.map(({ specifier }) => specifier);
+  }
+
+  mentions(file: string, pattern: RegExp): boolean {
+    return mentions(file, this.read(file), pattern);
   }
 
   /** The sources that a file imports, under any condition, with those that fit a computed relative path. */

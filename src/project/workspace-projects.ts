@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../model/errors.js';
 import { CONFIG_FILE, type Entry, loadConfig } from './config.js';
 import { packageSettings } from './config-file.js';
-import { MENTIONS_SERVER } from './file-sets.js';
+import { SERVER_WORD } from './file-sets.js';
 import { isSideline, pathMatcher } from './list-sources.js';
 import { dependencyNames, manifestIn } from './manifests.js';
 import { isFile, isInside, relativePath } from './paths.js';
@@ -52,13 +52,12 @@ function candidate(root: string, folder: string, entries: Entry[], open: Open): 
 
 /** Generous, since the compiler has the last word. A package that only starts another's server is left out. */
 function mayHaveTools(project: Project): boolean {
-  const mentions = (pattern: RegExp) => (file: string) => pattern.test(project.read(file));
-  const servers = project.sources.filter(mentions(MENTIONS_SERVER));
+  const hasServer = (file: string): boolean => project.mentions(file, SERVER_WORD);
+  if (project.editable.some(file => hasServer(file) || project.importsOwnFolder(file))) return true;
   const own = new Set(project.editable);
-  if (servers.some(file => own.has(file)) || project.editable.some(file => project.importsOwnFolder(file))) return true;
-  if (servers.length === 0) return false;
+  if (!project.sources.some(file => !own.has(file) && hasServer(file))) return false;
   const linked = new Set(project.editable.flatMap(file => project.imports(file)).filter(file => !own.has(file)));
-  return linked.size > 1 || project.editable.some(mentions(MAY_DEFINE_TOOLS));
+  return linked.size > 1 || project.editable.some(file => project.mentions(file, MAY_DEFINE_TOOLS));
 }
 
 /** Packages do not inherit settings, and a cap or a rule must never be ignored in silence. */

@@ -250,3 +250,11 @@ test.each([
   const { project } = open({ 'src/api/main.ts': SERVER, 'src/ui/page.ts': '', ...configs });
   expect(project.relative(project.outDir)).toBe('src/api/mcp-aot');
 });
+
+test.for([
+  ['a comment', '// McpServer registerTool'],
+  ['a sentence', "export const about = 'Built on McpServer and registerTool.';"],
+])('%s that speaks of a server does not make an example a sideline', ([, text]) => {
+  const { project, names } = open({ 'src/about.js': text, 'examples/server.js': SERVER });
+  expect(names(project.sources)).toEqual(['examples/server.js', 'src/about.js']);
+});

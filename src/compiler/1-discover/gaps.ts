@@ -5,9 +5,9 @@ import type { Gap } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import { initializerOf, type Program } from '../../program/program.js';
 import { loopOf, patternOwner } from '../../program/scopes.js';
-import { excerpt, isAccess, rewrap, unwrap } from '../../program/syntax.js';
+import { excerpt, isAccess, rewrap, runtimeParameters, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { functionNamedBy, parametersOf } from '../../program/writes.js';
+import { functionNamedBy } from '../../program/writes.js';
 import { listHandlers } from './list-handlers.js';
 import type { Scan } from './scan.js';
 
@@ -33,7 +33,7 @@ function escapesOf({ program, references }: Analysis, built: ts.Node[]): Gap[] {
     const index = ts.isCallExpression(parent) ? parent.arguments.indexOf(node) : -1;
     const callee = index === -1 ? undefined : (parent as ts.CallExpression).expression;
     const target = callee && functionNamedBy(program, callee);
-    const holder = target ? parametersOf(target)[index] : ts.isVariableDeclaration(parent) ? parent : undefined;
+    const holder = target ? runtimeParameters(target)[index] : ts.isVariableDeclaration(parent) ? parent : undefined;
     if (holder) for (const reference of references.to(holder)) mentions.add(reference);
     else if (callee && isUnknownCode(program, callee, new Set()))
       gaps.push({ code: 'server-escapes', callee: excerpt(callee), at: program.where(parent) });

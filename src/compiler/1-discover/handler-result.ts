@@ -5,12 +5,12 @@ import {
   excerpt,
   findProperty,
   type FunctionNode,
+  hasNode,
   isAccess,
   isFunction,
   keyText,
   returnedExpressions,
   unwrap,
-  walkValues,
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { either } from './slice/conditions.js';
@@ -67,12 +67,7 @@ function unsupported({ program }: Slicer, node: ts.Node): string {
 }
 
 function hasReturn(statement: ts.Statement): boolean {
-  let isFound = false;
-  walkValues(statement, node => {
-    isFound ||= ts.isReturnStatement(node);
-    return !isFound && !isFunction(node);
-  });
-  return isFound;
+  return hasNode(statement, ts.isReturnStatement, isFunction);
 }
 
 /** Undefined where the statements return nothing, as when they throw. */

@@ -5,6 +5,7 @@ import type { Analysis } from '../../program/analysis.js';
 import type { Program } from '../../program/program.js';
 import {
   accessedName,
+  hasNode,
   isAccess,
   isFunction,
   keyText,
@@ -34,10 +35,9 @@ export function listHandlers(program: Program): ts.CallExpression[] {
 /** Whether the code names the member through which the SDK's own handlers can be reached. */
 function reachesHandlers(program: Program, file: string): boolean {
   const { handlers } = SDK_SCHEMA_USES;
-  let isFound = false;
-  if (program.project.read(file).includes(handlers))
-    walkValues(program.source(file), node => void (isFound ||= keyText(node) === handlers));
-  return isFound;
+  return (
+    program.project.read(file).includes(handlers) && hasNode(program.source(file), node => keyText(node) === handlers)
+  );
 }
 
 /**

@@ -1,7 +1,7 @@
 // What the receiver of a method is, as far as its declaration shows.
 import { adaptersOf } from '../../adapters/index.js';
 import { initializerOf, type PackageMeaning, type Program } from '../../program/program.js';
-import { accessedName, contains, isAccess, isFunction, keyText, unwrap } from '../../program/syntax.js';
+import { accessedName, baseOf, contains, isAccess, isFunction, keyText, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { isKnownLibrary } from '../../project/packages.js';
 import { isBundledServer } from './bundled.js';
@@ -10,10 +10,6 @@ import { isBundledServer } from './bundled.js';
 type RootClass = PackageMeaning | ts.ClassLikeDeclaration;
 
 const { SuperKeyword, ThisKeyword } = ts.SyntaxKind;
-
-function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
-  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
-}
 
 function declaredClass(program: Program, name: ts.Expression): ts.ClassLikeDeclaration | undefined {
   const declaration = program.declarationOf(name);

@@ -3,9 +3,8 @@ import type { Collection, Folder } from '../../adapters/adapter.js';
 import type { SlicedSite } from '../../model/slices.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { Program } from '../../program/program.js';
-import { findProperty, type FunctionNode, keyText, literalText } from '../../program/syntax.js';
+import { findProperty, type FunctionNode, keyText, literalText, runtimeParameters } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { parametersOf } from '../../program/writes.js';
 import { bundledIn } from './bundled.js';
 import { pathInFolder } from './file-sites.js';
 import { resultOf } from './handler-result.js';
@@ -120,7 +119,7 @@ function spreadArguments({ program, owners }: Slicer, { form, args }: ServerSite
     return [0, 1, 2].map(() => failure({ kind: 'spread' }));
   const callee = rest.parent as FunctionNode;
   const length = least! - (form.handler === undefined ? 0 : 1);
-  return Array.from({ length }, (_, index) => owners.argument(callee, parametersOf(callee).indexOf(rest) + index));
+  return Array.from({ length }, (_, index) => owners.argument(callee, runtimeParameters(callee).indexOf(rest) + index));
 }
 
 function itemsOf({ of }: Collection, value: string): string {

@@ -10,6 +10,7 @@ import {
   isAccess,
   isFunction,
   keyText,
+  literalText,
   spanOf,
   startOfCode,
   topLevelStatement,
@@ -45,7 +46,7 @@ export function findWiring(analysis: Analysis, scan: Scan): Wiring {
     usesElicitation: scan.uses.some(({ meaning }) => meaning.path.includes('inputRequired')),
     usesHelpers:
       connections.some(([, { kind, isWired }]) => kind !== 'import' && !isWired) ||
-      generatedImports.some(specifier => /precompile(\.\w+)?.$/.test(specifier.getText())),
+      generatedImports.some(specifier => /precompile(\.\w+)?$/.test(literalText(specifier) ?? '')),
     serverFiles,
     ...(lends && (connections.length === 0 ? { isGuest: true } : { lendsTable: true })),
     ...(project.takesGuests && servers.some(isOurs) && { hasGuests: true }),

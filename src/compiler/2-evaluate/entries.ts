@@ -52,7 +52,7 @@ export async function evaluateEntry(project: Project, entry: Entry, overlay: Ove
     recorded: [],
     listed: emptyListing(),
   }));
-  const mayAskOfClient = project.sources.some(file => /clientCapabilities/i.test(project.read(file)));
+  const mayAskOfClient = project.sources.some(file => project.mentions(file, /clientCapabilities/i));
   const plain = mayAskOfClient
     ? await runOnce(project, entry, overlay, { client: 'plain' }).catch(() => undefined)
     : undefined;

@@ -100,7 +100,7 @@ function plan(
   const caching = new CachePlanner(analysis);
 
   const sharings = new Map<string, SharingEdits>();
-  for (const file of sharers.filter(own => deferral.files.has(own) || MAY_BUILD_SCHEMAS.test(project.read(own)))) {
+  for (const file of sharers.filter(own => deferral.files.has(own) || project.mentions(own, MAY_BUILD_SCHEMAS))) {
     const source = program.source(file);
     const { deferred = [], constants = [] } = deferral.files.get(file) ?? {};
     const edits = { deferred, constants, ...withinStack(project.relative(file), () => caching.plan(file, deferred)) };
@@ -121,5 +121,5 @@ function plan(
   return { files, deferred: deferral.json, ...outcomesOf(analysis, sites, sharings, deferral.json, refusalOf) };
 }
 
-/** Text that a file must have to be worth parsing for caches. Any other is left as it is, which is always safe. */
-const MAY_BUILD_SCHEMAS = /\bzod\b|\bz\s*\.|fromJsonSchema|\.(extend|safeExtend|merge|pick|omit|partial)\(/;
+/** What a file must mention to get caches. Any other is left as it is, which is always safe. */
+const MAY_BUILD_SCHEMAS = /\b(zod|z|fromJsonSchema|extend|safeExtend|merge|pick|omit|partial)\b/;

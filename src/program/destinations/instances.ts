@@ -1,6 +1,6 @@
 // A value in a field of one of the project's classes is followed through every instance of that class.
 import type { Analysis } from '../analysis.js';
-import { hasModifier, isFunction, isOperator, keyText, rewrap, walkValues } from '../syntax.js';
+import { baseOf, hasModifier, isFunction, isOperator, keyText, rewrap, walkValues } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { ANY, at, escapes, held, type Step, stored, type Tracked } from './tracked.js';
 
@@ -52,10 +52,6 @@ function instancesOf({ references, program }: Analysis, start: ts.ClassDeclarati
     }
   }
   return instances;
-}
-
-function baseOf({ heritageClauses }: ts.ClassLikeDeclaration): ts.Expression | undefined {
-  return heritageClauses?.find(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
 }
 
 function isDecorated(owner: ts.ClassDeclaration): boolean {

@@ -1,6 +1,5 @@
 // Follows what a registration returns, to the places that remove it, disable it or enable it again.
 import type { Analysis } from '../../../program/analysis.js';
-import { iteratedBy } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import {
   accessedName,
@@ -11,12 +10,14 @@ import {
   isAccess,
   isOperator,
   isWritten,
+  iteratedBy,
   keyText,
   rewrap,
+  runtimeParameters,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, parametersOf } from '../../../program/writes.js';
+import { functionNamedBy } from '../../../program/writes.js';
 
 export interface Switch {
   node: ts.Node;
@@ -47,7 +48,7 @@ export function handleUsesOf({ program, references, members }: Analysis, registr
     const target = isOperator(parent, ts.SyntaxKind.EqualsToken) && parent.right === node ? parent.left : undefined;
     const callee = ts.isCallExpression(parent) ? functionNamedBy(program, parent.expression) : undefined;
     const variable = callee
-      ? parametersOf(callee)[(parent as ts.CallExpression).arguments.indexOf(node)]
+      ? runtimeParameters(callee)[(parent as ts.CallExpression).arguments.indexOf(node)]
       : ts.isVariableDeclaration(parent)
         ? parent
         : target && program.declarationOf(target);

@@ -9,6 +9,7 @@ import {
   accessedName,
   baseOf,
   hasModifier,
+  hasNode,
   isAccess,
   isFunction,
   isOperator,
@@ -162,23 +163,16 @@ function usesItself({ members }: ts.ClassLikeDeclaration): boolean {
   const runsAtOnce = (member: ts.ClassElement): boolean =>
     ts.isClassStaticBlockDeclaration(member) ||
     (ts.isPropertyDeclaration(member) && hasModifier(member, ts.SyntaxKind.StaticKeyword));
-  let isFound = false;
-  for (const member of members.filter(runsAtOnce))
-    walkValues(member, node => {
-      isFound ||= node.kind === ts.SyntaxKind.ThisKeyword;
-    });
-  return isFound;
+  return members.filter(runsAtOnce).some(member => hasNode(member, ({ kind }) => kind === ts.SyntaxKind.ThisKeyword));
 }
 
 /** Whether the class uses itself otherwise than by naming a member, as in `this[name]()` or `mount(this)`. */
 function readsByKey(kind: ts.ClassLikeDeclaration): boolean {
-  let isFound = false;
-  walkValues(kind, node => {
-    if (node.kind !== ts.SyntaxKind.ThisKeyword) return;
+  return hasNode(kind, node => {
+    if (node.kind !== ts.SyntaxKind.ThisKeyword) return false;
     const { parent } = rewrap(node);
     const isBound = ts.isCallExpression(parent) && accessedName(parent.expression) === 'bind';
     const isPattern = ts.isVariableDeclaration(parent) && !ts.isIdentifier(parent.name);
-    isFound ||= accessedName(parent) === undefined && !isBound && !isPattern && !ts.isReturnStatement(parent);
+    return accessedName(parent) === undefined && !isBound && !isPattern && !ts.isReturnStatement(parent);
   });
-  return isFound;
 }

@@ -2,7 +2,6 @@
 import { adaptersOf } from '../../../adapters/index.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cachedRecursively } from '../../../program/cached.js';
-import { iteratedBy } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { loopOf, type Variable, variablesOf } from '../../../program/scopes.js';
 import {
@@ -10,16 +9,19 @@ import {
   enclosingFunction,
   type FunctionNode,
   hasModifier,
+  hasNode,
   implicitBindings,
   isAccess,
   isFunction,
+  iteratedBy,
   keyText,
   rewrap,
+  runtimeParameters,
   unwrap,
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { isMutator, parametersOf, readThrough, setsListener, type Write, writeAt } from '../../../program/writes.js';
+import { isMutator, readThrough, setsListener, type Write, writeAt } from '../../../program/writes.js';
 import { isLogging } from './conditions.js';
 
 type Path = Write['path'];
@@ -135,7 +137,7 @@ export class Changes {
     // A call elsewhere whose result is used is run where that is read.
     if (!isDiscarded(call) && (!declaration || enclosingFunction(declaration) !== enclosingFunction(call))) return [];
     const callee = callees.soleOf(call.expression);
-    const alias = callee && parametersOf(callee)[index];
+    const alias = callee && runtimeParameters(callee)[index];
     if (!callee) return this.byUnknown(call, index, path, declaration);
     const changes = alias ? this.toContent(alias) : [];
     if (changes.length === 0) return alias && !ts.isIdentifier(alias.name) ? this.byPattern(alias, call, path) : [];
@@ -198,10 +200,9 @@ export function isDiscarded(call: ts.Node): boolean {
 
 /** Whether the code has a statement that is none of these changes. */
 function doesMore(code: ts.Node, changes: Change[]): boolean {
-  let isFound = changes.some(({ inner }) => inner) || hasModifier(code, ts.SyntaxKind.AsyncKeyword);
-  walkValues(code, node => {
-    if (!ts.isExpressionStatement(node) || isLogging(node.expression)) return;
-    isFound ||= !changes.some(change => change.node === node.expression);
-  });
-  return isFound;
+  const isOther = (node: ts.Node): boolean =>
+    ts.isExpressionStatement(node) &&
+    !isLogging(node.expression) &&
+    !changes.some(change => change.node === node.expression);
+  return changes.some(({ inner }) => inner) || hasModifier(code, ts.SyntaxKind.AsyncKeyword) || hasNode(code, isOther);
 }

@@ -3,6 +3,7 @@ import { conditionText } from '../../../model/slices.js';
 import { cached } from '../../../program/cached.js';
 import {
   accessedName,
+  dottedName,
   enclosingFunction,
   isAccess,
   isFunction,
@@ -99,7 +100,7 @@ export interface Guard {
 
 function isFatal(statement: ts.Statement | undefined): boolean {
   const call = statement && ts.isExpressionStatement(statement) ? statement.expression : undefined;
-  if (call && ts.isCallExpression(call)) return call.expression.getText() === 'process.exit';
+  if (call && ts.isCallExpression(call)) return dottedName(call.expression) === 'process.exit';
   return !!statement && ts.isThrowStatement(statement);
 }
 

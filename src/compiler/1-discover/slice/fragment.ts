@@ -10,6 +10,7 @@ import type { Meaning, Program } from '../../../program/program.js';
 import {
   accessedName,
   contains,
+  dottedName,
   enclosingFunction,
   excerpt,
   type FunctionNode,
@@ -213,9 +214,9 @@ export class Copier {
     const args: readonly ts.Expression[] = call.arguments ?? [];
     const callee = unwrap(call.expression);
     const method = accessedName(callee) ?? '';
-    if (/^(freeze|seal)$/.test(method) && callee.getText() === `Object.${method}` && args[0])
-      return `__s.use(${this.print(args[0])})`;
-    if (/^Promise\.(resolve|all)$/.test(callee.getText()) && args[0])
+    const name = dottedName(callee);
+    if ((name === 'Object.freeze' || name === 'Object.seal') && args[0]) return `__s.use(${this.print(args[0])})`;
+    if ((name === 'Promise.resolve' || name === 'Promise.all') && args[0])
       return `__s.promised(() => (${this.print(args[0])}), ${method === 'all'})`;
     const body = args[3];
     if (isCompiledAsync(body)) {
@@ -223,7 +224,7 @@ export class Copier {
       return `__s.promised(() => (${callback})(...(${this.print(args[1]!)} ?? [])))`;
     }
     const converter = ts.isCallExpression(call) ? this.linker.converterAt(call) : undefined;
-    const isKept = !!converter || this.isLibraryCall(call) || callee.getText() === 'structuredClone';
+    const isKept = !!converter || this.isLibraryCall(call) || name === 'structuredClone';
     return this.splice(call, child => {
       if (converter && child === call.expression)
         return `__s.converter(${converter.index}, ${this.print(converter.subject)})`;

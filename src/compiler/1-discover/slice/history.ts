@@ -1,8 +1,14 @@
 // Sorts the writes to a variable by when they run, as seen from one mention of it.
 import type { Analysis } from '../../../program/analysis.js';
 import { cached } from '../../../program/cached.js';
-import { iteratedBy } from '../../../program/origins.js';
-import { accessedName, contains, type FunctionNode, isFunction, isOperator } from '../../../program/syntax.js';
+import {
+  accessedName,
+  contains,
+  type FunctionNode,
+  isFunction,
+  isOperator,
+  iteratedBy,
+} from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Gates } from '../reach/gates.js';
 import type { Change } from './changes.js';

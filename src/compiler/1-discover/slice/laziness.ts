@@ -6,16 +6,18 @@ import {
   baseOf,
   calleeName,
   contains,
+  hasNode,
   isFunction,
   isOperator,
   isReference,
   keyText,
   rewrap,
+  runtimeParameters,
   unwrap,
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, parametersOf, writeAt } from '../../../program/writes.js';
+import { functionNamedBy, writeAt } from '../../../program/writes.js';
 import type { Changes } from './changes.js';
 
 export class Laziness {
@@ -67,7 +69,7 @@ export class Laziness {
     const callee = ts.isNewExpression(call)
       ? this.constructorOf(declaration)
       : functionNamedBy(program, call.expression);
-    const parameter = callee && parametersOf(callee)[index];
+    const parameter = callee && runtimeParameters(callee)[index];
     return !!parameter && !parameter.initializer && this.isDeferred(parameter);
   }
 
@@ -93,7 +95,7 @@ export class Laziness {
     const { program } = this.analysis;
     const callee = functionNamedBy(program, call.expression);
     const parameter =
-      callee && parametersOf(callee)[call.arguments.findIndex(given => program.declarationOf(given) === variable)];
+      callee && runtimeParameters(callee)[call.arguments.findIndex(given => program.declarationOf(given) === variable)];
     return !!parameter && this.writes.to(parameter).some(({ isAssignment }) => !isAssignment);
   }
 
@@ -125,9 +127,7 @@ export class Laziness {
 }
 
 function readsArguments(owner: ts.Node): boolean {
-  let isFound = false;
-  walkValues(owner, node => void (isFound ||= isReference(node) && node.text === 'arguments'));
-  return isFound;
+  return hasNode(owner, node => isReference(node) && node.text === 'arguments');
 }
 
 function isGivenFallback(mention: ts.Node): boolean {

@@ -1,5 +1,13 @@
 // Copies an object literal so that reading one member evaluates none of the others.
-import { alternativesOf, isFunction, isOperator, keyText, propertyValue, unwrap } from '../../../program/syntax.js';
+import {
+  alternativesOf,
+  hasNode,
+  isFunction,
+  isOperator,
+  keyText,
+  propertyValue,
+  unwrap,
+} from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Copier } from './fragment.js';
 
@@ -13,7 +21,7 @@ export function copyLiteral(copier: Copier, literal: ts.ObjectLiteralExpression)
   const isSpecial = (property: ts.ObjectLiteralElementLike): boolean =>
     ts.isAccessor(property) ||
     (ts.isPropertyAssignment(property) && keyText(property.name) === '__proto__') ||
-    (ts.isMethodDeclaration(property) && /\bsuper\b/.test(property.getText()));
+    (ts.isMethodDeclaration(property) && hasNode(property, ({ kind }) => kind === ts.SyntaxKind.SuperKeyword));
   if (properties.some(isSpecial)) return undefined;
   const parts = properties.map(property => {
     if (ts.isSpreadAssignment(property))

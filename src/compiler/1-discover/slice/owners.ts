@@ -3,7 +3,6 @@ import type { Cause } from '../../../model/reasons.js';
 import { type CallEdge, type Definition, type Owner, REST } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { type Call, type Callers, holderOf } from '../../../program/callers.js';
-import { iteratedBy } from '../../../program/origins.js';
 import type { Variable } from '../../../program/scopes.js';
 import {
   calleeName,
@@ -13,11 +12,12 @@ import {
   hasModifier,
   isAccess,
   isFunction,
+  iteratedBy,
   rewrap,
+  runtimeParameters,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf } from '../../../program/writes.js';
 import type { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { readInstance } from './fields.js';
@@ -145,7 +145,7 @@ export class Owners {
   private ofFunction(callee: FunctionNode, variable?: Variable): number {
     const calls = this.callsOf(callee);
     const { isComplete } = this.callers.of(callee);
-    const unknown = this.cause('parameter', variable?.name ?? parametersOf(callee)[0]?.name ?? callee, callee);
+    const unknown = this.cause('parameter', variable?.name ?? runtimeParameters(callee)[0]?.name ?? callee, callee);
     return this.owner(callee, unknown, () => calls.map(call => this.edgeOf(call)), !isComplete);
   }
 
@@ -216,7 +216,7 @@ export class Owners {
   private blankInstance(kind: ts.ClassLikeDeclaration): string {
     const { laziness } = this.slicer;
     const constructor = laziness.constructorOf(kind);
-    const args = (constructor ? parametersOf(constructor) : []).map(parameter => {
+    const args = (constructor ? runtimeParameters(constructor) : []).map(parameter => {
       const code = failure(this.cause('parameter', parameter.name));
       return parameter.initializer ? 'undefined' : laziness.isDeferred(parameter) ? `__s.later(() => ${code})` : code;
     });

@@ -3,7 +3,7 @@
 // gives  let __v = {};  __s.each(loop, __s => { __v[__s.key] = __s.z.string(); });
 // A write in another function is repeated for each call of that function, as if the call were a loop of one round.
 import { cached } from '../../../program/cached.js';
-import { contains, isAccess, isFunction, isOperator, unwrap, walkValues } from '../../../program/syntax.js';
+import { contains, hasNode, isAccess, isFunction, isOperator, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { either, testOf } from './conditions.js';
 import { Copier, failure, memberKey } from './fragment.js';
@@ -153,13 +153,11 @@ export class Replay {
   }
 
   private mentionsSubject(root: ts.Node): boolean {
-    let isFound = false;
-    walkValues(root, node => {
+    return hasNode(root, node => {
       const target =
         node.kind === SyntaxKind.ThisKeyword ? node : ts.isExpression(node) && this.slicer.program.declarationOf(node);
-      isFound ||= !!target && this.subject.is(target);
+      return !!target && this.subject.is(target);
     });
-    return isFound;
   }
 
   /** Only the member that the write changes is lost, where that is known. */

@@ -14,11 +14,12 @@ import {
   keyText,
   literalText,
   rewrap,
+  runtimeParameters,
   unwrap,
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, parametersOf, writesToThis } from '../../../program/writes.js';
+import { functionNamedBy, writesToThis } from '../../../program/writes.js';
 import { isServerSite, siteOf } from '../sites.js';
 
 export type ShapeMatch = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
@@ -131,7 +132,7 @@ function keysReadFrom(analysis: Analysis, variable: Variable, keys: Set<string>,
     else if (ts.isVariableDeclaration(parent)) keysReadFrom(analysis, parent, keys, visited);
     else if (ts.isCallExpression(parent)) {
       const callee = functionNamedBy(program, parent.expression);
-      const parameter = callee && parametersOf(callee)[parent.arguments.indexOf(reference as ts.Expression)];
+      const parameter = callee && runtimeParameters(callee)[parent.arguments.indexOf(reference as ts.Expression)];
       if (parameter) keysReadFrom(analysis, parameter, keys, visited);
       for (const key of siteOf(program, parent)?.form.definitionKeys ?? []) keys.add(key);
     }

@@ -9,10 +9,10 @@ import {
   isFunction,
   isOperator,
   keyText,
+  runtimeParameters,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { parametersOf } from '../../../program/writes.js';
 import type { Change, Changes } from './changes.js';
 import { failure } from './fragment.js';
 import type { Owners } from './owners.js';
@@ -105,8 +105,8 @@ export class Variables {
     const value = ts.isBindingElement(node)
       ? this.ofElement(node)
       : node.dotDotDotToken
-        ? owners.rest(callee, parametersOf(callee).indexOf(node))
-        : owners.argument(callee, parametersOf(callee).indexOf(node), node);
+        ? owners.rest(callee, runtimeParameters(callee).indexOf(node))
+        : owners.argument(callee, runtimeParameters(callee).indexOf(node), node);
     if (!value || !node.initializer) return value;
     return `__s.or('=', () => ${value}, () => (${slicer.copy(node.initializer)}), ${quote(excerpt(node.name))})`;
   }

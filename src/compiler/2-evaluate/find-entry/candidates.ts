@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { parse as shellWords } from 'shell-quote';
 import { parse as parseToml } from 'smol-toml';
-import { HANDLER_FACTORIES } from '../../../adapters/index.js';
+import { TRANSPORT_EXPORTS, TRANSPORT_OPTION } from '../../../adapters/transports.js';
 import { WRANGLER_CONFIGS } from '../../../adapters/workerd.js';
 import { isJsonObject } from '../../../model/json.js';
 import type { Entry } from '../../../project/config.js';
@@ -13,21 +13,13 @@ import type { Project } from '../../../project/project.js';
 import { BUILD_FOLDERS } from '../../../project/resolve.js';
 import { readTextFile } from '../../../project/text-file.js';
 import { hasDependents } from '../../../project/workspace.js';
+import { likeliestExport } from './exported.js';
 
-const STDIO = /new [\w.]*StdioServerTransport\b|\bserveStdio\)?\(|transportType: ['"]stdio['"]/;
+const STDIO_EXPORT = new RegExp(
+  [...TRANSPORT_EXPORTS].flatMap(([name, kind]) => (kind === 'stdio' ? [name] : [])).join('|'),
+);
 const ASIDE = /(^|\/)(examples?|demos?|scripts|docs|evals?|bench\w*)\//;
 const MAIN = /\b(index|main|cli|stdio)\.\w+$/;
-/** A parameter list whose first parameter, if any, is optional. */
-const NO_ARGUMENTS = String.raw`\(\s*(?:\)|\w+\?|(?:\w+|\{[^}]*\})(?::[^=,)]+)?\s*=[^>])`;
-const EXPORTED: RegExp[] = [
-  new RegExp(
-    String.raw`export (?:async )?(?:function|const) ((?:create|build|make|get|new|setup)\w*Server)(?: = (?:async )?)?${NO_ARGUMENTS}`,
-  ),
-  /export (?:const|\{[^}]*\bas) (POST)\b/,
-  new RegExp(String.raw`export const (\w+)[^=]*= (?:${HANDLER_FACTORIES.join('|')}|new McpServer)\(`),
-  new RegExp(String.raw`export (default) (?:(?:${HANDLER_FACTORIES.join('|')})\(|\{[^}]*\bfetch\b)`),
-  /export (?:async )?(?:function|const) (register\w*Tools)(?: = (?:async )?)?\(\w+(?:: McpServer)?\)/,
-];
 
 export interface Candidates {
   /** What package.json names, each from source and then as built. */
@@ -93,13 +85,9 @@ function programOfScript(script = ''): string[] {
 /** A Worker's main file comes first, but an export that needs no request is likelier to get past authentication. */
 function exportedServer(project: Project, sources: string[]): Entry[] {
   const worker = workerMain(project);
-  for (const pattern of EXPORTED) {
-    for (const file of worker ? [worker, ...sources] : sources) {
-      const name = pattern.exec(project.read(file))?.[1];
-      if (name) return [entryFor(project, file, { export: name })];
-    }
-  }
-  return worker ? [entryFor(project, worker, { export: 'default' })] : [];
+  const found =
+    likeliestExport(project, worker ? [worker, ...sources] : sources) ?? (worker && { file: worker, name: 'default' });
+  return found ? [entryFor(project, found.file, { export: found.name })] : [];
 }
 
 function workerMain(project: Project): string | undefined {
@@ -129,5 +117,7 @@ function showsStdio(project: Project, main: string): boolean {
   if (!known.has(main)) return false;
   const files = new Set([main]);
   for (const file of files) for (const imported of project.imports(file)) if (known.has(imported)) files.add(imported);
-  return [...files].some(file => STDIO.test(project.read(file)));
+  const choosesStdio = (file: string): boolean =>
+    project.mentions(file, new RegExp(TRANSPORT_OPTION)) && project.mentions(file, /\bstdio\b/);
+  return [...files].some(file => project.mentions(file, STDIO_EXPORT) || choosesStdio(file));
 }

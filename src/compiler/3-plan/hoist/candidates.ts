@@ -6,6 +6,7 @@ import { capturesOf, patternOwner } from '../../../program/scopes.js';
 import {
   accessedName,
   enclosingFunction,
+  hasNode,
   isAccess,
   isFunction,
   propertyValue,
@@ -55,9 +56,7 @@ export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate
 
 /** A raw shape that only lists schemas from elsewhere, such as the copy that takes a hoisted shape's place. */
 export function buildsNothing(node: ts.Expression): boolean {
-  let hasCall = false;
-  walkValues(node, inner => void (hasCall ||= ts.isCallExpression(inner)));
-  return ts.isObjectLiteralExpression(node) && !hasCall;
+  return ts.isObjectLiteralExpression(node) && !hasNode(node, ts.isCallExpression);
 }
 
 /** A guess, which decides only what is looked at and reported. */

@@ -4,6 +4,7 @@ import {
   accessedName,
   contains,
   type FunctionNode,
+  hasNode,
   isAccess,
   isFunction,
   isOperator,
@@ -61,20 +62,15 @@ function toolsOf(sites: Sites, returned: ts.Node, handler: FunctionNode): (strin
 }
 
 function dispatches(sites: Sites, statement: ts.Statement): boolean {
-  let isFound = false;
-  walkValues(statement, node => {
+  return hasNode(statement, node => {
     const test = ts.isSwitchStatement(node) || ts.isIfStatement(node) ? unwrap(node.expression) : undefined;
     const isGuard = test && isOperator(test, ts.SyntaxKind.ExclamationEqualsEqualsToken);
-    isFound ||= !!test && !isGuard && mentionsToolName(sites, test);
-    return !isFound;
+    return !!test && !isGuard && mentionsToolName(sites, test);
   });
-  return isFound;
 }
 
 function mentionsToolName(sites: Sites, test: ts.Expression): boolean {
-  let isFound = false;
-  walkValues(test, node => !(isFound ||= ts.isExpression(node) && isToolName(sites, node)));
-  return isFound;
+  return hasNode(test, node => ts.isExpression(node) && isToolName(sites, node));
 }
 
 /** `request.params.name`, or a constant that holds it. */

@@ -2,8 +2,17 @@
 import type { Registration } from '../../../model/catalog.js';
 import type { SiteInfo } from '../../../model/facts.js';
 import type { Location } from '../../../model/location.js';
-import { iteratedBy } from '../../../program/origins.js';
-import { accessedName, calleeName, contains, isFunction, literalText, walkValues } from '../../../program/syntax.js';
+import {
+  accessedName,
+  calleeName,
+  contains,
+  dottedName,
+  hasNode,
+  isFunction,
+  iteratedBy,
+  literalText,
+  walkValues,
+} from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
 import { rowCounts } from './rows.js';
@@ -86,7 +95,7 @@ function isSetting({ test }: Guard): boolean {
   let isPlain = !!test && ts.isExpression(test);
   if (test) {
     walkValues(test, node => {
-      if (ts.isPropertyAccessExpression(node) && /^process\.(env|argv)\b/.test(node.getText())) return false;
+      if (ts.isPropertyAccessExpression(node) && /^process\.(env|argv)\b/.test(dottedName(node) ?? '')) return false;
       isPlain &&= !ts.isIdentifier(node) && node.kind !== ts.SyntaxKind.ThisKeyword;
       return true;
     });
@@ -100,10 +109,8 @@ function hasLiteralName({ calls, registration }: Arrival): boolean {
 
 function mayBeRemoved(first: Trail, second: Trail): boolean {
   const members = isResultKept(first.calls.at(-1)!) ? /^(remove|update|_registered\w+)$/ : /^_registered\w+$/;
-  let isFound = false;
-  for (const file of new Set([...first.calls, ...second.calls].map(call => call.getSourceFile())))
-    walkValues(file, node => void (isFound ||= members.test(accessedName(node) ?? '')));
-  return isFound;
+  const files = new Set([...first.calls, ...second.calls].map(call => call.getSourceFile()));
+  return [...files].some(file => hasNode(file, node => members.test(accessedName(node) ?? '')));
 }
 
 /** The loop in which a registration runs on one server, if every round is sure to register. */

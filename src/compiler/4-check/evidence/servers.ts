@@ -1,6 +1,6 @@
 // Which server each registration is on.
 import type { Registration } from '../../../model/catalog.js';
-import { returnedExpressions } from '../../../program/syntax.js';
+import { dottedName, returnedExpressions } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { cached } from '../../../program/cached.js';
 import type { Sites } from './sites.js';
@@ -21,12 +21,11 @@ export function findServers(
       return site?.receiver ? constructions(sites, sites.at(site, site.receiver)) : [];
     });
   const hasSeveral = new Set(registrations.flatMap(constructionsOf)).size > 1;
-  const { project } = program;
-  const mentionsLimit = project.sources.some(file => project.read(file).includes(INPUT_LIMIT));
+  const mentionsLimit = sites.analysis.members.found(INPUT_LIMIT).definitions.length > 0;
   const setsLimit = ({ arguments: args }: ts.NewExpression): boolean =>
     !args?.[1]
       ? false
-      : sites.origins(args[1], INPUT_LIMIT).some(value => !/^(Infinity|undefined)$/.test(value.getText()));
+      : sites.origins(args[1], INPUT_LIMIT).some(value => !/^(Infinity|undefined)$/.test(dottedName(value) ?? ''));
 
   return registration => {
     const built = constructionsOf(registration);

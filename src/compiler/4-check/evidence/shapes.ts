@@ -1,7 +1,7 @@
 // Finds each `x.shape` that stands for a schema, and how `x` is built. The evaluated shape no longer shows that.
 import type { SchemaRole } from '../../../model/catalog.js';
 import type { SiteCall } from '../../../model/facts.js';
-import { accessedName, excerpt, isAccess, rewrap, unwrap } from '../../../program/syntax.js';
+import { accessedName, excerpt, hasNode, isAccess, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { rangeOf } from '../source/ranges.js';
 import { isShapeAccess, type Sites } from './sites.js';
@@ -48,7 +48,8 @@ function describeUse(
   const { program, references } = sites.analysis;
   const { parent: holder } = rewrap(owner);
   const mentions = ts.isVariableDeclaration(holder) ? references.to(holder) : [];
-  const parsesInCall = /\.(safeP|p)arse(Async)?\(/.test(sites.call(site)?.getText() ?? '');
+  const call = sites.call(site);
+  const parsesInCall = !!call && hasNode(call, node => /^(safeP|p)arse(Async)?$/.test(accessedName(node) ?? ''));
   return {
     role,
     location: rangeOf(program, sites.commonAt(site, [use]).length > 0 ? owner : use),

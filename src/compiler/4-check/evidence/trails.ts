@@ -1,17 +1,18 @@
 // The chains of calls that lead from a server's variable to a registration, and the conditions on the way.
 import type { Analysis } from '../../../program/analysis.js';
-import { iteratedBy, parameterIndex } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import {
   accessedName,
   alternativesOf,
   enclosingFunction,
   type FunctionNode,
+  hasNode,
   isAccess,
   isFunction,
+  iteratedBy,
+  parameterIndex,
   rewrap,
   unwrap,
-  walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 
@@ -107,12 +108,7 @@ function exitsAmong(block: ts.Block | ts.CaseOrDefaultClause): ts.Statement[] {
 }
 
 function mayLeave(statement: ts.Statement): boolean {
-  let isFound = false;
-  walkValues(statement, node => {
-    isFound ||= ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node);
-    return !isFound && !isFunction(node);
-  });
-  return isFound;
+  return hasNode(statement, node => ts.isReturnStatement(node) || ts.isBreakOrContinueStatement(node), isFunction);
 }
 
 /** Whether what a call returns is kept, so that the tool could be removed or renamed through it. */
