@@ -176,7 +176,9 @@ describe('bad input gets one message and exit code 2', () => {
     const source = serverSource("server.registerTool('t', {}, reply);") + '// Padding.\n'.repeat(50_000);
     const { root } = committed(new TestProject({ 'src/server.js': source }));
     const limited = ['-c', 'ulimit -f 256 && exec "$@"', 'sh', process.execPath, CLI, 'diff', '--base', 'main'];
-    return expectRefusal(run('sh', limited, { cwd: root }), 'git cannot give the file src/server.js.');
+    // In a new temporary folder, the cache of TypeScript's code is written too, and is over the limit.
+    const env = { ...process.env, TMPDIR: new TestProject().root };
+    return expectRefusal(run('sh', limited, { cwd: root, env }), 'git cannot give the file src/server.js.');
   });
 
   test.each(['origin/main', 'main', 'HEAD~1'])('a shallow clone, with the command that fetches %s', async ref => {

@@ -24,6 +24,8 @@ if (cache && (!cachedData || script.cachedDataRejected)) process.once('exit', ()
 
 function save(file: string): void {
   const staged = `${file}.${process.pid}`;
+  // Under a limit on the size of files, the write must fail and not end the process.
+  process.once('SIGXFSZ', () => {});
   try {
     fs.writeFileSync(staged, script.createCachedData());
     fs.renameSync(staged, file);
