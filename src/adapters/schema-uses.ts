@@ -9,10 +9,13 @@ const BUILDERS = {
 
 type Builder = (typeof BUILDERS)[keyof typeof BUILDERS];
 
+/** The private members in which a server keeps what is registered. */
+export const STORES: Record<string, string> = { tool: '_registeredTools', prompt: '_registeredPrompts' };
+
 export const SDK_SCHEMA_USES = {
   methods: new Set(['registerTool', 'registerToolTask', 'tool', 'registerPrompt', 'prompt']),
   schemaKeys: new Set(['inputSchema', 'outputSchema', 'argsSchema', 'paramsSchema']),
-  stores: new Set(['_registeredTools', '_registeredPrompts']),
+  stores: new Set(Object.values(STORES)),
   /** The member through which code can reach the SDK's own request handlers. */
   handlers: '_requestHandlers',
   builderOf(specifier: string, path: string[]): Builder | undefined {

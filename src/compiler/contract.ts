@@ -1,6 +1,8 @@
 // What a client gets, as far as the catalog shows it. The catalog also holds schemas that are only worth compiling.
 import type { Catalog, ListedTool, Registration, RegistrationKind } from '../model/catalog.js';
+import { eitherOf } from '../model/conditions.js';
 import type { Contract, ContractItem, ListedPrompt, ListedResource, ListedTemplate } from '../model/contract.js';
+import { cached } from '../program/cached.js';
 import type { Config } from '../project/config.js';
 import { servedTool } from './4-check/served.js';
 
@@ -59,14 +61,20 @@ function itemOf<Definition>(
   };
 }
 
-/** One definition may be reached in several ways. It is always there if any of them says so. */
+/** One definition may be reached in several ways. It is there if any of them says so. */
 function distinct<Definition>(items: ContractItem<Definition>[]): ContractItem<Definition>[] {
-  const kept = new Map<unknown, ContractItem<Definition>>();
+  const groups = new Map<unknown, ContractItem<Definition>[]>();
   for (const item of items) {
-    const { key, definition, location, presence } = item;
-    const identity = key === undefined ? item : JSON.stringify([key, definition, location]);
-    const earlier = kept.get(identity);
-    if (!earlier || (earlier.presence === 'conditional' && presence === 'always')) kept.set(identity, item);
+    const { key, definition, location } = item;
+    cached(groups, key === undefined ? item : JSON.stringify([key, definition, location]), () => []).push(item);
   }
-  return [...kept.values()];
+  return Array.from(groups.values(), group => {
+    const sure = group.find(({ presence }) => presence === 'always');
+    if (sure || group.some(({ conditions }) => !conditions?.length)) return sure ?? group[0]!;
+    const conditions = eitherOf(group.map(item => item.conditions!));
+    return {
+      ...group[0]!,
+      ...(conditions.length > 0 ? { conditions } : { presence: 'always', conditions: undefined }),
+    };
+  });
 }

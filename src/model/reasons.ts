@@ -43,7 +43,7 @@ export type Reason = Unreached | Uncompiled | Unwired;
 /** Why the server may list more, or otherwise, than was found. `at` is `file:line`. */
 export type Gap =
   | { code: 'server-escapes'; callee: string; at: string }
-  | { code: 'list-replaced' | 'found-by-shape' | 'uncounted'; at: string }
+  | { code: 'list-replaced' | 'updated' | 'found-by-shape' | 'uncounted'; at: string }
   /** In these, `at` names a saved list. */
   | { code: 'more-pages' | 'saved-in-part' | 'saved-before-handler'; at: string }
   /** `at` names an entry, or a server that was asked. */

@@ -37,7 +37,7 @@ export interface Test {
 export function conditionText(source: string, wanted: boolean): string {
   const line = source.replace(/\s+/g, ' ');
   const text = line.length > 60 ? `${line.slice(0, 59)}…` : line;
-  return wanted ? text : text.includes(' ') ? `!(${text})` : `!${text}`;
+  return wanted ? text : /^[\w$.?]+(\([^()\s]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
 }
 
 /** A declaration, evaluated when it is first read. */
@@ -91,6 +91,8 @@ export interface CallEdge {
 export interface SlicedSite {
   /** From the name on, without the handler. */
   args: number[];
+  /** Where some are spread: the list of them all. `args` then holds at most the name. */
+  spread?: number;
   guard?: number;
   gate?: number;
   /** A converter function, a framework's function, or the schema whose `toJSONSchema` is called. */

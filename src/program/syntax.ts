@@ -72,6 +72,13 @@ export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
 }
 
+/** The operand of a `!`. */
+export function negated(node: ts.Node): ts.Expression | undefined {
+  return ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken
+    ? node.operand
+    : undefined;
+}
+
 /** The expressions that a `?:`, `??`, `||` or `&&` may evaluate to. */
 export function alternativesOf(node: ts.Node): ts.Expression[] | undefined {
   if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse];

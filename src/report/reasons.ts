@@ -162,6 +162,8 @@ export function explainGap(gap: Gap): string {
       return `The server is passed to ${gap.callee} at ${gap.at}, which may add tools.`;
     case 'list-replaced':
       return `The list handler is replaced at ${gap.at}; tools.json and the rules see the schemas before that.`;
+    case 'updated':
+      return `A registration is updated at ${gap.at} while the server starts, and is shown as it was before.`;
     case 'found-by-shape':
       return `The tools registered at ${gap.at} were found by their shape, so the server may list only some of them.`;
     case 'uncounted':

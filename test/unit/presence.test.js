@@ -1,27 +1,7 @@
 // Which registrations clients get. Each program is a project of its own, since one server's start decides for all files.
 import { expect, test } from 'vitest';
 import { registrationsOf } from '../support/evaluation.js';
-
-const SDK = "import { McpServer } from '@modelcontextprotocol/server';\n";
-const BUILD = "const server = new McpServer({ name: 'a', version: '1' });\n";
-const START = '\nawait server.connect(transport);';
-const program = (body, before = '') => SDK + before + BUILD + body + START;
-/** `@name` stands for a registration, and `@(code)` for one whose name is computed. */
-const expand = text =>
-  text.replaceAll(
-    /@(?:(\w+)(?![\w/])|\((.*?)\))/g,
-    (_, name, code) => `server.registerTool(${code ?? `'${name}'`}, {}, () => {})`,
-  );
-
-async function presences(files) {
-  const sources = Object.entries(typeof files === 'string' ? { 'main.ts': files } : files);
-  const found = await registrationsOf(Object.fromEntries(sources.map(([name, text]) => [`src/${name}`, expand(text)])));
-  const byName = {};
-  for (const { name, presence = 'always', conditions } of found)
-    if (name && (byName[name] ?? 'absent') === 'absent')
-      byName[name] = conditions?.map(({ text }) => text).join(' & ') ?? presence;
-  return byName;
-}
+import { BUILD, expand, presences, program, SDK, START } from '../support/presence.js';
 
 const ADMIN = { 'admin.ts': 'export function addAdmin(server) { @purge }' };
 const IMPORT = "import { addAdmin } from './admin.js';\n";
@@ -60,7 +40,7 @@ test.each([
       class B extends Tool { name = 'b' }
       class C { constructor() { @c } }
       for (const tool of [new A()]) if (!(tool instanceof C)) tool.install();`),
-    { a: '!(tool instanceof C)', b: 'absent', c: 'absent' },
+    { a: 'always', b: 'absent', c: 'absent' },
   ],
   [
     'a method that is never called',

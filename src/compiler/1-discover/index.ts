@@ -2,6 +2,7 @@
 import { findModuleNames } from '../../project/module-names.js';
 import { SDK_SCHEMA_USES } from '../../adapters/schema-uses.js';
 import type { Facts, Outline } from '../../model/facts.js';
+import type { Gap } from '../../model/reasons.js';
 import { Analysis } from '../../program/analysis.js';
 import type { FileMemos } from '../../program/file-memos.js';
 import { Program } from '../../program/program.js';
@@ -63,16 +64,18 @@ export function discover(analysis: Analysis): Facts {
   });
   const sites = described.map(({ info }) => info);
   const servers = [...found.serverClasses, ...found.handlerCalls];
+  const slicer = new Slicer(
+    analysis,
+    described.map(({ site }) => site),
+    servers,
+  );
+  const updates = slicer.gates.updatesAtStart().map((call): Gap => ({ code: 'updated', at: program.where(call) }));
   return {
     sites,
-    slices: new Slicer(
-      analysis,
-      described.map(({ site }) => site),
-      servers,
-    ).slice(),
+    slices: slicer.slice(),
     wiring,
     names,
-    gaps: findGaps(analysis, found),
+    gaps: [...findGaps(analysis, found), ...updates],
     replacesV1Lists: replacesEveryV1List(analysis, found),
     needs: needsOf(wiring, names, sites),
     unwired: { v1: describer.whyUnwired(undefined, 'v1'), v2: describer.whyUnwired(undefined, 'v2') },

@@ -3,7 +3,7 @@ import type { Collection, Folder } from '../../adapters/adapter.js';
 import type { SlicedSite } from '../../model/slices.js';
 import type { Analysis } from '../../program/analysis.js';
 import type { Program } from '../../program/program.js';
-import { findProperty, type FunctionNode, keyText, literalText, runtimeParameters } from '../../program/syntax.js';
+import { findProperty, keyText, literalText } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { bundledIn } from './bundled.js';
 import { pathInFolder } from './file-sites.js';
@@ -24,6 +24,7 @@ export function inputsOf(
   if (!isServerSite(site)) return ofConverter(slicer, analysis, site);
   const { node, form } = site;
   const subject = form.syntax === 'function' ? slicer.fragmentOf((node as ts.CallExpression).expression) : undefined;
+  if (site.args.some(ts.isSpreadElement) && !form.each && !form.option) return { ...ofSpread(slicer, site), subject };
   return { args: argumentsOf(slicer, site).map(code => slicer.add(code)), subject };
 }
 
@@ -46,7 +47,7 @@ function ofConverter(slicer: Slicer, analysis: Analysis, site: ConverterSite): S
 function argumentsOf(slicer: Slicer, site: ServerSite): string[] {
   const { node, form, args } = site;
   if (ts.isSourceFile(node)) return ofExports(slicer, node, form.folder!);
-  if (args.some(ts.isSpreadElement)) return spreadArguments(slicer, site);
+  if (args.some(ts.isSpreadElement)) return [failure({ kind: 'spread' })];
   if (form.option) return [ofOption(slicer, site)];
   const { each, handler = args.length } = form;
   if (each) {
@@ -110,16 +111,13 @@ function decorated(program: Program, call: ts.Node): [member: string | null, dec
   return isCompiled ? [literalText(parent.parent.arguments[2]) ?? null, namesOf(parent.elements)] : [null, []];
 }
 
-/** Only a function's rest parameter, passed on whole, can be followed. */
-function spreadArguments({ program, owners }: Slicer, { form, args }: ServerSite): string[] {
-  const rest = args.length === 1 && program.declarationOf((args[0] as ts.SpreadElement).expression);
-  const [least, most] = form.arity ?? [];
-  const isFixed = least === most && !form.each && !form.option;
-  if (!rest || !ts.isParameter(rest) || !rest.dotDotDotToken || !isFixed)
-    return [0, 1, 2].map(() => failure({ kind: 'spread' }));
-  const callee = rest.parent as FunctionNode;
-  const length = least! - (form.handler === undefined ? 0 : 1);
-  return Array.from({ length }, (_, index) => owners.argument(callee, runtimeParameters(callee).indexOf(rest) + index));
+/** A name that is written out is known even where the other arguments are not. */
+function ofSpread(slicer: Slicer, { form, args }: ServerSite): SlicedSite {
+  const list = slicer.owners.listOf(args, form.handler === -1);
+  return {
+    args: ts.isSpreadElement(args[0]!) ? [] : [slicer.fragmentOf(args[0]!)],
+    spread: slicer.add(form.handler === undefined ? list : `${list}.toSpliced(${form.handler}, 1)`),
+  };
 }
 
 function itemsOf({ of }: Collection, value: string): string {

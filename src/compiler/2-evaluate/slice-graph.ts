@@ -29,6 +29,7 @@ type Table = Exclude<keyof SliceSource, 'fragments' | 'mayVary'>;
 const INDEXES: Record<string, string | null> = {
   fragment: 'fragments',
   args: 'fragments',
+  spread: 'fragments',
   collection: 'fragments',
   guard: 'fragments',
   subject: 'fragments',

@@ -1,14 +1,20 @@
-// Writes down what must hold for a place to be reached, as a graph of tests that the evaluation decides.
-import { ALWAYS, type Gate, NEVER } from '../../../model/slices.js';
+// Finds what must hold for a place to be reached, and for what it registers to stay in the list.
+import { STORES } from '../../../adapters/schema-uses.js';
+import { ALWAYS, NEVER } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
 import { originsOf } from '../../../program/origins.js';
 import { accessedName, excerpt, isAccess, isFunction, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { type Guard, guardsOf, isRunOnce, partsOf, textOf } from '../slice/conditions.js';
+import type { Site } from '../sites.js';
 import { isHandler } from '../slice/literals.js';
 import type { Slicer } from '../slice/slicer.js';
+import { CaughtErrors } from './caught.js';
+import { GateGraph } from './gate-graph.js';
+import { type Guard, guardsOf, isRunOnce, opposite, without } from './guards.js';
 import { type HandleUses, handleUsesOf, type Switch, switchAt } from './handles.js';
+import { optionsAfter } from './indirect.js';
+import { forwardingCalls, removalsFrom } from './interceptions.js';
 import { Liveness } from './liveness.js';
 import { memberOf, type Unit, unitOf } from './units.js';
 
@@ -16,24 +22,26 @@ import { memberOf, type Unit, unitOf } from './units.js';
 const DEEPEST_CALL = 100;
 
 export class Gates {
-  readonly all: Gate[] = [{ all: [] }, { any: [] }];
+  readonly graph: GateGraph;
   private readonly slicer: Slicer;
   private readonly analysis: Analysis;
   private readonly liveness: Liveness;
+  private readonly caught: CaughtErrors;
+  private readonly ofMethods = new Map<string, number>();
   private readonly ofUnits = new Map<Unit, number>();
-  private readonly tests = [new Map<ts.Node, number>(), new Map<ts.Node, number>()];
   /** For each registration, and each call of a function that returns one, what becomes of its handle. */
   private readonly handles = new Map<ts.Node, HandleUses>();
   private readonly ofResults = new Map<Unit, number>();
   private readonly registering: Set<Unit>;
-  private readonly later = new Map<number, boolean>();
   private loose?: Switch[];
   private depth = 0;
 
   constructor(slicer: Slicer, analysis: Analysis, servers: ts.Node[], sites: ts.Node[]) {
     this.slicer = slicer;
     this.analysis = analysis;
+    this.graph = new GateGraph(slicer, analysis);
     this.liveness = new Liveness(analysis, servers, sites);
+    this.caught = new CaughtErrors(analysis, this.liveness);
     const calls = new Set<ts.Node>(sites.filter(site => slicer.isServerCall(site)));
     this.registering = new Set([...calls].map(unitOf));
     const returning = new Set<Unit>();
@@ -45,9 +53,23 @@ export class Gates {
     }
   }
 
+  ofSite(site: Site): number {
+    const isMethod = this.slicer.isServerCall(site.node) && site.form.syntax === 'method';
+    return this.graph.both([
+      this.ofCall(site.node),
+      isMethod ? cached(this.ofMethods, site.method, () => this.ofMethod(site)) : ALWAYS,
+    ]);
+  }
+
+  /** The calls that are sure to change a registration before there is a list. */
+  updatesAtStart(): ts.Node[] {
+    const updates = new Set([...this.handles.values()].flatMap(handle => handle.updates));
+    return [...updates].filter(node => this.at(node) !== NEVER && !this.isLater(node));
+  }
+
   /** The place is reached, and what it registers is not switched off afterwards. */
   ofCall(node: ts.Node): number {
-    return this.both([this.at(node), this.whileOn(node)]);
+    return this.graph.both([this.at(node), this.whileOn(node)]);
   }
 
   /** For the instances of a class whose methods register: each counts where it is seen to get such a call. */
@@ -68,8 +90,8 @@ export class Gates {
       const holder = rewrap(made).parent;
       if (ts.isVariableDeclaration(holder) && !this.liveness.isLive(holder)) return NEVER;
       return own.length > 0
-        ? this.either(own.map(call => this.at(call)))
-        : this.add({ text: `whether it gets the call ${excerpt(calls[0]!)}` });
+        ? this.graph.either(own.map(call => this.at(call)))
+        : this.graph.add({ text: `whether it gets the call ${excerpt(calls[0]!)}` });
     };
   }
 
@@ -78,12 +100,12 @@ export class Gates {
     const unit = ts.isClassLike(node) || ts.isSourceFile(node) ? node : unitOf(node);
     if (!this.liveness.isLive(unit)) return NEVER;
     const outside = this.liveness.fromOutside(unit);
-    return this.add({ text: typeof outside === 'string' ? outside : 'a list that is made at run time' });
+    return this.graph.add({ text: typeof outside === 'string' ? outside : 'a list that is made at run time' });
   }
 
   /** False for code that never runs, or only once a client calls something. */
   runsAtStart(node: ts.Node): boolean {
-    return this.at(node) !== NEVER && !this.needsCall(this.at(node));
+    return this.at(node) !== NEVER && !this.graph.needsCall(this.at(node));
   }
 
   /** Whether the function builds or connects a server, so that it has run by the time there is a list. */
@@ -102,9 +124,28 @@ export class Gates {
   }
 
   private at(node: ts.Node): number {
-    const unit = unitOf(node);
-    const reached = this.ofUnit(unit);
-    return reached === NEVER ? NEVER : this.both([reached, ...this.guardsAt(node).map(guard => this.ofGuard(guard))]);
+    const reached = this.ofUnit(unitOf(node));
+    return reached === NEVER ? NEVER : this.graph.both([reached, this.graph.ofGuards(this.guardsAt(node))]);
+  }
+
+  /** What may come between any call of a server's method and the list. */
+  private ofMethod({ method, kind }: Site): number {
+    const { analysis, liveness } = this;
+    // One that calls the method in turn holds a site, and is evaluated for each registration.
+    const overrides = analysis.libraries.methods.has(method) ? analysis.overridesOf(method) : [];
+    const forwarded = overrides
+      .filter(override => !this.registering.has(override) && liveness.isLive(override))
+      .map(override => forwardingCalls(analysis, override))
+      .filter(calls => calls.length > 0)
+      .map(calls => this.graph.either(calls.map(call => this.graph.ofGuards(this.guardsAt(call)))));
+    const followed = this.followedSwitches();
+    const removal = (STORES[kind] ? removalsFrom(analysis, STORES[kind]) : []).find(
+      node => !followed.has(node) && liveness.isLive(unitOf(node)) && !this.isLater(node),
+    );
+    return this.graph.both([
+      ...forwarded,
+      removal ? this.graph.add({ text: `whether ${excerpt(removal)} runs` }) : ALWAYS,
+    ]);
   }
 
   ofUnit(unit: Unit): number {
@@ -116,24 +157,35 @@ export class Gates {
     this.ofUnits.set(unit, NEVER);
     this.depth++;
     const owner = memberOf(unit)?.parent;
-    const gate = this.both([owner ? this.ofUnit(owner) : ALWAYS, this.ofUses(unit)]);
+    const gate = this.graph.both([owner ? this.ofUnit(owner) : ALWAYS, this.ofUses(unit)]);
     this.depth--;
     this.ofUnits.set(unit, gate === NEVER ? ALWAYS : gate);
     return this.ofUnits.get(unit)!;
   }
 
   private ofUses(unit: Unit): number {
-    if (this.answersCalls(unit)) return this.add({ text: 'a call of another tool', isLater: true });
+    if (this.answersCalls(unit)) return this.graph.add({ text: 'a call of another tool', isLater: true });
     const gates: number[] = [];
     for (const use of this.liveness.units.usesOf(unit)) {
-      gates.push(this.answersCalls(use) ? this.add({ text: 'a call of another tool', isLater: true }) : this.at(use));
+      gates.push(
+        this.answersCalls(use)
+          ? this.graph.add({ text: 'a call of another tool', isLater: true })
+          : this.ofUse(unit, use),
+      );
       if (gates.at(-1) === ALWAYS) return ALWAYS;
     }
     if (this.liveness.connectsIn(unit).length > 0) return ALWAYS;
-    const used = this.either(gates);
+    const used = this.graph.either(gates);
     const outside = this.liveness.fromOutside(unit);
     if (used !== NEVER && (ts.isSourceFile(unit) || outside !== true)) return used;
-    return typeof outside === 'string' ? this.add({ text: outside }) : outside ? ALWAYS : NEVER;
+    return typeof outside === 'string' ? this.graph.add({ text: outside }) : outside ? ALWAYS : NEVER;
+  }
+
+  private ofUse(unit: Unit, use: ts.Node): number {
+    const reached = this.at(use);
+    if (reached === NEVER) return NEVER;
+    const options = optionsAfter(this.analysis, unit, use).map(guards => this.graph.ofGuards(this.thatMatter(guards)));
+    return this.graph.both([reached, this.graph.either(options)]);
   }
 
   /** Whether it is given as a tool's handler, and so runs only once clients have the first list. */
@@ -146,40 +198,24 @@ export class Gates {
     return this.slicer.isServerCall(parent) !== (accessedName(unwrap(parent.expression)) === 'setRequestHandler');
   }
 
-  /** Leaves out what decides whether there is a server at all, and what only keeps code from running twice. */
   private guardsAt(node: ts.Node): Guard[] {
-    const guards = guardsOf(node).filter(guard => !guard.isFatal && !isRunOnce(guard));
-    if (guards.length === 0) return guards;
-    const unit = unitOf(node);
-    const starts = [...this.liveness.buildsIn(unit), ...this.liveness.connectsIn(unit)];
-    return without(guards, starts.flatMap(guardsOf));
+    return this.thatMatter([...guardsOf(node), ...this.caught.guardsAt(node)]);
   }
 
-  private ofGuard({ test, wanted }: Guard): number {
-    if (!ts.isExpression(test)) return this.add({ text: textOf(test) });
-    return partsOf(test, wanted, {
-      ask: (part, value) => cached(this.tests[Number(value)]!, part, () => this.ofTest(part, value)),
-      join: (needsBoth, gates) => (needsBoth ? this.both(gates) : this.either(gates)),
+  /** Leaves out what decides whether there is a server at all, and what only keeps code from running twice. */
+  private thatMatter(guards: Guard[]): Guard[] {
+    return guards.filter(guard => {
+      const { test, otherwise } = guard;
+      if (otherwise === 'exits' || (otherwise && !this.caught.isSurvived(test)) || isRunOnce(guard)) return false;
+      const unit = unitOf(test.parent);
+      const starts = [...this.liveness.buildsIn(unit), ...this.liveness.connectsIn(unit)];
+      return (
+        without(
+          [guard],
+          starts.flatMap(start => guardsOf(start)),
+        ).length > 0
+      );
     });
-  }
-
-  private ofTest(test: ts.Expression, wanted: boolean): number {
-    const isLiteral = (node: ts.Node): boolean =>
-      ts.isLiteralExpression(node) ||
-      node.kind === ts.SyntaxKind.TrueKeyword ||
-      node.kind === ts.SyntaxKind.FalseKeyword;
-    // An object's member may be changed by whatever gets the object.
-    const isFixed = (node: ts.Node): boolean =>
-      this.analysis.sources
-        .of(node)
-        .every(source =>
-          ts.isBinaryExpression(source) && source === node
-            ? isFixed(source.left) && isFixed(source.right)
-            : isLiteral(source) && !ts.isPropertyAssignment(rewrap(source).parent),
-        );
-    // Copying a test asks which of its variables' writes are reached, which may lead back to it.
-    const fragment = this.slicer.queuedFragmentOf(test);
-    return this.add({ text: textOf(test, wanted), test: fragment, wanted, isFixed: isFixed(test) });
   }
 
   /** Holds unless the registration's handle is removed or disabled at start. */
@@ -188,26 +224,28 @@ export class Gates {
     const isHere = ({ node }: Switch): boolean => !isShared && unitOf(node) === unitOf(call) && node.end >= call.end;
     let gate = isReturned ? this.ofResult(unitOf(call)) : ALWAYS;
     for (const { node, enables } of switches.filter(isHere).sort((a, b) => a.node.pos - b.node.pos)) {
-      const guards = without(guardsOf(node), guardsOf(call)).filter(({ isFatal }) => !isFatal);
-      const isOn = enables === true ? ALWAYS : enables ? this.ofGuard({ test: enables, wanted: true }) : NEVER;
-      const runs = this.both(guards.map(guard => this.ofGuard(guard)));
-      const isSkipped = this.either(guards.map(guard => this.ofGuard({ ...guard, wanted: !guard.wanted })));
-      gate = this.either([this.both([gate, isSkipped]), this.both([runs, isOn])]);
+      const guards = without(guardsOf(node), guardsOf(call)).filter(({ otherwise }) => !otherwise);
+      const isOn = enables === true ? ALWAYS : enables ? this.graph.ofGuard({ test: enables, wanted: true }) : NEVER;
+      const runs = this.graph.ofGuards(guards);
+      const isSkipped = this.graph.either(guards.map(guard => this.graph.ofGuard(opposite(guard))));
+      gate = this.graph.either([this.graph.both([gate, isSkipped]), this.graph.both([runs, isOn])]);
     }
     const others = [...switches.filter(each => !isHere(each)), ...(isLost ? this.looseSwitches() : [])].filter(
       ({ node }) => this.liveness.isLive(unitOf(node)),
     );
     const off = others.find(({ node, enables }) => enables !== true && !this.isLater(node));
     const on = others.find(({ enables }) => enables !== false);
-    if (off) gate = this.both([gate, this.add({ text: `whether ${excerpt(off.node)} runs` })]);
-    return on && gate !== ALWAYS ? this.either([gate, this.add({ text: `whether ${excerpt(on.node)} runs` })]) : gate;
+    if (off) gate = this.graph.both([gate, this.graph.add({ text: `whether ${excerpt(off.node)} runs` })]);
+    return on && gate !== ALWAYS
+      ? this.graph.either([gate, this.graph.add({ text: `whether ${excerpt(on.node)} runs` })])
+      : gate;
   }
 
   /** Holds if any caller leaves the handle on that the function returns. */
   private ofResult(unit: Unit): number {
     return cachedRecursively(this.ofResults, unit, ALWAYS, () => {
       const calls = this.callsOf(unit);
-      return calls.length === 0 ? ALWAYS : this.either(calls.map(call => this.whileOn(call)));
+      return calls.length === 0 ? ALWAYS : this.graph.either(calls.map(call => this.whileOn(call)));
     });
   }
 
@@ -220,43 +258,19 @@ export class Gates {
     const { members, program, sources } = this.analysis;
     const mayBeHandle = (read: ts.Node): boolean =>
       isAccess(read) && !program.packageOf(read) && !sources.of(read.expression).some(ts.isNewExpression);
-    const followed = (): Set<ts.Node> =>
-      new Set([...this.handles.values()].flatMap(({ switches }) => switches.map(({ node }) => node)));
     return (this.loose ??= ['disable', 'enable', 'remove']
       .flatMap(name => members.found(name).reads.filter(mayBeHandle))
       .flatMap(switchAt)
-      .filter(({ node }) => !followed().has(node)));
+      .filter(({ node }) => !this.followedSwitches().has(node)));
+  }
+
+  private followedSwitches(): Set<ts.Node> {
+    return new Set([...this.handles.values()].flatMap(({ switches }) => switches.map(({ node }) => node)));
   }
 
   /** Whether the place is in a handler or a listener. */
   private isLater(node: ts.Node): boolean {
     const isListener = (above: ts.Node): boolean => isFunction(above) && ts.isBinaryExpression(above.parent);
-    return this.needsCall(this.at(node)) || !!ts.findAncestor(node, isListener);
+    return this.graph.needsCall(this.at(node)) || !!ts.findAncestor(node, isListener);
   }
-
-  private needsCall(id: number): boolean {
-    return cached(this.later, id, () => {
-      const gate = this.all[id]!;
-      const needsCall = (inner: number): boolean => this.needsCall(inner);
-      return 'all' in gate ? gate.all.some(needsCall) : 'any' in gate ? gate.any.every(needsCall) : !!gate.isLater;
-    });
-  }
-
-  both(gates: number[]): number {
-    const all = [...new Set(gates)].filter(gate => gate !== ALWAYS);
-    return all.includes(NEVER) ? NEVER : all.length > 1 ? this.add({ all }) : (all[0] ?? ALWAYS);
-  }
-
-  private either(gates: number[]): number {
-    const any = [...new Set(gates)].filter(gate => gate !== NEVER);
-    return any.includes(ALWAYS) ? ALWAYS : any.length > 1 ? this.add({ any }) : (any[0] ?? NEVER);
-  }
-
-  private add(gate: Gate): number {
-    return this.all.push(gate) - 1;
-  }
-}
-
-function without(guards: Guard[], others: Guard[]): Guard[] {
-  return guards.filter(({ test, wanted }) => !others.some(other => other.test === test && other.wanted === wanted));
 }

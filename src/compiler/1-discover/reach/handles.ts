@@ -12,6 +12,7 @@ import {
   isWritten,
   iteratedBy,
   keyText,
+  propertyValue,
   rewrap,
   runtimeParameters,
   unwrap,
@@ -27,6 +28,8 @@ export interface Switch {
 
 export interface HandleUses {
   switches: Switch[];
+  /** The calls that give it another name or definition. */
+  updates: ts.CallExpression[];
   /** Whether the function around the registration returns it. */
   isReturned: boolean;
   /** Whether it goes where it cannot be followed, such as into a Map. */
@@ -36,7 +39,7 @@ export interface HandleUses {
 }
 
 export function handleUsesOf({ program, references, members }: Analysis, registration: ts.Node): HandleUses {
-  const found: HandleUses = { switches: [], isReturned: false, isLost: false, isShared: false };
+  const found: HandleUses = { switches: [], updates: [], isReturned: false, isLost: false, isShared: false };
   const mentions = new Set([registration]);
   const follow = (nodes: ts.Node[], isShared: boolean): void => {
     found.isShared ||= isShared;
@@ -53,8 +56,10 @@ export function handleUsesOf({ program, references, members }: Analysis, registr
         ? parent
         : target && program.declarationOf(target);
     const key = target ? accessedName(target) : keyText((parent as ts.NamedDeclaration).name);
-    if (isAccess(parent)) found.switches.push(...switchAt(parent));
-    else if (variable)
+    if (isAccess(parent)) {
+      found.switches.push(...switchAt(parent));
+      found.updates.push(...updateAt(parent));
+    } else if (variable)
       follow(
         references.to(variable),
         references.to(variable).filter(isWritten).length > (target && !initializerOf(variable) ? 1 : 0),
@@ -86,6 +91,15 @@ export function switchAt(access: ts.Node): Switch[] {
   if (findProperty(updates, 'name')?.kind === ts.SyntaxKind.NullKeyword) return [{ node: call, enables: false }];
   const enabled = findProperty(updates, 'enabled');
   return enabled ? [{ node: call, enables: valueOf(enabled) }] : [];
+}
+
+function updateAt(access: ts.Node): ts.CallExpression[] {
+  const call = accessedName(access) === 'update' ? callOf(access) : undefined;
+  const updates = call?.arguments[0] && unwrap(call.arguments[0]);
+  const isUnlisted = (member: ts.ObjectLiteralElementLike): boolean =>
+    /^(enabled|callback)$/.test(keyText(member.name) ?? '') ||
+    propertyValue(member)?.kind === ts.SyntaxKind.NullKeyword;
+  return !updates || (ts.isObjectLiteralExpression(updates) && updates.properties.every(isUnlisted)) ? [] : [call];
 }
 
 function valueOf(node: ts.Expression): Switch['enables'] {

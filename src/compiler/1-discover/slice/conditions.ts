@@ -1,31 +1,24 @@
 // Rewrites conditions, so that one which the build cannot decide takes both arms and does not stop the evaluation.
-import { conditionText } from '../../../model/slices.js';
-import { cached } from '../../../program/cached.js';
 import {
   accessedName,
-  dottedName,
   enclosingFunction,
+  hasNode,
   isAccess,
-  isFunction,
   isOperator,
-  isReference,
+  isWritten,
+  negated,
   unwrap,
-  walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { writeAt } from '../../../program/writes.js';
+import { clausesInto, guardsOf } from '../reach/guards.js';
 
 export type Print = (node: ts.Node) => string;
 
-const { AmpersandAmpersandToken: AND, BarBarToken: OR, ExclamationToken: NOT } = ts.SyntaxKind;
+const { AmpersandAmpersandToken: AND, BarBarToken: OR } = ts.SyntaxKind;
 
 /** The same text in one file is taken for the same question, so that its answers agree within a variant. */
 export function keyOf(node: ts.Node): string {
   return JSON.stringify(`${node.getSourceFile().fileName}\n${node.getText()}`);
-}
-
-function negated(node: ts.Node): ts.Expression | undefined {
-  return ts.isPrefixUnaryExpression(node) && node.operator === NOT ? node.operand : undefined;
 }
 
 /** The condition's value. Each part that cannot be decided is tried both ways. */
@@ -73,6 +66,17 @@ export function testOf({ expression, thenStatement, elseStatement }: ts.IfStatem
   return `!${mayBe(expression, false, (part, wanted) => `__s.may(${keyOf(part)}, ${wanted}, () => (${print(part)}), '${kind}')`)}`;
 }
 
+/** Whether a `switch` can be copied as a test for each case, which evaluates its subject more than once. */
+export function isAskedByCase({ expression }: ts.SwitchStatement): boolean {
+  return !hasNode(expression, node => ts.isCallExpression(node) || (ts.isExpression(node) && isWritten(node)));
+}
+
+export function caseOf({ expression, parent }: ts.CaseClause, print: Print): string {
+  const subject = parent.parent.expression;
+  const key = JSON.stringify(`${subject.getSourceFile().fileName}\n${subject.getText()} === ${expression.getText()}`);
+  return `!!__s.test(${key}, () => (${print(subject)}) === (${print(expression)}))`;
+}
+
 /** A call on `console`, or on a logger by its usual names. */
 export function isLogging(node: ts.Node): boolean {
   if (!ts.isCallExpression(node)) return false;
@@ -89,57 +93,6 @@ function isAlone(last: ts.Statement, block: ts.Statement): boolean {
   return !ts.isBlock(block) || block.statements.every(statement => statement === last || isLog(statement));
 }
 
-/** Something that stands between the start of a function and a place in it. */
-export interface Guard {
-  /** A condition, or else a `case` or a `catch`. */
-  test: ts.Node;
-  wanted: boolean;
-  /** Set where the program stops otherwise. */
-  isFatal?: boolean;
-}
-
-function isFatal(statement: ts.Statement | undefined): boolean {
-  const call = statement && ts.isExpressionStatement(statement) ? statement.expression : undefined;
-  if (call && ts.isCallExpression(call)) return dottedName(call.expression) === 'process.exit';
-  return !!statement && ts.isThrowStatement(statement);
-}
-
-const exitsByBlock = new WeakMap<ts.Node, (Guard & { end: number })[]>();
-
-function exitsIn(block: ts.Block): (Guard & { end: number })[] {
-  return cached(exitsByBlock, block, () =>
-    block.statements.filter(ts.isIfStatement).flatMap(({ expression: test, thenStatement, end }) => {
-      const last = lastOf(thenStatement);
-      const skips = !!last && (ts.isReturnStatement(last) || ts.isContinueStatement(last));
-      return skips || isFatal(last) ? [{ test, wanted: false, isFatal: !skips, end }] : [];
-    }),
-  );
-}
-
-/** Outermost first. */
-export function guardsOf(start: ts.Node): Guard[] {
-  const guards: Guard[] = [];
-  for (let node = start; node.parent && (node === start || !isFunction(node)); node = node.parent) {
-    const { parent } = node;
-    if (ts.isIfStatement(parent) && node !== parent.expression) {
-      const wanted = node === parent.thenStatement;
-      const other = wanted ? parent.elseStatement : parent.thenStatement;
-      guards.push({ test: parent.expression, wanted, isFatal: isFatal(other && lastOf(other)) });
-    } else if (ts.isConditionalExpression(parent) && node !== parent.condition)
-      guards.push({ test: parent.condition, wanted: node === parent.whenTrue });
-    else if (isOperator(parent, AND, OR) && node === parent.right)
-      guards.push({ test: parent.left, wanted: parent.operatorToken.kind === AND });
-    else if (ts.isBlock(parent))
-      guards.push(
-        ...exitsIn(parent)
-          .filter(({ end }) => end <= node.pos)
-          .reverse(),
-      );
-    else if (ts.isCaseOrDefaultClause(parent) || ts.isCatchClause(parent)) guards.push({ test: parent, wanted: true });
-  }
-  return guards.reverse();
-}
-
 /** Code that is false only where the node is not reached in its function. Undefined if nothing stands in its way. */
 export function guardOf(start: ts.Node, print: Print): string | undefined {
   if (!enclosingFunction(start) && !ts.findAncestor(start, above => ts.isIterationStatement(above, false)))
@@ -149,29 +102,11 @@ export function guardOf(start: ts.Node, print: Print): string | undefined {
   return tests.length > 0 ? tests.join(' && ') : undefined;
 }
 
-/** Whether the guarded code itself sets what the test reads, as in `if (done) return; done = true;`. */
-export function isRunOnce({ test }: Guard): boolean {
-  if (!ts.isExpression(test)) return false;
-  let read = unwrap(negated(unwrap(test)) ?? test);
-  if (ts.isCallExpression(read) && isAccess(read.expression) && accessedName(read.expression) === 'has')
-    read = read.expression.expression;
-  const owner = enclosingFunction(test);
-  if (!owner || (!isAccess(read) && !ts.isIdentifier(read))) return false;
-  return cached(changedBy, owner, () => {
-    const changes: ts.Node[] = [];
-    walkValues(owner, node => {
-      if ((isAccess(node) || isReference(node)) && writeAt(node)) changes.push(node);
-    });
-    return changes;
-  }).some(change => change.pos > test.pos && change.getText() === read.getText());
-}
-
-const changedBy = new WeakMap<ts.Node, ts.Node[]>();
-
-/** A guard in a few words, for the user. */
-export function textOf(test: ts.Node, wanted = true): string {
-  if (ts.isCatchClause(test)) return 'an error that is caught';
-  if (!ts.isCaseOrDefaultClause(test)) return conditionText(test.getText(), wanted);
-  const subject = test.parent.parent.expression.getText();
-  return conditionText(ts.isCaseClause(test) ? `${subject} === ${test.expression.getText()}` : subject, true);
+/** Code for whether a `switch` runs one of its clauses. */
+export function clauseTest(clause: ts.CaseOrDefaultClause, print: Print): string {
+  const leading = clausesInto(clause);
+  const isDefault = leading.some(ts.isDefaultClause);
+  const clauses = isDefault ? clause.parent.clauses.filter(other => !leading.includes(other)) : leading;
+  const labels = clauses.filter(ts.isCaseClause).map(({ expression }) => `(${print(expression)})`);
+  return `${isDefault ? '!' : ''}[${labels.join(', ')}].includes((${print(clause.parent.parent.expression)}))`;
 }

@@ -26,7 +26,7 @@ import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt } from '../../../program/writes.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { copyConstructor, copyField } from './classes.js';
-import { either, isLogging, keyOf, testOf } from './conditions.js';
+import { caseOf, either, isAskedByCase, isLogging, keyOf, testOf } from './conditions.js';
 import { isCompiledAsync, type Laziness, thisOwner } from './laziness.js';
 import { copyLiteral } from './literals.js';
 
@@ -136,6 +136,10 @@ export class Copier {
     if (node.kind === SyntaxKind.AwaitKeyword) return '';
     if (ts.isIfStatement(node))
       return this.splice(node, child => (child === node.expression ? testOf(node, this.print) : this.print(child)));
+    if (ts.isSwitchStatement(node) && isAskedByCase(node))
+      return this.splice(node, child => (child === node.expression ? 'true' : this.print(child)));
+    if (ts.isCaseClause(node) && isAskedByCase(node.parent.parent))
+      return this.splice(node, child => (child === node.expression ? caseOf(node, this.print) : this.print(child)));
     if (ts.isExpressionStatement(node) && this.isSideWork(unwrap(node.expression))) return ';';
     if (ts.isPropertyDeclaration(node)) return copyField(this, node);
     if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, node);

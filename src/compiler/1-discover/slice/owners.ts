@@ -110,6 +110,13 @@ export class Owners {
     return readInstance(this.slicer, this.analysis, this.changes, { node, family, code });
   }
 
+  /** The code for a call's arguments. A function that comes last is taken for the handler, which no schema needs. */
+  listOf(args: readonly ts.Expression[], endsWithHandler: boolean): string {
+    const isLeftOut = (node: ts.Expression): boolean =>
+      node === args.at(-1) && (isFunction(unwrap(node)) || (endsWithHandler && !ts.isSpreadElement(node)));
+    return `[${args.map(node => (isLeftOut(node) ? '() => {}' : this.slicer.copy(node))).join(', ')}]`;
+  }
+
   /** The edge of one call. Undefined if the function is not known to be called there. */
   edgeTo(callee: FunctionNode, call: ts.Node): { owner: number; edge: number } | undefined {
     const edge = this.callsOf(callee).findIndex(({ node }) => node === call);
@@ -165,17 +172,10 @@ export class Owners {
 
   private given({ node, args }: Call, index: number): string {
     if (index === THIS) return ts.isNewExpression(node) ? this.slicer.copy(node) : this.self(node.expression);
-    if (index <= REST) return `${this.listOf(args)}.slice(${REST - index})`;
-    if (args.slice(0, index + 1).some(ts.isSpreadElement)) return `${this.listOf(args)}[${index}]`;
+    const list = (): string => this.listOf(args, this.slicer.endsWithHandler(node));
+    if (index <= REST) return `${list()}.slice(${REST - index})`;
+    if (args.slice(0, index + 1).some(ts.isSpreadElement)) return `${list()}[${index}]`;
     return args[index] ? this.slicer.copy(args[index]) : 'undefined';
-  }
-
-  /** A function that comes last is taken for the handler, which no schema needs. */
-  private listOf(args: readonly ts.Expression[]): string {
-    const codes = args.map(node =>
-      node === args.at(-1) && isFunction(unwrap(node)) ? '() => {}' : this.slicer.copy(node),
-    );
-    return `[${codes.join(', ')}]`;
   }
 
   /** Code for a list of rounds, each with the values of the loop's variables. */
@@ -199,7 +199,7 @@ export class Owners {
     const edges = calls.map(call => ({
       ...this.edgeOf(call),
       args: { [THIS]: slicer.fragmentOf(call.node) },
-      gate: slicer.gates.both([slicer.gates.ofCall(call.node), gateOf(call.node)]),
+      gate: slicer.gates.graph.both([slicer.gates.ofCall(call.node), gateOf(call.node)]),
     }));
     const isLeaf = this.callers.subclassesOf(kind).length === 0;
     if (edges.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return edges;
@@ -208,7 +208,7 @@ export class Owners {
       {
         location: program.locate(kind.name ?? kind),
         args,
-        gate: slicer.gates.both([slicer.gates.ofUnit(kind), gateOf(kind)]),
+        gate: slicer.gates.graph.both([slicer.gates.ofUnit(kind), gateOf(kind)]),
       },
     ];
   }

@@ -5,6 +5,7 @@
 import { cached } from '../../../program/cached.js';
 import { contains, hasNode, isAccess, isFunction, isOperator, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { exitsOf } from '../reach/guards.js';
 import { either, testOf } from './conditions.js';
 import { Copier, failure, memberKey } from './fragment.js';
 import { bodyOf, type History, isInLoop, isLoop, type Step } from './history.js';
@@ -79,6 +80,12 @@ export class Replay {
     if (isInRound && (ts.isContinueStatement(node) || ts.isReturnStatement(node)) && writes.length === 0)
       return 'return;\n';
     if (isInRound && ts.isBreakStatement(node)) return 'return false;\n';
+    if (isInRound && writes.length === 0 && (ts.isSwitchStatement(node) || ts.isTryStatement(node))) {
+      const [exit] = exitsOf(node).filter(({ otherwise }) => !otherwise);
+      return exit
+        ? `if (!__s.perhaps(${quote(`\nwhether a ${ts.isTryStatement(node) ? 'try' : 'switch'} skips it`)})) return;\n`
+        : '';
+    }
     const mayJump = isInRound && (ts.isIfStatement(node) || ts.isBlock(node));
     if ((writes.length === 0 && !mayJump) || ts.isCatchClause(node)) return '';
     const own = writes.filter(write => write.node === node);

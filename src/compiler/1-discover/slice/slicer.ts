@@ -40,7 +40,7 @@ export class Slicer implements Linker {
   readonly histories: Histories;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
-  private readonly serverCalls = new Set<ts.Node>();
+  private readonly serverCalls = new Map<ts.Node, Site>();
   private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
   private readonly queue: (() => void)[] = [];
@@ -55,7 +55,8 @@ export class Slicer implements Linker {
     this.variables = new Variables(this, this.owners, writes);
     this.sites = sites;
     sites.forEach((site, index) => {
-      if (isServerSite(site) && site.form.syntax !== 'exports' && !site.form.option) this.serverCalls.add(site.node);
+      if (isServerSite(site) && site.form.syntax !== 'exports' && !site.form.option)
+        this.serverCalls.set(site.node, site);
       if (site.kind === 'conversion') this.converters.set(site.node, { index, subject: site.subject });
     });
     this.gates = new Gates(
@@ -70,7 +71,7 @@ export class Slicer implements Linker {
       mayVary: false,
       cells: [],
       owners: this.owners.all,
-      gates: this.gates.all,
+      gates: this.gates.graph.all,
       shapeMatches: this.owners.shapeMatches,
       sites: [],
     };
@@ -79,7 +80,7 @@ export class Slicer implements Linker {
   slice(): SliceSource {
     for (const site of this.sites) {
       withinStack(this.program.where(site.node), () => {
-        this.result.sites.push({ ...this.ofSite(site), gate: this.gates.ofCall(site.node) });
+        this.result.sites.push({ ...this.ofSite(site), gate: this.gates.ofSite(site) });
         for (let work = this.queue.pop(); work; work = this.queue.pop()) work();
       });
     }
@@ -100,10 +101,10 @@ export class Slicer implements Linker {
     return this.add(this.copy(node));
   }
 
-  /** The same, but copied once the current work is done. */
-  queuedFragmentOf(node: ts.Node): number {
+  /** A fragment whose code is written once the current work is done. */
+  addLater(code: () => string): number {
     const fragment = this.add('');
-    this.queue.push(() => this.add(this.copy(node), fragment));
+    this.queue.push(() => this.add(code(), fragment));
     return fragment;
   }
 
@@ -150,6 +151,10 @@ export class Slicer implements Linker {
 
   isServerCall(node: ts.Node): boolean {
     return this.serverCalls.has(node);
+  }
+
+  endsWithHandler(call: ts.Node): boolean {
+    return this.serverCalls.get(call)?.form.handler === -1;
   }
 
   linkThis(self: ts.Node): string {

@@ -1,7 +1,8 @@
 // Compares the answers to a condition by the names that each registers, to tell which names depend on it.
+import { conditionOf } from '../../../model/conditions.js';
 import type { Condition } from '../../../model/contract.js';
 import { conditionText } from '../../../model/slices.js';
-import { conditionOf, type Needs, presenceOf } from './presence.js';
+import { type Needs, presenceOf } from './presence.js';
 import type { Candidate } from './reconcile.js';
 
 export interface Explored {

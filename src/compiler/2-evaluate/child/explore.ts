@@ -6,15 +6,12 @@ import type { Location } from '../../../model/location.js';
 import type { Cause, Unreached } from '../../../model/reasons.js';
 import { ALWAYS, type CallEdge } from '../../../model/slices.js';
 import { Arm, type Explored, rivalOf, withPresence } from './arms.js';
+import { answered, type Attempt, negations, witnessOf } from './attempts.js';
 import { refuse, reportProgress } from './io.js';
 import {
-  type Answer,
   type Binding,
-  argumentOf,
   callOf,
   type Machine,
-  type OpenCondition,
-  SURE_ONLY,
   type Question,
   type Trace,
   Unanswered,
@@ -24,31 +21,8 @@ import {
 import { GateRun } from './presence.js';
 import type { Candidate } from './reconcile.js';
 import type { Environment } from './environment.js';
+import { isPickedBySetting, listRounds, roundOf, type Rounds, withSettings } from './rounds.js';
 import { type Found, SiteRun } from './slice-site.js';
-
-interface Attempt {
-  context: Context;
-  location: Location;
-  /** Those of the calls that lead here. */
-  guards: number[];
-  gates: number[];
-  arms: Arm[];
-  /** Set where it only shows which names are sure to be registered. */
-  isWitness?: boolean;
-  /** How many conditions were answered for it. */
-  decisions: number;
-  /** How many of the functions on its way out have several callers. */
-  forks?: number;
-  /** Set where a condition on a setting was given its other value. */
-  isNegated?: boolean;
-  /** Called if that value turns out to need the setting itself. */
-  giveUp?: () => void;
-  isByShape?: boolean;
-  /** Set where it is the name that needs a caller. */
-  isUnnamed?: boolean;
-  isUncounted?: boolean;
-  isThroughSite?: boolean;
-}
 
 export class Explorer {
   private readonly found: Explored[] = [];
@@ -119,10 +93,8 @@ export class Explorer {
       : unlessAssumed(await value, trace, attempt.location);
     if (!found || (run.hasNoName && !attempt.isUncounted && !found.schemas.some(({ json }) => json))) return [];
     // A server would not start without a value that its schema needs, so the schema is judged as it is with one.
-    if (found.schemas.some(schema => schema.failure) && trace.unset.size > 0) {
-      const given = Array.from(trace.unset, (key): [string, Answer] => [key, true]);
-      return [{ ...attempt, context: new Map([...attempt.context, ...given]) }];
-    }
+    if (found.schemas.some(schema => schema.failure) && trace.unset.size > 0)
+      return [{ ...attempt, context: withSettings(attempt.context, trace) }];
     const { id, kind, method, sdk, framework, unwired } = machine.job.infos[this.site]!;
     const registration: Registration = {
       kind,
@@ -157,22 +129,10 @@ export class Explorer {
       isOnMemo,
     });
     if (failure) return [];
-    return this.negations(attempt, [...trace.open], own).map(next => ({
+    return negations(attempt, [...trace.open], own).map(next => ({
       ...next,
       giveUp: attempt.giveUp ?? (() => markSetting(trace.anySetting)),
     }));
-  }
-
-  /** Each combination of the conditions on settings comes once. Where there are many, each is changed alone. */
-  private negations(attempt: Attempt, open: [string, OpenCondition][], asBuilt: Arm): Attempt[] {
-    const isFew = attempt.decisions + open.length <= LIMITS.openConditions;
-    if (attempt.isNegated && attempt.decisions > LIMITS.openConditions) return [];
-    return open.map(([key, { other, variables }], index) => {
-      const kept = (isFew ? open.slice(0, index) : open).map(([earlier]): [string, Answer] => [earlier, 'as-built']);
-      const context = new Map([...attempt.context, ...kept, [key, other]]);
-      const arms = [...attempt.arms, rivalOf(asBuilt, key, other, variables, true)];
-      return { ...attempt, context, arms, decisions: attempt.decisions + 1, isNegated: true };
-    });
   }
 
   /** `waiting` are the loops whose collections led to this question. */
@@ -223,8 +183,34 @@ export class Explorer {
   }
 
   private rounds(owner: number, edge: CallEdge, attempt: Attempt, waiting: number[]): Attempt[] {
-    this.machine.enter(attempt.context);
-    const { value: rounds = [], failure, trace } = this.machine.attempt(() => this.environment.roundsOf(edge));
+    const list = (context: Context): Rounds => listRounds(this.machine, this.environment, edge, context);
+    const listed = list(attempt.context);
+    const { failure, trace } = listed;
+    const isTried = trace.unset.size > 0 && !attempt.isWitness && !(failure?.error instanceof Unanswered);
+    const context = isTried ? withSettings(attempt.context, trace) : undefined;
+    const madeUp = context && list(context);
+    if (madeUp && isPickedBySetting(listed, madeUp)) {
+      const names = [...trace.unset].map(key => `process.${key}`).join(', ');
+      const cause: Cause = {
+        kind: 'no-value',
+        code: `\`${names}\``,
+        at: `${attempt.location.file}:${attempt.location.line}`,
+      };
+      const asBuilt = new Arm();
+      rivalOf(asBuilt, `the value of ${names}`, false, trace.variables);
+      const known = failure
+        ? []
+        : this.ofRounds(owner, { ...attempt, arms: [...attempt.arms, asBuilt] }, waiting, listed);
+      return [...known, ...this.unknown(owner, { ...attempt, isNegated: false }, cause)];
+    }
+    // The other arm of `if (process.env.KEY)` may well use that key.
+    if (attempt.isNegated && madeUp?.value)
+      return this.ofRounds(owner, { ...attempt, context: context!, isNegated: false }, waiting, madeUp);
+    return this.ofRounds(owner, attempt, waiting, listed);
+  }
+
+  private ofRounds(owner: number, attempt: Attempt, waiting: number[], listed: Rounds): Attempt[] {
+    const { value: rounds = [], failure, trace } = listed;
     const error = failure?.error;
     if (error instanceof Unanswered) {
       return this.answer(error.question, attempt, [...waiting, owner], trace).map(next => ({
@@ -249,8 +235,8 @@ export class Explorer {
     const asBuilt = new Arm();
     const base = { ...attempt, arms: [...attempt.arms, asBuilt], isNegated: attempt.isNegated && !!attempt.giveUp };
     return [
-      ...rounds.map(args => answered(base, owner, { argument: (_, index) => argumentOf(args, index) })),
-      ...this.negations(attempt, wider, asBuilt),
+      ...rounds.map(args => answered(base, owner, roundOf(args))),
+      ...negations(attempt, wider, asBuilt),
       ...(trace.doubt && !attempt.isWitness ? [witnessOf(attempt, asBuilt, trace.doubt)] : []),
     ];
   }
@@ -270,15 +256,6 @@ export class Explorer {
       return { ...answered(attempt, owner, { argument }), location, gates: [...attempt.gates, gate], isByShape: true };
     });
   }
-}
-
-function answered(attempt: Attempt, key: Question['key'], answer: Answer): Attempt {
-  return { ...attempt, context: new Map(attempt.context).set(key, answer) };
-}
-
-/** The same loop once more, without the rounds that the server may leave out. */
-function witnessOf(attempt: Attempt, asBuilt: Arm, { key, wanted, variables }: NonNullable<Trace['doubt']>): Attempt {
-  return { ...answered(attempt, SURE_ONLY, true), arms: [rivalOf(asBuilt, key, !wanted, variables)], isWitness: true };
 }
 
 /** A schema that is missing only because a setting is empty at build time has not been seen. */

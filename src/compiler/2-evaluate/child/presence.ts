@@ -1,15 +1,17 @@
 // Decides whether clients get a registration: always, under some conditions, or never.
 import type { Registration } from '../../../model/catalog.js';
+import { conditionOf, eitherOf, isOffByDefault, settingsOf } from '../../../model/conditions.js';
 import type { Condition } from '../../../model/contract.js';
-import { ALWAYS, type Test } from '../../../model/slices.js';
+import { ALWAYS, type CallEdge, type Test } from '../../../model/slices.js';
 import type { Environment } from './environment.js';
-import { callOf, type Context, type Machine, Unanswered } from './machine.js';
+import { type Binding, callOf, type Context, type Machine, Unanswered } from './machine.js';
+import { roundOf } from './rounds.js';
 
 /** What must hold, which is nothing for code that always runs. Undefined for code that never does. */
 export type Needs = Condition[] | undefined;
 
-/** How many functions outwards the values of a test are looked for, and among how many calls of each. */
-const CALLERS = { depth: 4, count: 8 };
+/** How many functions outwards the values of a test are looked for, and among how many calls or rounds of each. */
+const CALLERS = { depth: 4, count: 8, rounds: 50 };
 
 /** The alternatives that a condition stands for. */
 const optionsOf = new WeakMap<Condition, Condition[][]>();
@@ -18,11 +20,6 @@ export function presenceOf(needs: Needs): Pick<Registration, 'presence' | 'condi
   if (!needs) return { presence: 'absent' };
   const conditions = [...new Map(needs.map(condition => [condition.text, condition])).values()];
   return conditions.length > 0 ? { presence: 'conditional', conditions } : {};
-}
-
-export function conditionOf(text: string, variables: Iterable<string>, isOff = false): Condition {
-  const settings = [...new Set(variables)].sort();
-  return { text, ...(settings.length > 0 && { settings }), ...(isOff && { isOffByDefault: true }) };
 }
 
 /** Decides gates for one choice of callers and rounds. */
@@ -62,20 +59,16 @@ export class GateRun {
   }
 
   private any(gates: number[]): Needs {
-    const options = new Map<string, Condition[]>();
+    const options: Condition[][] = [];
     for (const gate of gates) {
       const needs = this.decide(gate);
       if (needs?.length === 0) return needs;
-      if (needs) options.set(needs.map(({ text }) => text).join(' && '), needs);
+      if (needs) options.push(needs);
     }
-    if (options.size <= 1) return [...options.values()][0];
-    if ([...options.keys()].some(text => options.has(`!${text}`) || options.has(`!(${text})`))) return [];
-    const texts = [...options.keys()];
-    const text = [...texts.slice(0, 3), ...(texts.length > 3 ? ['…'] : [])].join(' || ');
-    const all = [...options.values()];
-    const condition = conditionOf(text, settingsOf(all), all.every(isOffByDefault));
-    optionsOf.set(condition, all);
-    return [condition];
+    if (options.length === 0) return undefined;
+    const needs = eitherOf(options);
+    if (needs !== options[0] && needs[0]) optionsOf.set(needs[0], options);
+    return needs;
   }
 
   private test(gate: Test): Needs {
@@ -94,27 +87,36 @@ export class GateRun {
       : [conditionOf(text, trace.variables, !failure && !trace.isUnsure && !!value !== wanted)];
   }
 
-  /** Callers that disagree build different servers, so the test stays a condition. */
+  /** Callers that disagree build different servers, so the test stays a condition. So do rounds that disagree. */
   private amongCallers(owner: number, gate: Test): Needs {
     const { edges, isOpen } = this.machine.job.owners[owner]!;
-    const isListed = !isOpen && edges.length <= CALLERS.count && edges.every(edge => edge.collection === undefined);
-    if (!isListed || this.depth >= CALLERS.depth) return [{ text: gate.text }];
-    const results = edges.flatMap((edge, position) => {
-      const context = new Map(this.context).set(owner, callOf(edge, position));
-      const run = new GateRun(this.machine, this.environment, context, this.depth + 1);
-      return run.decide(edge.gate ?? ALWAYS) ? [run.test(gate)] : [];
-    });
+    if (isOpen || edges.length > CALLERS.count || this.depth >= CALLERS.depth) return [{ text: gate.text }];
+    const bindings = edges.map((edge, position) =>
+      edge.collection === undefined ? [callOf(edge, position)] : this.roundsOf(edge),
+    );
+    if (bindings.includes(undefined)) return [{ text: gate.text }];
+    const results = edges.flatMap((edge, position) =>
+      bindings[position]!.flatMap(binding => {
+        const run = new GateRun(
+          this.machine,
+          this.environment,
+          new Map(this.context).set(owner, binding),
+          this.depth + 1,
+        );
+        return run.decide(edge.gate ?? ALWAYS) ? [run.test(gate)] : [];
+      }),
+    );
     const isAgreed = results.length > 0 && results.every(needs => !needs?.length && !needs === !results[0]);
     return isAgreed
       ? results[0]
       : [conditionOf(gate.text, settingsOf(results), results.length > 0 && results.every(isOffByDefault))];
   }
-}
 
-function isOffByDefault(needs: Needs): boolean {
-  return !needs || needs.some(condition => condition.isOffByDefault);
-}
-
-function settingsOf(options: Needs[]): string[] {
-  return options.flatMap(needs => needs ?? []).flatMap(({ settings }) => settings ?? []);
+  /** Undefined unless they are few, and the same whatever the settings. */
+  private roundsOf(edge: CallEdge): Binding[] | undefined {
+    this.machine.enter(this.context);
+    const { value: rounds, trace } = this.machine.attempt(() => this.environment.roundsOf(edge), true);
+    if (!rounds || rounds.length > CALLERS.rounds || trace.dependsOnSettings || trace.isUnsure) return undefined;
+    return rounds.map(roundOf);
+  }
 }

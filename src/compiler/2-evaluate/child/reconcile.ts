@@ -33,7 +33,7 @@ export function reconcile(all: Candidate[]): Candidate[] {
       .map(({ registration }) => registration.name),
   );
   const groups = new Map<string, Candidate[]>();
-  for (const candidate of all) {
+  for (const candidate of withRenamed(all)) {
     const { kind, name, location, site, isUncounted } = candidate.registration;
     if (candidate.isByShape ? name !== undefined && followed.has(name) : isUncounted && wrappers.has(site)) continue;
     const key = JSON.stringify([kind, name, location]);
@@ -42,6 +42,25 @@ export function reconcile(all: Candidate[]): Candidate[] {
   }
   // Of equal forms the first is kept, and one caller that reaches a form is enough.
   return [...groups.values()].flatMap(group => chooseAmong(group.sort((a, b) => rankOf(a) - rankOf(b))));
+}
+
+/** A wrapper is matched by its method's name. So where it passes another name on, either may be the one that is listed. */
+function withRenamed(all: Candidate[]): Candidate[] {
+  const placeOf = ({ registration }: Candidate): string => JSON.stringify([registration.kind, registration.location]);
+  const passedOn = new Map<string, Set<string>>();
+  for (const each of all.filter(one => one.isThroughSite && isSound(one) && !isAbsent(one) && one.registration.name))
+    passedOn.set(placeOf(each), (passedOn.get(placeOf(each)) ?? new Set<string>()).add(each.registration.name!));
+  if (passedOn.size === 0) return all;
+  return all.map(candidate => {
+    const { name, conditions = [] } = candidate.registration;
+    if (name === undefined || isAbsent(candidate) || passedOn.get(placeOf(candidate))?.has(name) !== false)
+      return candidate;
+    const doubt = { text: 'whether a wrapper gives it another name' };
+    return {
+      ...candidate,
+      registration: { ...candidate.registration, presence: 'conditional', conditions: [...conditions, doubt] },
+    };
+  });
 }
 
 function chooseAmong(group: Candidate[]): Candidate[] {

@@ -78,12 +78,12 @@ export class SiteRun implements Evaluation {
   }
 
   get argumentCount(): number {
-    return this.site.args.length;
+    return (this.spreadArguments() ?? this.site.args).length;
   }
 
   argument(index: number): unknown {
     const fragment = this.site.args[index];
-    return fragment === undefined ? undefined : this.environment.run(fragment);
+    return fragment === undefined ? this.spreadArguments()?.[index] : this.environment.run(fragment);
   }
 
   callee(): Callable {
@@ -183,6 +183,11 @@ export class SiteRun implements Evaluation {
     const inputSchema = JSON.parse(record.json ?? '{"type":"object"}') as JsonObject;
     const listing = { name: this.name, description: text, inputSchema } as ListedTool;
     return { kind: 'tool', schemas: [record], listing };
+  }
+
+  private spreadArguments(): unknown[] | undefined {
+    const { spread } = this.site;
+    return spread === undefined ? undefined : (this.environment.run(spread) as unknown[]);
   }
 
   private get label(): Label {
