@@ -31,7 +31,7 @@ const MAY_NEED_TREE = /require\b|\bimport\s*\.\s*meta\s*\.\s*glob|\bexport\s*\{\
 const DEEPEST_NESTING = 2000;
 
 /** The last result for each file, since a watcher and the packages of a workspace read the same files again. */
-const parsed = new Map<string, { text: string; result: FileImports }>();
+const parsed = new Map<string, { text: string; result: FileImports; words?: Set<string> | null }>();
 
 export function importsOf(file: string, text: string): FileImports {
   if (parsed.get(file)?.text !== text) parsed.set(file, { text, result: parse(file, text) });
@@ -42,15 +42,22 @@ export function importsOf(file: string, text: string): FileImports {
 export function mentions(file: string, text: string, pattern: RegExp): boolean {
   if (!pattern.test(text)) return false;
   if (importsOf(file, text).imports.some(({ specifier }) => pattern.test(specifier))) return true;
-  const result = parseNatively(file, text);
+  const entry = parsed.get(file)!;
+  if (entry.words === undefined) entry.words = wordsIn(parseNatively(file, text));
   // What cannot be read may mention anything.
-  if (!result || hasStoppedParser(result)) return true;
-  let isFound = false;
+  return !entry.words || [...entry.words].some(word => pattern.test(word));
+}
+
+function wordsIn(result: ParseResult | undefined): Set<string> | null {
+  if (!result || hasStoppedParser(result)) return null;
+  const words = new Set<string>();
   const isWhole = visit(result, {
-    Identifier: ({ name }) => void (isFound ||= pattern.test(name)),
-    Literal: ({ value }) => void (isFound ||= typeof value === 'string' && !/\s/.test(value) && pattern.test(value)),
+    Identifier: ({ name }) => void words.add(name),
+    Literal({ value }) {
+      if (typeof value === 'string' && !/\s/.test(value)) words.add(value);
+    },
   });
-  return isFound || !isWhole;
+  return isWhole ? words : null;
 }
 
 function parseNatively(file: string, text: string): ParseResult | undefined {
