@@ -43,6 +43,7 @@ export interface Linker {
 
 const quote = JSON.stringify;
 const { SyntaxKind } = ts;
+const WORD = /[\w$]/;
 /** Methods of a schema that keep the object they are given. */
 const KEEPING_METHOD = /^(extend|safeExtend|augment|meta|default|prefault|catch)$/;
 
@@ -114,12 +115,18 @@ export class Copier {
     const source = this.root.getSourceFile();
     const { text } = source;
     let position = node.getStart(source);
-    let code = '';
+    const pieces: string[] = [];
+    // Minified code has no space in `return{}`, and its copy needs one.
+    const append = (piece: string): void => {
+      if (piece) pieces.push(WORD.test(piece[0]!) && WORD.test(pieces.at(-1)?.at(-1) ?? '') ? ` ${piece}` : piece);
+    };
     node.forEachChild(child => {
-      code += text.slice(position, child.getStart(source)) + print(child);
+      append(text.slice(position, child.getStart(source)));
+      append(print(child));
       position = child.end;
     });
-    return code + text.slice(position, node.end);
+    append(text.slice(position, node.end));
+    return pieces.join('');
   }
 
   private ofOther(node: ts.Node): string | undefined {
