@@ -1,6 +1,8 @@
 // A bundle may hold its own copy of the SDK or of zod, which no import names. Minifiers keep the signs that are used here.
+import type { Cause } from '../../model/reasons.js';
+import { cached } from '../../program/cached.js';
 import { initializerOf, type Program } from '../../program/program.js';
-import { keyText, walkValues } from '../../program/syntax.js';
+import { accessedName, hasNode, keyText, walkValues } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 
 /** Strings that each library has, and that code which only uses it has no reason to spell. */
@@ -16,6 +18,23 @@ export function bundledIn(program: Program, file: string): string[] {
   const strings = possible.length > 0 ? stringsIn(program.source(file)) : new Set();
   return possible.filter(([, signs]) => signs.every(sign => strings.has(sign))).map(([library]) => library);
 }
+
+/** The failure for a schema that needs a bundled zod, which sets itself up in ways that no slice repeats. */
+export function whyBundled(program: Program, node: ts.Node): Cause | undefined {
+  const libraries = program.ofFile(program.fileOf(node), bundledIn);
+  return libraries.includes('zod') ? { kind: 'bundled', libraries, file: program.locate(node).file } : undefined;
+}
+
+/** Whether it works on the private members of schemas, as only zod and its converters do, or is made by code that does. */
+export function isPartOfZod(program: Program, declaration: ts.Node): boolean {
+  const readsInternals = (root: ts.Node): boolean =>
+    cached(readers, root, () => hasNode(root, node => /^_(def|zod)$/.test(accessedName(node) ?? '')));
+  const value = initializerOf(declaration);
+  const maker = value && ts.isCallExpression(value) ? program.declarationOf(value.expression) : undefined;
+  return readsInternals(declaration) || (!!maker && readsInternals(maker));
+}
+
+const readers = new WeakMap<ts.Node, boolean>();
 
 /** Whether it is a copy of the SDK's McpServer. */
 export function isBundledServer(node: ts.Node | undefined): boolean {

@@ -5,7 +5,7 @@ import type { Analysis } from '../../program/analysis.js';
 import type { Program } from '../../program/program.js';
 import { findProperty, keyText, literalText } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
-import { bundledIn } from './bundled.js';
+import { whyBundled } from './bundled.js';
 import { pathInFolder } from './file-sites.js';
 import { resultOf } from './handler-result.js';
 import { listEntryOf } from './list-entry.js';
@@ -56,18 +56,11 @@ function argumentsOf(slicer: Slicer, site: ServerSite): string[] {
       each.of === 'results' ? resultOf(slicer, last, each.key) : itemsOf(each, slicer.copy(last));
     return [slicer.owners.eachOf(last, items)];
   }
+  const bundled = form.schemas && whyBundled(slicer.program, node);
   const codes = args
     .toSpliced(handler, 1)
-    .map((argument, index) => (index > 0 && form.schemas && unlessBundled(slicer, node)) || slicer.copy(argument));
+    .map((argument, index) => (index > 0 && bundled ? failure(bundled) : slicer.copy(argument)));
   return form.syntax === 'decorator' ? [...codes, ...decorated(slicer.program, node).map(part => quote(part))] : codes;
-}
-
-/** A bundled zod would have to be sliced whole, and sets itself up in ways that no slice repeats. */
-function unlessBundled({ program }: Slicer, node: ts.Node): string | undefined {
-  const libraries = program.ofFile(program.fileOf(node), bundledIn);
-  return libraries.includes('zod')
-    ? failure({ kind: 'bundled', libraries, file: program.locate(node).file })
-    : undefined;
 }
 
 function ofExports(slicer: Slicer, source: ts.SourceFile, folder: Folder): string[] {

@@ -1,6 +1,6 @@
 // An error usually means that there is no server. One that is caught on the way only leaves some tools out.
 import type { Analysis } from '../../../program/analysis.js';
-import { cachedRecursively } from '../../../program/cached.js';
+import { cached, cachedRecursively } from '../../../program/cached.js';
 import { initializerOf } from '../../../program/program.js';
 import { callOf, contains, excerpt, hasNode, isFunction, keyText, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -14,6 +14,8 @@ const DEEPEST_CALL = 3;
 export class CaughtErrors {
   private readonly analysis: Analysis;
   private readonly liveness: Liveness;
+  /** By the depth at which a unit was asked about. */
+  private readonly survived: Map<Unit, boolean>[] = [];
   private readonly throwing = new Map<ts.Node, boolean>();
   private readonly risks = new Map<ts.Node, ts.Node[]>();
 
@@ -24,11 +26,13 @@ export class CaughtErrors {
 
   /** Whether the server goes on after an error that is thrown here. */
   isSurvived(node: ts.Node, depth = 0): boolean {
-    const unit = unitOf(node);
     const attempt = attemptAround(node);
     if (attempt) return this.goesOn(attempt);
+    const unit = unitOf(node);
     if (depth >= DEEPEST_CALL || ts.isSourceFile(unit) || this.startsIn(unit).length > 0) return false;
-    return this.liveness.units.usesOf(unit).some(use => use !== node && this.isSurvived(use, depth + 1));
+    return cached((this.survived[depth] ??= new Map()), unit, () =>
+      this.liveness.units.usesOf(unit).some(use => use !== node && this.isSurvived(use, depth + 1)),
+    );
   }
 
   /** One for each call that is seen to throw, and that comes before the place in a `try` which the server survives. */
@@ -52,7 +56,7 @@ export class CaughtErrors {
   }
 
   private risksIn(block: ts.Block): ts.Node[] {
-    return cachedRecursively(this.risks, block, [], () => {
+    return cached(this.risks, block, () => {
       const calls: ts.Node[] = [];
       walkValues(block, node => {
         if (this.mayThrow(node, 0)) calls.push(node);

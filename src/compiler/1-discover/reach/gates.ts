@@ -6,6 +6,7 @@ import { cached, cachedRecursively } from '../../../program/cached.js';
 import { originsOf } from '../../../program/origins.js';
 import { accessedName, excerpt, isAccess, isFunction, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { isBundledServer } from '../bundled.js';
 import type { Site } from '../sites.js';
 import { isHandler } from '../slice/literals.js';
 import type { Slicer } from '../slice/slicer.js';
@@ -134,13 +135,19 @@ export class Gates {
     // One that calls the method in turn holds a site, and is evaluated for each registration.
     const overrides = analysis.libraries.methods.has(method) ? analysis.overridesOf(method) : [];
     const forwarded = overrides
-      .filter(override => !this.registering.has(override) && liveness.isLive(override))
+      .filter(
+        override => !this.registering.has(override) && !isBundledServer(override.parent) && liveness.isLive(override),
+      )
       .map(override => forwardingCalls(analysis, override))
       .filter(calls => calls.length > 0)
       .map(calls => this.graph.either(calls.map(call => this.graph.ofGuards(this.guardsAt(call)))));
     const followed = this.followedSwitches();
     const removal = (STORES[kind] ? removalsFrom(analysis, STORES[kind]) : []).find(
-      node => !followed.has(node) && liveness.isLive(unitOf(node)) && !this.isLater(node),
+      node =>
+        !followed.has(node) &&
+        !ts.findAncestor(node, isBundledServer) &&
+        liveness.isLive(unitOf(node)) &&
+        !this.isLater(node),
     );
     return this.graph.both([
       ...forwarded,

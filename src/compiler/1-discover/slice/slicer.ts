@@ -11,6 +11,7 @@ import { excerpt, isAccess, isWritten } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
+import { isPartOfZod, whyBundled } from '../bundled.js';
 import { Gates } from '../reach/gates.js';
 import { inputsOf } from '../site-inputs.js';
 import { isServerSite, type Site } from '../sites.js';
@@ -145,7 +146,7 @@ export class Slicer implements Linker {
       case 'module':
         return this.cell(meaning.file, () => this.ofModule(meaning.file, mention));
       case 'declared':
-        return this.variables.read(meaning.node, mention, root);
+        return this.unlessBundledZod(meaning.node) ?? this.variables.read(meaning.node, mention, root);
     }
   }
 
@@ -169,6 +170,12 @@ export class Slicer implements Linker {
     const test = guardOf(site.node, node => this.copy(node));
     const guard = test === undefined ? undefined : this.add(test);
     return { ...inputsOf(this, this.analysis, site), guard };
+  }
+
+  /** Following zod's own code would slice most of the bundle, to no end. */
+  private unlessBundledZod(declaration: ts.Node): string | undefined {
+    const cause = whyBundled(this.program, declaration);
+    return cause && isModuleLevel(declaration) && isPartOfZod(this.program, declaration) ? failure(cause) : undefined;
   }
 
   private ofGlobal(name: string, mention: ts.Node): string | undefined {
