@@ -48,10 +48,14 @@ export interface DirectCalls {
 interface Trail {
   bound: readonly ts.Expression[];
   via: Call['via'];
+  /** Set while it travels in an array, as in `return [add, tools]`. */
+  position?: number;
 }
 
 /** Matching by name can lead through most of a large project, which would overflow the stack. */
 const MOST_STEPS = 200;
+/** Each match by name adds calls that are none. A real wrapper goes by a few names, so a search ends after these. */
+const MOST_NAMES = 8;
 
 export class Callers {
   private readonly analysis: Analysis;
@@ -131,6 +135,8 @@ export class Callers {
   private search(target: FunctionNode | ts.ClassLikeDeclaration, result: Calls): void {
     const { program, references } = this.analysis;
     const visited = new Set<ts.Node>();
+    const names = new Set<string>();
+    const mayMatch = (name: string): boolean => names.has(name) || (names.size < MOST_NAMES && !!names.add(name));
     const add = (
       node: Call['node'],
       args: readonly ts.Expression[],
@@ -145,7 +151,7 @@ export class Callers {
       for (const reference of references.to(declaration)) follow(reference, trail);
     };
     const followMember = (name: string | undefined, trail: Trail): void => {
-      if (name === undefined) result.isComplete = false;
+      if (name === undefined || !mayMatch(name)) result.isComplete = false;
       else
         for (const reader of this.analysis.members.found(name).reads) {
           if (ts.isBindingElement(reader)) followVariable(reader, trail);
@@ -155,7 +161,8 @@ export class Callers {
     const followArgument = (call: ts.CallExpression, node: ts.Expression, trail: Trail): void => {
       const method = unwrap(call.expression);
       if (isIterating(method)) return add(call, [], trail, method.expression);
-      const callees = this.analysis.callees.likelyOf(method);
+      const likely = this.analysis.callees.likelyOf(method);
+      const callees = likely.length <= 1 || mayMatch(accessedName(method)!) ? likely : [];
       result.isComplete &&= callees.length > 0;
       for (const callee of callees) {
         const parameter = runtimeParameters(callee)[call.arguments.indexOf(node)];
@@ -169,6 +176,15 @@ export class Callers {
       if (args && accessedName(access) === 'call') add(call as ts.CallExpression, args, trail);
       else if (args && accessedName(access) === 'bind') follow(call, { ...trail, bound: [...trail.bound, ...args] });
       else if (accessedName(access) === 'apply') result.isComplete = false;
+    };
+
+    const unpack = (holder: ts.Node, { position, ...trail }: Trail): void => {
+      const pattern =
+        ts.isVariableDeclaration(holder) && ts.isArrayBindingPattern(holder.name) ? holder.name : undefined;
+      const element = pattern?.elements[position!];
+      if (!pattern || pattern.elements.some(one => ts.isBindingElement(one) && one.dotDotDotToken))
+        result.isComplete = false;
+      else if (element) followVariable(element, trail);
     };
 
     const follow = (expression: ts.Node, trail: Trail): void => {
@@ -185,7 +201,11 @@ export class Callers {
     };
     const step = (node: ts.Expression, trail: Trail): void => {
       const { parent } = node;
-      if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === node)
+      if (trail.position !== undefined && !ts.isReturnStatement(parent) && !ts.isArrowFunction(parent))
+        unpack(parent, trail);
+      else if (ts.isArrayLiteralExpression(parent) && !parent.elements.some(ts.isSpreadElement))
+        follow(parent, { ...trail, position: parent.elements.indexOf(node) });
+      else if ((ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.expression === node)
         add(parent, parent.arguments ?? [], trail);
       else if (ts.isCallExpression(parent)) followArgument(parent, node, trail);
       else if (isAccess(parent)) followAccess(parent, trail);

@@ -112,3 +112,15 @@ test('a tool that a wrapper registers on either of two paths needs only one of t
     ['b', [{ text: 'process.env.PRO', settings: ['PRO'], isOffByDefault: true }]],
   ]);
 });
+
+test('a wrapper may come out of its factory in an array', async () => {
+  const source = program(`function createAdder() {
+      const added = [];
+      const add = tool => { added.push(tool.name); @(tool.name) };
+      return [add, added];
+    }
+    const [add] = createAdder();
+    const first = { name: 'a' };
+    add(first);`);
+  expect(await registrationsOf({ 'main.ts': expand(source) })).toMatchObject([{ name: 'a' }]);
+});

@@ -282,3 +282,38 @@ test('a name that only an unseen caller gives is an unknown tool', async () => {
   });
   expect(found).toMatchObject([{ name: undefined, isUncounted: true }]);
 });
+
+test('a value that is passed on twice by each of many functions has few changes', async () => {
+  const step = index => `function f${index + 1}(log) { note(); f${index}(log); f${index}(log); }`;
+  const source = `import { McpServer } from '@modelcontextprotocol/server';
+    function f0(log) { note(); log.count = 1; }
+    ${Array.from({ length: 40 }, (_, index) => step(index)).join('\n')}
+    const state = { name: 'a' };
+    new McpServer({}).registerTool(state.name, {}, () => {});
+    f40(state);`;
+  expect(await registrationsOf({ 'main.js': source })).toMatchObject([{ name: 'a' }]);
+});
+
+test("a definition's own `tool` function, called by a handler, is no registration", async () => {
+  const source = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+    new McpServer({}).tool('a', (args, extra) => definition.tool(client(), args, extra));`;
+  expect(await registrationsOf({ 'main.js': source })).toMatchObject([{ name: 'a' }]);
+});
+
+test('minified code keeps its words apart', async () => {
+  const source = `import{McpServer as M}from'@modelcontextprotocol/server';import*as z from'zod';
+    function f(k){if(k)return{a:z.string()};else return[k]}new M({}).registerTool('t',{inputSchema:f(1)},()=>{});`;
+  const [{ listing }] = await registrationsOf({ 'main.js': source });
+  expect(listing.inputSchema.properties).toEqual({ a: { type: 'string' } });
+});
+
+test('the code of a bundled zod is not followed', async () => {
+  const source = `import { Server } from '@modelcontextprotocol/server';
+    const codes = ['ZodError', 'invalid_union', 'unrecognized_keys', 'not_multiple_of'];
+    function define(name) { return function () { this._zod = { name, codes }; }; }
+    const Text = define('ZodString');
+    new Server({}).setRequestHandler('tools/list', () => ({ tools: [{ name: 't', inputSchema: new Text() }] }));`;
+  expect(await registrationsOf({ 'main.js': source })).toMatchObject([
+    { name: 't', unreached: { cause: { kind: 'bundled', libraries: ['zod'] } } },
+  ]);
+});

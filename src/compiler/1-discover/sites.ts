@@ -14,6 +14,7 @@ import {
   keyText,
   literalText,
   propertyValue,
+  rewrap,
   unwrap,
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
@@ -230,10 +231,18 @@ function endsWithHandler(program: Program, { kind }: Form, args: readonly ts.Exp
   const last = unwrap(args.at(-1)!);
   const declaration = program.declarationOf(last);
   const isHandler = isFunction((declaration && (initializerOf(declaration) ?? declaration)) ?? last);
+  if (declaration && comesFromRequest(program, declaration)) return false;
   const { project } = program;
   const importsLibrary = project.specifiers(program.fileOf(last)).some(specifier => adaptersOf(specifier).length > 0);
   const mayHaveSchema = args.length > 2 && importsLibrary;
   return kind === 'tool' ? isHandler || mayHaveSchema : isHandler && mayHaveSchema;
+}
+
+/** Whether it is a parameter of a site's handler, as in `(args, extra) => definition.tool(client, args, extra)`. */
+function comesFromRequest(program: Program, declaration: ts.Node): boolean {
+  const handler = ts.isParameter(declaration) ? rewrap(declaration.parent) : undefined;
+  const call = handler?.parent;
+  return !!call && ts.isCallExpression(call) && call.arguments.at(-1) === handler && !!siteOf(program, call);
 }
 
 /** A proxy around the server only passes on the calls that are made on it, and those are sites themselves. */

@@ -1,7 +1,8 @@
 // Finds the code that changes a variable or what it holds, also through aliases, loops and the functions that get it.
 import { adaptersOf } from '../../../adapters/index.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { cachedRecursively } from '../../../program/cached.js';
+import { cached, cachedRecursively } from '../../../program/cached.js';
+import { originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { loopOf, type Variable, variablesOf } from '../../../program/scopes.js';
 import {
@@ -13,6 +14,7 @@ import {
   implicitBindings,
   isAccess,
   isFunction,
+  isFunctionValue,
   iteratedBy,
   keyText,
   rewrap,
@@ -32,6 +34,9 @@ export interface Change extends Write {
 }
 
 const DEFINING_KEY = /schema|shape|param|input|name|propert|required|description/i;
+
+/** A change further inside a value counts as one to what holds it. */
+const LONGEST_PATH = 4;
 
 export class Changes {
   private readonly analysis: Analysis;
@@ -60,7 +65,7 @@ export class Changes {
   }
 
   private among(mentions: ts.Node[]): Change[] {
-    return mentions.flatMap(mention => this.through(mention)).filter(change => !setsListener(change));
+    return mentions.flatMap(mention => distinct(this.through(mention).filter(change => !setsListener(change))));
   }
 
   private through(mention: ts.Node): Change[] {
@@ -136,7 +141,7 @@ export class Changes {
     const declaration = ts.isExpression(mention) ? program.declarationOf(mention) : undefined;
     // A call elsewhere whose result is used is run where that is read.
     if (!isDiscarded(call) && (!declaration || enclosingFunction(declaration) !== enclosingFunction(call))) return [];
-    const callee = callees.soleOf(call.expression);
+    const callee = callees.soleOf(call.expression) ?? this.unpacked(call.expression);
     const alias = callee && runtimeParameters(callee)[index];
     if (!callee) return this.byUnknown(call, index, path, declaration);
     const changes = alias ? this.toContent(alias) : [];
@@ -144,6 +149,14 @@ export class Changes {
     if (!doesMore(callee, changes)) return [{ node: call, path }];
     const inner = { callee, alias: alias!, value, changes };
     return changes.map(change => ({ node: call, path: [...path, ...change.path], inner }));
+  }
+
+  /** The function behind a name that a pattern declares, as in `const [add] = createAdder(server)`. */
+  private unpacked(callee: ts.Expression): FunctionNode | undefined {
+    const declaration = this.analysis.program.declarationOf(callee);
+    const origins = declaration && ts.isBindingElement(declaration) ? originsOf(this.analysis, callee) : [];
+    const [only, ...others] = origins.filter(isFunctionValue);
+    return others.length === 0 ? only : undefined;
   }
 
   private byPattern(parameter: ts.ParameterDeclaration, call: ts.CallExpression, path: Path): Change[] {
@@ -187,6 +200,17 @@ export class Changes {
   private toContent(variable: ts.Node): Change[] {
     return this.to(variable).filter(({ isAssignment }) => !isAssignment);
   }
+}
+
+/** Without this, the changes double with each function that passes a value on twice. */
+function distinct(changes: Change[]): Change[] {
+  const seen = new Map<ts.Node, Set<string>>();
+  return changes.flatMap(change => {
+    const path = change.path.slice(0, LONGEST_PATH);
+    const keys = cached(seen, change.node, () => new Set<string>());
+    const key = JSON.stringify([path, change.isIndirect]);
+    return keys.has(key) ? [] : (keys.add(key), { ...change, path });
+  });
 }
 
 function indirect(changes: Change[], path: Path): Change[] {
