@@ -11,7 +11,7 @@ const DATABASES: [name: RegExp, scheme: string][] = [
 const BY_ENDING: [name: RegExp, value: string][] = [
   [/(URL|URI|ENDPOINT|DSN|ORIGIN|_BASE)$/, ADDRESS],
   [/(HOST|HOSTNAME|DOMAIN|SERVER)$/, 'example.invalid'],
-  [/E_?MAIL$/, 'fake@example.invalid'],
+  [/E_?MAIL(_ADDRESS)?$/, 'fake@example.invalid'],
   [/(DIR|DIRECTORY|DIRECTORIES|FOLDER|PATH|ROOT)$/, '.'],
   [/TRANSPORT(_TYPE|_MODE)?$/, 'stdio'],
   [/PORT$/, '49152'],
