@@ -124,3 +124,12 @@ test('a wrapper may come out of its factory in an array', async () => {
     add(first);`);
   expect(await registrationsOf({ 'main.ts': expand(source) })).toMatchObject([{ name: 'a' }]);
 });
+
+test("each definition's own method registers only that definition", async () => {
+  const definition = (name, method) =>
+    `{ name: '${name}', ${method} { server.registerTool(name, { title: '${name}' }, run) } }`;
+  const source = program(`const tools = [${definition('a', 'add(name)')}, ${definition('b', 'add: name =>')}];
+    for (const tool of tools) tool.add(tool.name);`);
+  const found = await registrationsOf({ 'main.ts': source });
+  expect(found.map(({ listing }) => listing.name + listing.title)).toEqual(['aa', 'bb']);
+});

@@ -37,6 +37,8 @@ export interface Linker {
   /** The code that reads a name from outside `root`, or undefined to leave the name as it is. */
   link(meaning: Meaning, mention: ts.Expression, root: ts.Node): string | undefined;
   linkThis(self: ts.Node): string;
+  /** Set for a function that registers: the code for what tells its copies from those of other functions. */
+  markOf(node: ts.Node): string | undefined;
   /** Set for a converter call: its position among the sites, and its function or schema. */
   converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined;
 }
@@ -108,6 +110,10 @@ export class Copier {
   later(node: ts.Expression): string {
     const code = this.print(node);
     return this.linker.laziness.canWait(node, this.root) ? `__s.later(() => (${code}))` : `(${code})`;
+  }
+
+  markOf(node: ts.Node): string | undefined {
+    return isFunction(node) ? this.linker.markOf(node) : undefined;
   }
 
   /** The node's own text, with each child as `print` gives it. */

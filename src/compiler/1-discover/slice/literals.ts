@@ -35,7 +35,8 @@ export function copyLiteral(copier: Copier, literal: ts.ObjectLiteralExpression)
       : value
         ? copier.later(value)
         : `{ ${copier.print(property)} }[${key}]`;
-    return `{ key: ${key}, value: ${code} }`;
+    const mark = copier.markOf(value ? unwrap(value) : property);
+    return `{ key: ${key}, value: ${mark ? `__s.marked(${code}, ${mark})` : code} }`;
   });
   return `__s.object([${parts.join(',\n')}])`;
 }

@@ -153,21 +153,31 @@ export class Owners {
     const calls = this.callsOf(callee);
     const { isComplete } = this.callers.of(callee);
     const unknown = this.cause('parameter', variable?.name ?? runtimeParameters(callee)[0]?.name ?? callee, callee);
-    return this.owner(callee, unknown, () => calls.map(call => this.edgeOf(call)), !isComplete);
+    return this.owner(callee, unknown, () => calls.map(call => this.edgeOf(call, callee)), !isComplete);
   }
 
-  private edgeOf({ node, collection, via }: Call): CallEdge {
+  private edgeOf({ node, collection, via }: Call, callee?: FunctionNode): CallEdge {
     const { slicer } = this;
-    const guard = guardOf(node, part => slicer.copy(part));
-    const implies = via.flatMap(({ callee, node: call }) => this.edgeTo(callee, call) ?? []);
+    const guard = [guardOf(node, part => slicer.copy(part)), callee && this.dispatchOf(node, callee)]
+      .filter(Boolean)
+      .join(' && ');
+    const implies = via.flatMap(({ callee: other, node: call }) => this.edgeTo(other, call) ?? []);
     const common = {
       args: {},
       implies,
       gate: slicer.gates.ofCall(node),
-      guard: guard === undefined ? undefined : slicer.add(guard),
+      guard: guard ? slicer.add(guard) : undefined,
     };
     if (collection) return { ...common, collection: slicer.fragmentOf(collection), isCallback: true };
     return { ...common, location: this.analysis.program.locate(ts.isCallExpression(node) ? calleeName(node) : node) };
+  }
+
+  /** A method is matched by its name. In `tool.add(server, tool.name)`, the other tools have an `add` of their own. */
+  private dispatchOf({ expression }: Call['node'], callee: FunctionNode): string | undefined {
+    const member = ts.isMethodDeclaration(callee) ? callee : rewrap(callee).parent;
+    const isDispatched = isAccess(unwrap(expression)) && ts.isObjectLiteralExpression(member.parent);
+    const mark = isDispatched && this.slicer.markOf(callee);
+    return mark ? `__s.might(true, () => __s.mayBeMarked(${this.slicer.copy(expression)}, ${mark}))` : undefined;
   }
 
   private given({ node, args }: Call, index: number): string {

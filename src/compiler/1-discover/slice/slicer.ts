@@ -7,10 +7,11 @@ import type { Analysis } from '../../../program/analysis.js';
 import { withinStack } from '../../../program/parse.js';
 import type { Meaning, PackageMeaning, Program } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
-import { excerpt, isAccess, isWritten } from '../../../program/syntax.js';
+import { enclosingFunction, excerpt, isAccess, isWritten } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
+import { hashOfText } from '../../../project/text-file.js';
 import { isPartOfZod, whyBundled } from '../bundled.js';
 import { Gates } from '../reach/gates.js';
 import { inputsOf } from '../site-inputs.js';
@@ -41,6 +42,7 @@ export class Slicer implements Linker {
   readonly histories: Histories;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
+  private readonly registering: Set<ts.Node | undefined>;
   private readonly serverCalls = new Map<ts.Node, Site>();
   private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
@@ -60,6 +62,7 @@ export class Slicer implements Linker {
         this.serverCalls.set(site.node, site);
       if (site.kind === 'conversion') this.converters.set(site.node, { index, subject: site.subject });
     });
+    this.registering = new Set(Array.from(this.serverCalls.keys(), enclosingFunction));
     this.gates = new Gates(
       this,
       analysis,
@@ -156,6 +159,10 @@ export class Slicer implements Linker {
 
   endsWithHandler(call: ts.Node): boolean {
     return this.serverCalls.get(call)?.form.handler === -1;
+  }
+
+  markOf(node: ts.Node): string | undefined {
+    return this.registering.has(node) ? quote(hashOfText(node.getText())) : undefined;
   }
 
   linkThis(self: ts.Node): string {
