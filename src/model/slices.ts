@@ -70,6 +70,9 @@ export interface Definition {
   gate: number;
 }
 
+/** Starts the string with which the copy of a registering function begins. */
+export const MARK = '__registers ';
+
 /** Among the arguments of a call, the list of those from position n on is at this index less n. */
 export const REST = -2;
 

@@ -125,11 +125,25 @@ test('a wrapper may come out of its factory in an array', async () => {
   expect(await registrationsOf({ 'main.ts': expand(source) })).toMatchObject([{ name: 'a' }]);
 });
 
-test("each definition's own method registers only that definition", async () => {
-  const definition = (name, method) =>
-    `{ name: '${name}', ${method} { server.registerTool(name, { title: '${name}' }, run) } }`;
-  const source = program(`const tools = [${definition('a', 'add(name)')}, ${definition('b', 'add: name =>')}];
-    for (const tool of tools) tool.add(tool.name);`);
-  const found = await registrationsOf({ 'main.ts': source });
+const titled = title => `{ server.registerTool(name, { title: '${title}' }, run) }`;
+
+test.each([
+  `const tools = [{ name: 'a', add(name) ${titled('a')} }, { name: 'b', add: async name => ${titled('b')} }];`,
+  `function one(name) ${titled('a')}\nfunction two(name) ${titled('b')}
+   const tools = [{ name: 'a', add: one }, { name: 'b', add: two }];`,
+  `class A { name = 'a'; add(name) ${titled('a')} }\nclass B { name = 'b'; add(name) ${titled('b')} }
+   const tools = [new A(), new B()];`,
+])("each definition's own method registers only that definition: %#", async table => {
+  const found = await registrationsOf({
+    'main.ts': program(`${table}\nfor (const tool of tools) tool.add(tool.name);`),
+  });
   expect(found.map(({ listing }) => listing.name + listing.title)).toEqual(['aa', 'bb']);
+});
+
+test.each([
+  "switch (row.kind) { case 'tool': @(row.name) }",
+  "if (row.kind !== 'tool') { if (!row.isKept) continue; }\n@(row.name);",
+])("a row's own values rule it out: %s", async body => {
+  const rows = "[{ name: 'a', kind: 'tool' }, { name: 'b', kind: 'prompt' }]";
+  expect(await presences(program(`for (const row of ${rows}) { ${body} }`))).toEqual({ a: 'always' });
 });

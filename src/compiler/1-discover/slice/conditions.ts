@@ -10,7 +10,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { clausesInto, guardsOf } from '../reach/guards.js';
+import { clausesInto, type Guard, guardsOf, opposite } from '../reach/guards.js';
 
 export type Print = (node: ts.Node) => string;
 
@@ -97,8 +97,13 @@ function isAlone(last: ts.Statement, block: ts.Statement): boolean {
 export function guardOf(start: ts.Node, print: Print): string | undefined {
   if (!enclosingFunction(start) && !ts.findAncestor(start, above => ts.isIterationStatement(above, false)))
     return undefined;
-  const ask = (part: ts.Node, wanted: boolean): string => `__s.might(${wanted}, () => (${print(part)}))`;
-  const tests = guardsOf(start).flatMap(({ test, wanted }) => (ts.isExpression(test) ? mayBe(test, wanted, ask) : []));
+  const might = (code: string, wanted: boolean): string => `__s.might(${wanted}, () => (${code}))`;
+  const codeOf = ({ test, wanted, parts }: Guard): string => {
+    if (parts) return `(${parts.map(part => codeOf(wanted ? part : opposite(part))).join(wanted ? ' && ' : ' || ')})`;
+    if (ts.isCaseOrDefaultClause(test)) return might(clauseTest(test, print), wanted);
+    return ts.isExpression(test) ? mayBe(test, wanted, (part, value) => might(print(part), value)) : 'true';
+  };
+  const tests = guardsOf(start).map(codeOf);
   return tests.length > 0 ? tests.join(' && ') : undefined;
 }
 

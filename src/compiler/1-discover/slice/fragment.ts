@@ -37,8 +37,8 @@ export interface Linker {
   /** The code that reads a name from outside `root`, or undefined to leave the name as it is. */
   link(meaning: Meaning, mention: ts.Expression, root: ts.Node): string | undefined;
   linkThis(self: ts.Node): string;
-  /** Set for a function that registers: the code for what tells its copies from those of other functions. */
-  markOf(node: ts.Node): string | undefined;
+  /** Set for a function that registers: the string that tells its copies from those of other functions. */
+  markOf(node: FunctionNode): string | undefined;
   /** Set for a converter call: its position among the sites, and its function or schema. */
   converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined;
 }
@@ -96,24 +96,26 @@ export class Copier {
     if (ts.isPrivateIdentifier(node))
       return ts.isBinaryExpression(node.parent) ? quote(memberKey(node.text)) : memberKey(node.text);
     const code = (ts.isExpression(node) ? this.ofExpression(node) : this.ofOther(node)) ?? this.splice(node);
-    if (
-      node === this.root ||
-      !isAsyncFunction(node.parent) ||
-      node.parent.body !== node ||
-      !contains(this.root, node.parent)
-    )
-      return code;
-    return ts.isBlock(node) ? `{ return __s.promised(() => ${code}); }` : `__s.promised(() => (${code}))`;
+    const { parent } = node;
+    return node !== this.root && isFunction(parent) && parent.body === node ? this.asBody(parent, code) : code;
   };
+
+  private asBody(owner: FunctionNode, copy: string): string {
+    const isBlock = ts.isBlock(owner.body!);
+    const mark = this.linker.markOf(owner);
+    const value = isAsyncFunction(owner)
+      ? `__s.promised(() => ${isBlock ? copy : `(${copy})`})`
+      : isBlock
+        ? undefined
+        : copy;
+    if (!mark) return isBlock && value ? `{ return ${value}; }` : (value ?? copy);
+    return `{ ${mark}; ${value ? `return (${value});` : copy} }`;
+  }
 
   /** Code for a value that is evaluated when it is first used, where that is safe. */
   later(node: ts.Expression): string {
     const code = this.print(node);
     return this.linker.laziness.canWait(node, this.root) ? `__s.later(() => (${code}))` : `(${code})`;
-  }
-
-  markOf(node: ts.Node): string | undefined {
-    return isFunction(node) ? this.linker.markOf(node) : undefined;
   }
 
   /** The node's own text, with each child as `print` gives it. */

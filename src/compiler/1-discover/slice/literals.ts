@@ -35,8 +35,7 @@ export function copyLiteral(copier: Copier, literal: ts.ObjectLiteralExpression)
       : value
         ? copier.later(value)
         : `{ ${copier.print(property)} }[${key}]`;
-    const mark = copier.markOf(value ? unwrap(value) : property);
-    return `{ key: ${key}, value: ${mark ? `__s.marked(${code}, ${mark})` : code} }`;
+    return `{ key: ${key}, value: ${code} }`;
   });
   return `__s.object([${parts.join(',\n')}])`;
 }

@@ -18,6 +18,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
+import { functionNamedBy } from '../../../program/writes.js';
 import type { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { readInstance } from './fields.js';
@@ -40,6 +41,7 @@ export class Owners {
   private readonly calls = new Map<ts.Node, Call[]>();
   private readonly changes: Changes;
   private readonly filled = new Set<string>();
+  private shared?: Set<ts.Node>;
 
   constructor(slicer: Slicer, analysis: Analysis, changes: Changes) {
     this.changes = changes;
@@ -173,11 +175,20 @@ export class Owners {
   }
 
   /** A method is matched by its name. In `tool.add(server, tool.name)`, the other tools have an `add` of their own. */
-  private dispatchOf({ expression }: Call['node'], callee: FunctionNode): string | undefined {
-    const member = ts.isMethodDeclaration(callee) ? callee : rewrap(callee).parent;
-    const isDispatched = isAccess(unwrap(expression)) && ts.isObjectLiteralExpression(member.parent);
-    const mark = isDispatched && this.slicer.markOf(callee);
-    return mark ? `__s.might(true, () => __s.mayBeMarked(${this.slicer.copy(expression)}, ${mark}))` : undefined;
+  private dispatchOf(call: Call['node'], callee: FunctionNode): string | undefined {
+    const { slicer } = this;
+    const isNamed = functionNamedBy(slicer.program, call.expression) === callee;
+    const mark = !isNamed && ts.isCallExpression(call) && !slicer.isServerCall(call) && slicer.markOf(callee);
+    if (!mark || !this.sharedCalls().has(call)) return undefined;
+    return `__s.mayRun(() => (${slicer.copy(call.expression)}), ${mark})`;
+  }
+
+  /** The calls that seem to run several registering functions. */
+  private sharedCalls(): Set<ts.Node> {
+    if (this.shared) return this.shared;
+    const seen = new Set<ts.Node>();
+    const calls = [...this.slicer.registering].flatMap(owner => this.callers.of(owner).calls.map(({ node }) => node));
+    return (this.shared = new Set(calls.filter(node => seen.has(node) || !seen.add(node))));
   }
 
   private given({ node, args }: Call, index: number): string {

@@ -2,12 +2,12 @@
 import path from 'node:path';
 import { packageName } from '../../../adapters/index.js';
 import { placeOf } from '../../../model/errors.js';
-import type { Cell, SlicedSite, SliceSource } from '../../../model/slices.js';
+import { type Cell, MARK, type SlicedSite, type SliceSource } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { withinStack } from '../../../program/parse.js';
 import type { Meaning, PackageMeaning, Program } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
-import { enclosingFunction, excerpt, isAccess, isWritten } from '../../../program/syntax.js';
+import { enclosingFunction, excerpt, type FunctionNode, isAccess, isWritten } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isKnownLibrary } from '../../../project/packages.js';
 import { isSourceFile } from '../../../project/paths.js';
@@ -42,7 +42,8 @@ export class Slicer implements Linker {
   readonly histories: Histories;
   private readonly variables: Variables;
   private readonly cells = new Map<unknown, number>();
-  private readonly registering: Set<ts.Node | undefined>;
+  /** The functions that hold a registration. */
+  readonly registering: Set<FunctionNode>;
   private readonly serverCalls = new Map<ts.Node, Site>();
   private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
@@ -62,7 +63,7 @@ export class Slicer implements Linker {
         this.serverCalls.set(site.node, site);
       if (site.kind === 'conversion') this.converters.set(site.node, { index, subject: site.subject });
     });
-    this.registering = new Set(Array.from(this.serverCalls.keys(), enclosingFunction));
+    this.registering = new Set([...this.serverCalls.keys()].flatMap(call => enclosingFunction(call) ?? []));
     this.gates = new Gates(
       this,
       analysis,
@@ -161,8 +162,8 @@ export class Slicer implements Linker {
     return this.serverCalls.get(call)?.form.handler === -1;
   }
 
-  markOf(node: ts.Node): string | undefined {
-    return this.registering.has(node) ? quote(hashOfText(node.getText())) : undefined;
+  markOf(node: FunctionNode): string | undefined {
+    return this.registering.has(node) ? quote(MARK + hashOfText(node.getText())) : undefined;
   }
 
   linkThis(self: ts.Node): string {

@@ -1,5 +1,6 @@
 // Conditions in a slice. One that reads a setting keeps its value and is noted, so that its other arm is tried later.
 // One that cannot be evaluated is asked, and the evaluation starts again for each answer.
+import { MARK } from '../../../model/slices.js';
 import { Forbidden, type Machine, type Outcome, SURE_ONLY, Unanswered, Unresolved } from './machine.js';
 
 type Read = () => unknown;
@@ -98,6 +99,13 @@ export class Decisions {
   keeping(key: string, callback: unknown): unknown {
     if (typeof callback !== 'function') return callback;
     return (...args: unknown[]) => this.may(key, true, () => callback(...args), 'filter');
+  }
+
+  /** Whether a call may run the function that has this mark. Only the copy of another registering function rules that out. */
+  mayRun(callee: Read, mark: string): boolean {
+    const { value, trace } = this.machine.attempt(callee, true);
+    const code = typeof value === 'function' && !trace.dependsOnSettings && !trace.isUnsure ? String(value) : '';
+    return code.includes(mark) || !code.includes(MARK);
   }
 
   /** For a condition around a call. Only a caller's own values rule the call out, and never a setting. */

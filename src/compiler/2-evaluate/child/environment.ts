@@ -21,8 +21,6 @@ type Arguments = (index: number) => unknown;
 
 const require = createRequire(import.meta.url);
 
-const marks = new WeakMap<object, string>();
-
 function cellNamed(key: PropertyKey): number | undefined {
   return typeof key === 'string' && /^c\d+$/.test(key) ? Number(key.slice(1)) : undefined;
 }
@@ -120,15 +118,6 @@ export class Environment extends Decisions {
 
   later(read: () => unknown): Later {
     return new Later(this.machine.once(read));
-  }
-
-  marked(value: unknown, mark: string): unknown {
-    if (typeof value === 'function') marks.set(value, mark);
-    return value;
-  }
-
-  mayBeMarked(value: unknown, mark: string): boolean {
-    return (marks.get(value as object) ?? mark) === mark;
   }
 
   without(object: JsonObject, keys: string[]): JsonObject {
