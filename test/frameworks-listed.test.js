@@ -1,6 +1,8 @@
 // Each adapter against its real package: what is read from the code must be what the running server sends.
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { discover, openProgram } from '../src/compiler/1-discover/index.ts';
+import { Project } from '../src/project/project.ts';
 import { offeredBy, servedBy } from './support/contracts.js';
 import { registrationsOf } from './support/evaluation.js';
 import { TestProject } from './support/project.js';
@@ -84,6 +86,14 @@ await new MCPServer(config).startStdio();`;
     { libraries: ['@mastra/core', '@mastra/mcp'], era: 'auto' },
   );
   expect(counts).toEqual(['Be brief.', 3, 0, 1, 0]);
+});
+
+test('a tool that Mastra is given later leaves the total unknown', async () => {
+  const main = `import { MCPServer } from '@mastra/mcp';
+const server = new MCPServer({ name: 'a', version: '1', tools: {} });
+await server.toolActions.add(await loadTools());`;
+  const { root } = new TestProject({ 'main.js': main }).link('@mastra/mcp');
+  expect(discover(openProgram(new Project({ root }))).gaps).toEqual([{ code: 'uncounted', at: 'main.js:3' }]);
 });
 
 test('mcp-use', async () => {

@@ -19,6 +19,8 @@ export interface Adapter {
   serverClass?: string;
   /** An export that builds a server and hands it to a callback. */
   handlerFactory?: string;
+  /** The members of a server by which code can add tools that no form shows. */
+  addsTools?: [holder: string, method: string];
 }
 
 /** One way of handing something to a library. Numbers are positions among the arguments. */

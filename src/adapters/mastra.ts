@@ -47,6 +47,7 @@ export const mastra = {
   packages: ['@mastra/mcp'],
   framework: '@mastra/mcp',
   serverClass: 'MCPServer',
+  addsTools: ['toolActions', 'add'],
   forms: [
     table('tools', ''),
     table('agents', 'ask_'),

@@ -5,11 +5,12 @@ import type { Gap } from '../../model/reasons.js';
 import type { Analysis } from '../../program/analysis.js';
 import { initializerOf, type Program } from '../../program/program.js';
 import { loopOf, patternOwner } from '../../program/scopes.js';
-import { excerpt, isAccess, rewrap, runtimeParameters, unwrap } from '../../program/syntax.js';
+import { accessedName, excerpt, isAccess, rewrap, runtimeParameters, unwrap } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { functionNamedBy } from '../../program/writes.js';
 import { listHandlers } from './list-handlers.js';
 import type { Scan } from './scan.js';
+import { usedAdapters } from './sites.js';
 
 export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
   const built = uses.flatMap(({ node, isServerClass }) => {
@@ -20,8 +21,18 @@ export function findGaps(analysis: Analysis, { uses, sites }: Scan): Gap[] {
   const handlers = hasTools ? listHandlers(analysis.program) : [];
   return [
     ...escapesOf(analysis, built),
+    ...additionsOf(analysis),
     ...handlers.map((call): Gap => ({ code: 'list-replaced', at: analysis.program.where(call) })),
   ];
+}
+
+function additionsOf({ program, members }: Analysis): Gap[] {
+  return [...usedAdapters(program)]
+    .flatMap(({ addsTools }) => (addsTools ? [addsTools] : []))
+    .flatMap(([holder, method]) =>
+      members.found(holder).reads.filter(read => accessedName(rewrap(read).parent) === method),
+    )
+    .map(read => ({ code: 'uncounted', at: program.where(read) }));
 }
 
 function escapesOf({ program, references }: Analysis, built: ts.Node[]): Gap[] {
