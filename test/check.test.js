@@ -173,3 +173,17 @@ test('a tools/call handler of the project is named, since "arguments" cannot wor
     { rule: 'arguments-config', message: expect.stringContaining('handler at src/server.js:9') },
   ]);
 });
+
+test('so are the tools whose arguments cannot be repaired', async () => {
+  const body = `server.registerTool('a', { inputSchema: z.object({ n: z.int() }) }, reply);
+  server.registerTool('b', { inputSchema: fromJsonSchema({ type: 'object' }) }, reply);
+  server.registerTool('c', { inputSchema: z.object({ n: z.int() }), scopeChallenge: requireScopes('all') }, reply);`;
+  const project = new TestProject({
+    'mcp-aot.config.json': { arguments: { repair: true } },
+    'src/server.js': serverSource(body, { before: `import { fromJsonSchema, requireScopes } from '${V2}';` }),
+  });
+  expect((await project.report()).diagnostics).toMatchObject([
+    { tool: 'b', message: expect.stringContaining('"repair" has no effect on this tool, since the validator') },
+    { tool: 'c', message: expect.stringContaining('since a scopeChallenge') },
+  ]);
+});

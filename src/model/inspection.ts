@@ -35,6 +35,8 @@ export interface FieldFacts {
 /** What rules need to know about a live schema, since its JSON does not show it. */
 export interface SchemaFacts {
   library: 'zod3' | 'zod4' | 'other';
+  /** Set for the SDK's `fromJsonSchema`, whose issues have no path. */
+  isFromJson?: true;
   /** `4.6.7`, or `3` for zod 3. */
   zodVersion?: string;
   fields: FieldFacts[];

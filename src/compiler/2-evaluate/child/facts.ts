@@ -23,7 +23,8 @@ const UNLISTED_METADATA = new Set(['id', 'default', 'examples']);
 const NO_FACTS: SchemaFacts = { library: 'other', fields: [], patterns: [], coercedBooleans: [], unsatisfiable: [] };
 
 export function factsOf(schema: object, json: JsonObject | null): SchemaFacts {
-  if (!isZod(schema)) return NO_FACTS;
+  const { vendor } = (schema as { '~standard'?: { vendor: string } })['~standard'] ?? {};
+  if (!isZod(schema)) return vendor === 'mcp' ? { ...NO_FACTS, isFromJson: true } : NO_FACTS;
   const descendants = descendantsOf(schema);
   const raw = descendants.filter(({ getsRawValue }) => getsRawValue);
   const fields = layersOf(schema)

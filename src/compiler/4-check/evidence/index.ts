@@ -1,4 +1,5 @@
 import type { Catalog, Registration, SdkLine } from '../../../model/catalog.js';
+import type { SiteCall } from '../../../model/facts.js';
 import { isStdioOnly } from '../../../program/transports.js';
 import type { ts } from '../../../program/typescript.js';
 import { callHandlers, resultsByTool } from './call-handlers.js';
@@ -55,6 +56,7 @@ export function gatherEvidence(
       handler,
       results: handler?.results ?? literalResults(sites, lowLevelResults(registration)),
       shapes: isRegistered ? shapeUses(sites, site, registration.name) : undefined,
+      hasScopeChallenge: isRegistered ? () => hasOption(sites, site, registration.name, 'scopeChallenge') : undefined,
       partials: partialUses(sites, registration),
       missingCall: missingCall(sites, registration),
       duplicateOf: duplicates.get(registration),
@@ -63,6 +65,13 @@ export function gatherEvidence(
       unmatchedUri: sdkSchemas.unmatchedUri(registration, site?.sdkFile),
     };
   });
+}
+
+/** Whether the config of a tool is seen to have that member. */
+function hasOption(sites: Sites, site: SiteCall, tool: string | undefined, key: string): boolean {
+  const config = site.method === 'registerTool' ? sites.call(site)?.arguments[1] : undefined;
+  const values = config ? sites.origins(config, key) : [];
+  return [...sites.ownedBy(tool, site, values), ...sites.commonAt(site, values)].length > 0;
 }
 
 function lowLevelResultsOf(sites: Sites, registrations: Registration[]): (tool: Registration) => ts.Expression[] {

@@ -97,6 +97,7 @@ export interface Evidence {
   isStdioOnly?: () => boolean;
   /** `file:line` of a `tools/call` handler that the project sets itself. It reads the sources too. */
   ownCallHandler?: () => string | undefined;
+  hasScopeChallenge?: () => boolean;
   /** `file:line` of an earlier registration of its name on the same server. */
   duplicateOf?: string;
   /** Set for an item of a list that was only read or asked for. */

@@ -13,12 +13,13 @@ export const argumentsConfig = defineRule({
     const handler = subjects[0]?.evidence.ownCallHandler?.();
     const byCause = new Map<string, Subject[]>();
     for (const tool of subjects.filter(({ served, evidence }) => served && !evidence.hasNoCode)) {
-      const cause = causeOf(tool, handler);
+      const cause = causeOf(tool, handler) ?? (config.arguments.repair ? whyUnrepaired(tool) : undefined);
       if (cause) cached(byCause, cause, () => []).push(tool);
     }
     return [...byCause].map(([cause, [first, ...others]]) => {
       const more = others.length > 0 ? ` or ${plural(others.length, 'other')}` : '';
-      return { about: first!, message: `"arguments" has no effect on this tool${more}, since ${cause}` };
+      const setting = causeOf(first!, handler) ? 'arguments' : 'repair';
+      return { about: first!, message: `"${setting}" has no effect on this tool${more}, since ${cause}` };
     });
   },
 });
@@ -31,4 +32,12 @@ function causeOf(tool: Subject, handler: string | undefined): string | undefined
     handler &&
     `the tools/call handler at ${handler} replaces the SDK's. If it passes calls on, or is another server's, turn this rule off.`
   );
+}
+
+function whyUnrepaired(tool: Subject): string | undefined {
+  if (tool.facts('input')?.isFromJson)
+    return 'the validator of fromJsonSchema does not say where a fault is. Write the schema with zod.';
+  return tool.evidence.hasScopeChallenge?.()
+    ? 'a scopeChallenge judges a call as it was sent. Mend its arguments in the schema, or turn this rule off.'
+    : undefined;
 }
