@@ -124,3 +124,12 @@ test('a missing temporary folder is named', async () => {
   expect(status).toBe(2);
   expect(stderr).toContain(`${project.path('gone')}: cannot write to the temporary folder, as it does not exist.`);
 });
+
+test('an entry that refuses the handshake is quoted', async () => {
+  const main = `process.stdin.on('data', line => {
+    console.error('No database.');
+    console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error: { code: -32603, message: 'Internal' } }));
+  });`;
+  const { status, stderr } = await new TestProject({ 'main.js': main }).cli('list', '--entry', 'main.js');
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/refused to initialize.*No database\./s)]);
+});

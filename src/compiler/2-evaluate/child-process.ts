@@ -64,7 +64,7 @@ export class Child {
   /** Resolves once the child has ended, to what went wrong should it have left no result. */
   private readonly ended: Promise<string>;
   private readonly forget: () => void;
-  private stopped: string | undefined;
+  private stopped: { reason: string; showsOutput: boolean } | undefined;
 
   constructor({ args, env }: Command, job: object) {
     const node = nodeProgram();
@@ -97,7 +97,7 @@ export class Child {
   }
 
   async outcome<Result extends object>(supervision: Supervision, answered = this.ended): Promise<Result> {
-    supervision.converse?.(this.process).catch((error: Error) => this.stop(`failed: ${error.message}`));
+    supervision.converse?.(this.process).catch((error: Error) => this.stop(`failed: ${error.message}`, true));
     const timer = this.limitTime(supervision.seconds);
     const problem = await Promise.race([answered, this.ended]).finally(() => clearInterval(timer));
     const text = this.read(JOB_FILES.result);
@@ -123,11 +123,11 @@ export class Child {
     fs.rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private stop(reason: string): void {
+  private stop(reason: string, showsOutput = false): void {
     // The id of a process that has ended may be another's by now.
     if (!this.isAlive) return;
     this.isAlive = false;
-    this.stopped = reason;
+    this.stopped = { reason, showsOutput };
     if (this.process.pid) killGroup(this.process.pid);
   }
 
@@ -146,7 +146,11 @@ export class Child {
       });
       child.on('close', (code, signal) => {
         const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-        resolve(this.stopped ?? `${how} before it listed its tools${lastWords(stderr)}`);
+        const { reason, showsOutput } = this.stopped ?? {
+          reason: `${how} before it listed its tools`,
+          showsOutput: true,
+        };
+        resolve(reason + (showsOutput ? lastWords(stderr) : ''));
       });
     });
   }
