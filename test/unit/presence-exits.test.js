@@ -57,3 +57,12 @@ test.each([
 ])('a table of functions: %s', async (use, each) => {
   expect(await presences(program(TABLE + use))).toEqual({ a: each, b: each });
 });
+
+test("a table may be a module's default export", async () => {
+  const loop = 'for (const tool of Object.values(tools)) { if (!isOn(tool.name)) continue; tool.add(server); }';
+  const files = {
+    'tools.ts': "export default { a: { name: 'a', add(server) { @a } } };",
+    'main.ts': program(loop, "import tools from './tools.js';\n"),
+  };
+  expect(await presences(files)).toEqual({ a: 'isOn(tool.name)' });
+});

@@ -1,5 +1,6 @@
 // A function that is handed on, or kept in a table, is called elsewhere. This finds what stands before those calls.
 import type { Analysis } from '../../../program/analysis.js';
+import { initializerOf } from '../../../program/program.js';
 import { variablesOf } from '../../../program/scopes.js';
 import {
   accessedName,
@@ -28,7 +29,7 @@ const UNGUARDED: Options = [[]];
 /** What must hold, beyond reaching a mention of the unit, for that mention to make it run. */
 export function optionsAfter(analysis: Analysis, unit: Unit, mention: ts.Node): Options {
   if (isFunction(unit)) return asArgument(analysis, mention);
-  return ts.isVariableDeclaration(unit) ? asTable(analysis, unit, mention) : UNGUARDED;
+  return initializerOf(unit) ? asTable(analysis, unit, mention) : UNGUARDED;
 }
 
 function asArgument({ program, references, sources }: Analysis, mention: ts.Node): Options {
@@ -44,7 +45,7 @@ function asArgument({ program, references, sources }: Analysis, mention: ts.Node
     : UNGUARDED;
 }
 
-function asTable(analysis: Analysis, table: ts.VariableDeclaration, mention: ts.Node): Options {
+function asTable(analysis: Analysis, table: ts.Node, mention: ts.Node): Options {
   const node = rewrap(mention);
   const { parent } = node;
   if (readsOnlyKeys(analysis, node)) return [];
