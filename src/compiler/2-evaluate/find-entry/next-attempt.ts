@@ -25,7 +25,7 @@ export function nextAttempts(entry: Entry, trial: Trial, isOwn: (variable: strin
     ...withVariables(namedAndMissed.filter(isLikelyRequired)),
     ...withVariables(named(complaints)),
     ...(entry.export === undefined ? withArguments(entry, said, complaints) : []),
-    ...withOtherValues(entry, said, words),
+    ...withOtherValues(entry, said, name => words.has(name) || isSpelledOut(name, complaints)),
     ...withVariables(missed.filter(isLikelyRequired).filter(isOwn)),
     ...withVariables(missed.filter(isLikelyRequired).filter(isCredential)),
     ...withVariables(missed.filter(name => /TRANSPORT/.test(name))),
@@ -35,12 +35,18 @@ export function nextAttempts(entry: Entry, trial: Trial, isOwn: (variable: strin
 }
 
 /** A variable that is named although it is set may have the wrong form. */
-function withOtherValues(entry: Entry, said: string, words: Set<string>): Entry[] {
+function withOtherValues(entry: Entry, said: string, isNamed: (variable: string) => boolean): Entry[] {
   return Object.entries(entry.env).flatMap(([name, value]) => {
     const values = valuesFor(name, said);
-    const next = words.has(name) && values.includes(value) && values[values.indexOf(value) + 1];
+    const next = isNamed(name) && values.includes(value) && values[values.indexOf(value) + 1];
     return next ? [{ ...entry, env: { ...entry.env, [name]: next } }] : [];
   });
+}
+
+/** As `META_ACCESS_TOKEN` is in "Invalid access token". */
+function isSpelledOut(variable: string, complaints: string[]): boolean {
+  const ending = variable.toLowerCase().split('_').slice(-2).join(' ');
+  return complaints.some(line => line.toLowerCase().includes(ending));
 }
 
 function withArguments(entry: Entry, said: string, complaints: string[]): Entry[] {
