@@ -147,3 +147,24 @@ test.each([
   const rows = "[{ name: 'a', kind: 'tool' }, { name: 'b', kind: 'prompt' }]";
   expect(await presences(program(`for (const row of ${rows}) { ${body} }`))).toEqual({ a: 'always' });
 });
+
+test.each([
+  ["const more = await fetch(url);\nconst names = ['a', ...(more ?? [])];", [{ name: 'a' }, { isUncounted: true }]],
+  ['const names = (await fetch(url)).names || [];', [{ isUncounted: true }]],
+])('a fallback does not stand for a list that could not be evaluated: %s', async (list, expected) => {
+  const source = program(`${list}\nfor (const name of names) @(name);`);
+  expect(await registrationsOf({ 'main.ts': expand(source) })).toMatchObject(expected);
+});
+
+test('but it does for an option that no caller gives', async () => {
+  const source = `${SDK}export function make({ more }) { const server = new McpServer({});
+    for (const name of ['a', ...(more ?? [])]) @(name); }`;
+  expect(await registrationsOf({ 'main.ts': expand(source) })).toMatchObject([{ name: 'a' }]);
+});
+
+test('a loop that is empty for every caller has an unknown number of tools', async () => {
+  const add = 'function add(names) { for (const name of names) @(name); }\n';
+  const found = calls => registrationsOf({ 'main.ts': expand(program(add + calls)) });
+  expect(await found('add([]);')).toMatchObject([{ isUncounted: true }]);
+  expect(await found("add([]); add(['a']);")).toMatchObject([{ name: 'a' }]);
+});

@@ -47,8 +47,13 @@ export class Decisions {
           ? value
           : right();
     }
-    if (!isAbsent && cell !== undefined && !machine.forbidsEffects)
+    const cause = error instanceof Unresolved ? error.reason : machine.absentCells.get(cell);
+    if (!isAbsent && cell !== undefined && !machine.forbidsEffects) {
+      machine.absentCells.set(cell, cause);
       machine.raise(new Unanswered({ kind: 'absence', key: `c${cell}` }));
+    }
+    // A parameter that nobody is seen to give may really be missing.
+    if (cause?.kind !== 'parameter') machine.trace.lost ??= cause;
     machine.trace.addAnswers(outcome.trace);
     machine.trace.setting ??= { code: 'assumes-default', expression };
     return right();

@@ -26,6 +26,8 @@ import { type Found, SiteRun } from './slice-site.js';
 
 export class Explorer {
   private readonly found: Explored[] = [];
+  /** For each loop that has had no round so far, the first attempt that met it. */
+  private readonly emptyLoops = new Map<number, Attempt | undefined>();
   private readonly machine: Machine;
   private readonly environment: Environment;
   private readonly site: number;
@@ -54,10 +56,18 @@ export class Explorer {
     for (const [step, attempt] of pending.entries()) {
       reportProgress({ text: 'evaluating the schema', place: placeOf(attempt.location), step });
       for (const next of await this.evaluate(attempt)) pending.push(next);
+      if (step === pending.length - 1 && this.found.length === 0) pending.push(...this.forEmptyLoops());
       if (pending.length > 4 * LIMITS.toolsPerCall)
         refuse(`this call is over the limit of ${LIMITS.toolsPerCall} tools.`, placeOf(location));
     }
     return withPresence(this.found);
+  }
+
+  /** One caller or one arm may well have no tools. A loop that is empty for all of them is filled out of sight. */
+  private forEmptyLoops(): Attempt[] {
+    const loops = [...this.emptyLoops];
+    this.emptyLoops.clear();
+    return loops.flatMap(([owner, attempt]) => (attempt ? this.unknown(owner, attempt, { kind: 'empty-loop' }) : []));
   }
 
   /** Records the site, or gives the attempts that must be made in its place. */
@@ -231,12 +241,15 @@ export class Explorer {
     const wider = attempt.isWitness ? [] : [...trace.open].filter(([, { leavesOut }]) => !leavesOut);
     const mayBeEmpty = trace.dependsOnCaller || attempt.decisions > 0 || wider.length > 0 || attempt.isWitness;
     if (rounds.length === 0 && !mayBeEmpty) return this.unknown(owner, attempt, { kind: 'empty-loop' });
+    if (rounds.length > 0) this.emptyLoops.set(owner, undefined);
+    else if (!this.emptyLoops.has(owner)) this.emptyLoops.set(owner, attempt);
     // The rounds of another arm are tools in their own right, whose failures count.
     const asBuilt = new Arm();
     const base = { ...attempt, arms: [...attempt.arms, asBuilt], isNegated: attempt.isNegated && !!attempt.giveUp };
     return [
       ...rounds.map(args => answered(base, owner, roundOf(args))),
       ...negations(attempt, wider, asBuilt),
+      ...(trace.lost && !attempt.isWitness && !attempt.isNegated ? this.unknown(owner, attempt, trace.lost) : []),
       ...(trace.doubt && !attempt.isWitness ? [witnessOf(attempt, asBuilt, trace.doubt)] : []),
     ];
   }

@@ -74,6 +74,8 @@ export class Trace {
   readonly variables = new Set<string>();
   /** The settings that have no value here, and that went into the value itself. */
   readonly unset = new Set<string>();
+  /** Why the left side of a `??` or `||` could not be evaluated, where the server does have a value for it. */
+  lost: Cause | undefined;
   /** The first condition under which an item was kept, though the server may leave it out. */
   doubt: { key: string; wanted: boolean; variables: Set<string> } | undefined;
   readonly answers = new Map<Question['key'], Answer | undefined>();
@@ -111,6 +113,7 @@ export class Trace {
     for (const [key, condition] of other.open) this.open.set(key, condition);
     this.setting ??= other.setting;
     this.doubt ??= other.doubt;
+    this.lost ??= other.lost;
     for (const key of other.unset) this.unset.add(key);
     this.usesPath ||= other.usesPath;
   }
@@ -136,6 +139,8 @@ export class Machine {
   readonly moduleCells = new Map<number, () => unknown>();
   /** The cells that the current tool's code has assigned, and its memos. */
   readonly slots = new Map<number, unknown>();
+  /** Why each cell that is taken to be missing could not be evaluated. */
+  readonly absentCells = new Map<number | undefined, Cause | undefined>();
   context: Context = new Map();
   trace = new Trace();
   converterCalls: ConverterCall[] = [];
