@@ -317,3 +317,15 @@ test('the code of a bundled zod is not followed', async () => {
     { name: 't', unreached: { cause: { kind: 'bundled', libraries: ['zod'] } } },
   ]);
 });
+
+test.each([
+  ["['b', 'c'].forEach(name => this.add(name));", ['a', 'b', 'c']],
+  ['this.add(readName());', [undefined]],
+])('a constructor fills a registry through methods that call others: %s', async (fill, names) => {
+  const source = `import { McpServer } from '@modelcontextprotocol/server';
+    class Base { names = ['a']; add(name) { this.names.push(name); } }
+    class Registry extends Base { constructor() { super(); this.addAll(); } addAll() { ${fill} } }
+    const server = new McpServer({});
+    for (const name of new Registry().names) server.registerTool(name, {}, () => {});`;
+  expect((await registrationsOf({ 'main.js': source })).map(({ name }) => name)).toEqual(names);
+});

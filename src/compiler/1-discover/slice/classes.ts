@@ -1,17 +1,22 @@
 // Copies a class so that building an instance runs next to nothing: each member is evaluated when it is read.
+import type { Program } from '../../../program/program.js';
 import {
+  accessedName,
+  baseOf,
+  callOf,
   contains,
   hasModifier,
   isAccess,
-  accessedName,
+  isFunction,
   isOperator,
-  keyText,
   isReference,
+  iteratedBy,
+  keyText,
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt, writesToThis } from '../../../program/writes.js';
-import { type Copier, memberKey } from './fragment.js';
+import { type Copier, failure, type Linker, memberKey } from './fragment.js';
 
 const quote = JSON.stringify;
 
@@ -23,24 +28,62 @@ export function copyField(copier: Copier, field: ts.PropertyDeclaration): string
   return `${modifier}#__field${field.parent.members.indexOf(field)} = __s.put(this, ${quote(key)}, ${copier.later(field.initializer)});`;
 }
 
-export function copyConstructor(copier: Copier, constructor: ts.ConstructorDeclaration): string {
+export function copyConstructor(copier: Copier, linker: Linker, constructor: ts.ConstructorDeclaration): string {
   const { parameters, body } = constructor;
   const fields = parameters
     .filter(parameter => ts.isParameterPropertyDeclaration(parameter, constructor))
     .map(({ name }) => `__s.put(this, ${quote(name.getText())}, ${name.getText()});`);
-  const kept = body!.statements.filter(statement => buildsInstance(statement, constructor));
-  const statements = kept.map(statement => copyAssignment(copier, statement) ?? copier.print(statement));
+  const kept = body!.statements.filter(statement => isKept(linker, statement, constructor));
+  const statements = kept.map(statement => {
+    if (buildsInstance(statement, constructor)) return copyAssignment(copier, statement) ?? copier.print(statement);
+    const lost = failure({ kind: 'changed', code: '`this`', at: linker.program.where(statement) });
+    const keys = [...keysFilledBy(linker, statement, constructor.parent)].map(memberKey);
+    return `__s.change(() => this, ${quote(keys)}, () => ${lost}, () => { ${copier.print(statement)} })`;
+  });
   statements.splice(kept.findIndex(isSuperCall) + 1, 0, ...fields);
   return `constructor(${parameters.map(copier.print).join(', ')}) {\n${statements.join(';\n')}\n}`;
 }
 
 /** Whether the copy of the constructor around the node keeps it. */
-export function isRunByConstructor(node: ts.Node): boolean {
+export function isRunByConstructor(linker: Linker, node: ts.Node): boolean {
   const statement = ts.findAncestor(
     node,
     above => !!above.parent?.parent && ts.isConstructorDeclaration(above.parent.parent),
   );
-  return !!statement && buildsInstance(statement as ts.Statement, statement.parent.parent as ts.ConstructorDeclaration);
+  return !!statement && isKept(linker, statement as ts.Statement, statement.parent.parent as ts.ConstructorDeclaration);
+}
+
+function isKept(linker: Linker, statement: ts.Statement, constructor: ts.ConstructorDeclaration): boolean {
+  return buildsInstance(statement, constructor) || keysFilledBy(linker, statement, constructor.parent).size > 0;
+}
+
+/** The fields that a statement fills through methods that call others, as a registry's `this.addAll()` does. */
+function keysFilledBy(linker: Linker, statement: ts.Statement, owner: ts.ClassLikeDeclaration): Set<string> {
+  const keys = new Set<string>();
+  // Those methods would register too. The fields of such a class are filled where they are read.
+  if (linker.holdsSite(owner)) return keys;
+  const reached = new Set<ts.Node>([statement]);
+  for (const code of reached)
+    walkValues(code, node => {
+      if (node.kind !== ts.SyntaxKind.ThisKeyword) return node === code || !isFunction(node) || !!iteratedBy(node);
+      const write = writeAt(node);
+      if (write?.path[0] !== undefined && !setsListener(write)) keys.add(write.path[0]);
+      const method = callOf(node.parent) && methodOf(linker.program, owner, accessedName(node.parent));
+      if (method) reached.add(method);
+      return false;
+    });
+  return keys;
+}
+
+function methodOf(program: Program, owner: ts.ClassLikeDeclaration, name: string | undefined): ts.Node | undefined {
+  const lineage = new Set([owner]);
+  for (const kind of lineage) {
+    const method = kind.members.find(member => isFunction(member) && member.name?.getText() === name);
+    if (method) return method;
+    const base = baseOf(kind) && program.declarationOf(baseOf(kind)!);
+    if (base && ts.isClassLike(base)) lineage.add(base);
+  }
+  return undefined;
 }
 
 function isSuperCall(statement: ts.Statement): boolean {

@@ -47,7 +47,8 @@ export function readInstance(
 
   const made = family.flatMap(kind => analysis.callers.of(kind).calls);
   const declaration = made.length === 1 ? made[0]!.node : family[0]!;
-  const isDone = (call: ts.Node): boolean => classes.has(thisOwner(call).parent as never) && isRunByConstructor(call);
+  const isDone = (call: ts.Node): boolean =>
+    classes.has(thisOwner(call).parent as never) && isRunByConstructor(slicer, call);
   const history = slicer.histories.of(declaration, writes, node, isDone);
   // Calls are matched by name, which does not tell one instance from another.
   if (made.length > 1 || family.length > 1) {

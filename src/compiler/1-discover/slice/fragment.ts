@@ -37,6 +37,7 @@ export interface Linker {
   /** The code that reads a name from outside `root`, or undefined to leave the name as it is. */
   link(meaning: Meaning, mention: ts.Expression, root: ts.Node): string | undefined;
   linkThis(self: ts.Node): string;
+  holdsSite(owner: ts.ClassLikeDeclaration): boolean;
   /** Set for a function that registers: the string that tells its copies from those of other functions. */
   markOf(node: FunctionNode): string | undefined;
   /** Set for a converter call: its position among the sites, and its function or schema. */
@@ -157,7 +158,7 @@ export class Copier {
       return this.splice(node, child => (child === node.expression ? caseOf(node, this.print) : this.print(child)));
     if (ts.isExpressionStatement(node) && this.isSideWork(unwrap(node.expression))) return ';';
     if (ts.isPropertyDeclaration(node)) return copyField(this, node);
-    if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, node);
+    if (ts.isConstructorDeclaration(node) && node.body) return copyConstructor(this, this.linker, node);
     if (ts.isShorthandPropertyAssignment(node) && !node.objectAssignmentInitializer)
       return `[${quote(node.name.text)}]: ${this.print(node.name)}`;
     if (ts.isObjectBindingPattern(node) && this.linker.laziness.isDeferred(parent)) return wholeOf(node);

@@ -44,6 +44,7 @@ export class Slicer implements Linker {
   private readonly cells = new Map<unknown, number>();
   /** The functions that hold a registration. */
   readonly registering: Set<FunctionNode>;
+  private readonly registeringClasses: Set<ts.Node | undefined>;
   private readonly serverCalls = new Map<ts.Node, Site>();
   private readonly converters = new Map<ts.Node, { index: number; subject: ts.Expression }>();
   /** Work is queued, since a chain of declarations can be longer than the call stack. */
@@ -64,6 +65,9 @@ export class Slicer implements Linker {
       if (site.kind === 'conversion') this.converters.set(site.node, { index, subject: site.subject });
     });
     this.registering = new Set([...this.serverCalls.keys()].flatMap(call => enclosingFunction(call) ?? []));
+    this.registeringClasses = new Set(
+      sites.filter(isServerSite).map(({ node }) => ts.findAncestor(node, ts.isClassLike)),
+    );
     this.gates = new Gates(
       this,
       analysis,
@@ -160,6 +164,10 @@ export class Slicer implements Linker {
 
   endsWithHandler(call: ts.Node): boolean {
     return this.serverCalls.get(call)?.form.handler === -1;
+  }
+
+  holdsSite(owner: ts.ClassLikeDeclaration): boolean {
+    return this.registeringClasses.has(owner);
   }
 
   markOf(node: FunctionNode): string | undefined {
