@@ -168,3 +168,15 @@ test('a loop that is empty for every caller has an unknown number of tools', asy
   expect(await found('add([]);')).toMatchObject([{ isUncounted: true }]);
   expect(await found("add([]); add(['a']);")).toMatchObject([{ name: 'a' }]);
 });
+
+test.each([
+  ["['b'].forEach(name => registry.enter(name));", ['a', 'b']],
+  ["const other = new Registry(); other.enter('b'); keep(registry);", ['a']],
+  ["registry.enter('b').enter('c');", ['a', undefined]],
+  ["for (const plugin of [given => given.enter('b')]) plugin(registry);", ['a', undefined]],
+  ["class Plugin { constructor(to) { this.to = to; this.to.enter('b'); } }\nnew Plugin(registry);", ['a', undefined]],
+])('a registry is replayed, or known in part: %s', async (fill, names) => {
+  const source = program(`class Registry { names = ['a']; enter(name) { this.names.push(name); return this; } }
+    const registry = new Registry();\n${fill}\nfor (const name of registry.names) @(name);`);
+  expect((await registrationsOf({ 'main.ts': expand(source) })).map(({ name }) => name)).toEqual(names);
+});

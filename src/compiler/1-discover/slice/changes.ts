@@ -39,6 +39,8 @@ const DEFINING_KEY = /schema|shape|param|input|name|propert|required|description
 const LONGEST_PATH = 4;
 
 export class Changes {
+  /** Every node that has been found to change something. */
+  readonly followed = new Set<ts.Node>();
   private readonly analysis: Analysis;
   private readonly known = new Map<ts.Node, Change[]>();
   private readonly toThis = new Map<ts.Node, Change[]>();
@@ -65,7 +67,11 @@ export class Changes {
   }
 
   private among(mentions: ts.Node[]): Change[] {
-    return mentions.flatMap(mention => distinct(this.through(mention).filter(change => !setsListener(change))));
+    const changes = mentions.flatMap(mention =>
+      distinct(this.through(mention).filter(change => !setsListener(change))),
+    );
+    for (const { node } of changes) this.followed.add(node);
+    return changes;
   }
 
   private through(mention: ts.Node): Change[] {
@@ -217,8 +223,10 @@ function indirect(changes: Change[], path: Path): Change[] {
   return changes.map(({ node, path: rest }) => ({ node, path: [...path, ...rest], isIndirect: true }));
 }
 
-export function isDiscarded(call: ts.Node): boolean {
+function isDiscarded(call: ts.Node): boolean {
   const { parent } = rewrap(call);
+  // As in `tools.forEach(tool => this.add(tool))`.
+  if (ts.isArrowFunction(parent)) return !!iteratedBy(parent) && isDiscarded(rewrap(parent).parent);
   return ts.isExpressionStatement(ts.isAwaitExpression(parent) || ts.isVoidExpression(parent) ? parent.parent : parent);
 }
 

@@ -57,7 +57,7 @@ export class Slicer implements Linker {
     this.program = analysis.program;
     this.laziness = new Laziness(analysis, writes);
     this.owners = new Owners(this, analysis, writes);
-    this.variables = new Variables(this, this.owners, writes);
+    this.variables = new Variables(this, analysis, this.owners, writes);
     this.sites = sites;
     sites.forEach((site, index) => {
       if (isServerSite(site) && site.form.syntax !== 'exports' && !site.form.option)

@@ -1,4 +1,6 @@
 // The value that a declaration has where it is mentioned.
+import type { Analysis } from '../../../program/analysis.js';
+import { cached } from '../../../program/cached.js';
 import { initializerOf } from '../../../program/program.js';
 import { isModuleLevel, isVar, isVariable, type Variable } from '../../../program/scopes.js';
 import {
@@ -19,6 +21,7 @@ import type { Owners } from './owners.js';
 import { versionOf } from './history.js';
 import { Replay } from './replay.js';
 import type { Slicer } from './slicer.js';
+import { unseenFills } from './unseen-fills.js';
 
 const quote = JSON.stringify;
 
@@ -26,8 +29,11 @@ export class Variables {
   private readonly slicer: Slicer;
   private readonly owners: Owners;
   private readonly writes: Changes;
+  private readonly analysis: Analysis;
+  private readonly unseen = new Map<ts.Node, ts.Node | undefined>();
 
-  constructor(slicer: Slicer, owners: Owners, writes: Changes) {
+  constructor(slicer: Slicer, analysis: Analysis, owners: Owners, writes: Changes) {
+    this.analysis = analysis;
     this.slicer = slicer;
     this.owners = owners;
     this.writes = writes;
@@ -35,6 +41,17 @@ export class Variables {
 
   /** `root` is the piece of source that is copied with the mention in it. */
   read(declaration: ts.Node, mention: ts.Node, root: ts.Node): string {
+    const { slicer } = this;
+    const code = this.replayed(declaration, mention, root);
+    const unseen = cached(this.unseen, declaration, () =>
+      unseenFills(this.analysis, this.writes, declaration).find(call => slicer.gates.runsAtStart(call)),
+    );
+    if (!unseen) return code;
+    const name = excerpt((declaration as ts.NamedDeclaration).name ?? mention);
+    return `__s.inPart(${code}, ${quote({ kind: 'changed', code: name, at: slicer.program.where(unseen) })})`;
+  }
+
+  private replayed(declaration: ts.Node, mention: ts.Node, root: ts.Node): string {
     const { slicer } = this;
     const isLocal = !isModuleLevel(declaration);
     // esbuild writes an enum as `var Kind = ((Kind2) => { … })(Kind || {})`.

@@ -198,6 +198,12 @@ export class Environment extends Decisions {
     return value;
   }
 
+  /** For a value to which the server may have added more. */
+  inPart<Value>(value: Value, cause: Cause): Value {
+    this.machine.trace.lost ??= cause;
+    return value;
+  }
+
   effect<Value>(value: Value): Value {
     return this.machine.forbidsEffects ? this.machine.raise(new Forbidden({ kind: 'effects' })) : this.unsure(value);
   }

@@ -74,7 +74,7 @@ export class Trace {
   readonly variables = new Set<string>();
   /** The settings that have no value here, and that went into the value itself. */
   readonly unset = new Set<string>();
-  /** Why the left side of a `??` or `||` could not be evaluated, where the server does have a value for it. */
+  /** Why the server's value may hold more, as where a `??` took its right side because the left could not be evaluated. */
   lost: Cause | undefined;
   /** The first condition under which an item was kept, though the server may leave it out. */
   doubt: { key: string; wanted: boolean; variables: Set<string> } | undefined;
