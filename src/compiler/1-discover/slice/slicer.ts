@@ -1,4 +1,4 @@
-// Builds the program that evaluates every site. 2-evaluate/child/scope.ts runs it, and is the `__s` in this code.
+// Builds the program that evaluates every site. 2-evaluate/child/environment.ts runs it, and is the `__s` in this code.
 import path from 'node:path';
 import { packageName } from '../../../adapters/index.js';
 import { placeOf } from '../../../model/errors.js';
