@@ -129,16 +129,20 @@ export async function answersOf(files, packages, traces = { kept: [], requests: 
 
 /** A collection takes longer than a program, so it waits for this many. */
 const PROGRAMS_PER_COLLECTION = 50;
+const COLLECTIONS = 10;
 
 /** The transformed programs that keep a request which the plain one lets go. */
 async function leaksAmong(runs) {
-  await collectGarbage();
   const isLeak = ({ plain, transformed }) =>
     transformed.requests.some((request, index) => request.deref() && !plain.requests[index].deref());
-  return runs
-    .splice(0)
-    .filter(isLeak)
-    .map(({ files }) => files['server.js']);
+  let suspects = runs.splice(0);
+  // While V8 optimises a function in the background it holds that closure, and so its request. A leak outlasts that.
+  for (let round = 0; round < COLLECTIONS && suspects.length > 0; round++) {
+    if (round > 0) await new Promise(resolve => setTimeout(resolve, 20));
+    await collectGarbage();
+    suspects = suspects.filter(isLeak);
+  }
+  return suspects.map(({ files }) => files['server.js']);
 }
 
 /**
