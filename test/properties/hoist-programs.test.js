@@ -17,5 +17,5 @@ test("hoisting never changes a generated server's answers", async () => {
     },
     { runs: 100, editsConstants: true },
   );
-  expect(share).toBeGreaterThan(0.3);
+  expect(share).toBeGreaterThan(0.2);
 });

@@ -113,3 +113,18 @@ test('a server may be passed down a chain that is longer than the call stack', (
   const last = "function pass0(server) { server.registerTool('a', { inputSchema: { a: z.string() } }, () => {}); }";
   expect(hoisted({ 'server.js': ["import * as z from 'zod';", last, ...links].join('\n') }).moved).toBe(1);
 });
+
+test('a constant that a package can reach through another schema is not built on early', () => {
+  const source = given => `import * as z from 'zod/v3';
+import { annotate } from 'toolkit';
+const id = z.string();
+export function register(server) {
+  server.registerTool('find', { inputSchema: z.object({ id: id.optional() }) }, () => {});
+  annotate(z.object({ id: ${given} }));
+}`;
+  expect(hoisted({ 'tools.js': source('z.string()') }).moved).toBe(1);
+  expect(hoisted({ 'tools.js': source('id') })).toMatchObject({
+    moved: 0,
+    staying: [{ reason: expect.stringMatching(/`id`, which goes to .* src\/tools.js:6/) }],
+  });
+});

@@ -157,8 +157,8 @@ export class Destinations {
     return cached(atNode, key, () => ({ step, stops: {} }));
   }
 
-  private keyOf({ shared, path, escapes: counted, depth }: Tracked): string {
-    return JSON.stringify([cached(this.ids, shared, () => this.ids.size), counted, depth, path]);
+  private keyOf({ shared, path, escapes: counted, depth, isLasting }: Tracked): string {
+    return JSON.stringify([cached(this.ids, shared, () => this.ids.size), counted, depth, isLasting, path]);
   }
 }
 

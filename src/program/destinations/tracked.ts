@@ -22,6 +22,8 @@ export interface Tracked {
   escapes: 'all' | 'own' | 'none' | 'registered';
   /** How many calls deep it is below the function that built it. Below 0 it has left that function. */
   depth?: number;
+  /** Set for a module's constant, which is one instance whether it is shared further or not. */
+  isLasting?: boolean;
 }
 
 /** In a path: any key or index. */
@@ -57,8 +59,8 @@ export function escapes(node: ts.Node, tracked: Tracked): Step[] {
 }
 
 /** zod may call a getter or a lazy schema's function again and again, and tells a cycle by meeting an instance twice. */
-export function inLazy(node: ts.Node, { shared, escapes: counted }: Tracked): Step[] {
-  return shared === 'schema' && counted === 'all' ? [{ kind: 'in-lazy', node }] : [];
+export function inLazy(node: ts.Node, { shared, escapes: counted, isLasting }: Tracked): Step[] {
+  return shared === 'schema' && counted === 'all' && !isLasting ? [{ kind: 'in-lazy', node }] : [];
 }
 
 export function held(tracked: Tracked, ...keys: string[]): Tracked {

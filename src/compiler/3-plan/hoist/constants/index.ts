@@ -187,11 +187,11 @@ export class Constants {
     const parts = values.flatMap(value =>
       value.kind === 'function' && isLocal ? PROPERTIES_OF_A_FUNCTION : sharedOf(value),
     );
-    // A local schema becomes shared by the move, so unknown code must not even get one that is built from it.
-    const counted =
-      isLocal && leavesOf(values).includes(SCHEMA)
-        ? ({ escapes: 'all', depth: 0 } as const)
-        : ({ escapes: 'own' } as const);
+    // Unknown code that gets a schema which is built from this one can edit this one through it. And zod copies parts of
+    // a schema when it derives another, so it would matter when that happens.
+    const counted = leavesOf(values).includes(SCHEMA)
+      ? ({ escapes: 'all', ...(isLocal ? { depth: 0 } : { isLasting: true }) } as const)
+      : ({ escapes: 'own' } as const);
     return parts
       .map(shared => this.analysis.destinations.ofVariable(declaration, { shared, ...counted }))
       .find(stop => stop.kind !== 'contained');
