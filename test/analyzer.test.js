@@ -235,14 +235,9 @@ test('after each of many random edits, the result is that of a cold run', { time
   let state = { a, b, most: 5, longest: 0, gap: 0 };
   const { project, analyzer } = open(textsOf(state));
   const analyze = incremental(project);
-  // What differs from one run to the next is marked as such, and its value is of no use. Nor is the order in which the
-  // callers of a wrapper were explored.
-  const steady = ({ registrations = [], diagnostics }) => {
-    const texts = [...registrations, ...diagnostics].map(found =>
-      JSON.stringify(found).replace(/(?<!\d)\d{13}(?!\d)/g, '0'),
-    );
-    return texts.sort().map(text => JSON.parse(text));
-  };
+  // What differs from one run to the next is marked as such, and its value is of no use.
+  const steady = ({ registrations = [], diagnostics }) =>
+    JSON.parse(JSON.stringify([...registrations, ...diagnostics]).replace(/(?<!\d)\d{13}(?!\d)/g, '0'));
   await Promise.all([analyze(), analyzer.diagnostics()]);
   for (const [step, { file, at, removes, line, ...rest }] of fc
     .sample(editOf, { seed, numRuns: Number(EDITS) })

@@ -59,8 +59,10 @@ export class Environment extends Decisions {
     if (binding) return binding.argument(this, index);
     const { edges, isOpen, unknown, shapeMatches } = machine.job.owners[owner]!;
     // A description is worth no new variants, but where there is no choice it needs none.
-    if (machine.forbidsEffects && !isOpen && !shapeMatches && edges.length <= 1 && edges[0]?.collection === undefined)
+    if (machine.forbidsEffects && !isOpen && !shapeMatches && edges.length <= 1 && edges[0]?.collection === undefined) {
+      machine.trace.skipsQuestion = true;
       return edges[0] ? this.run(edges[0].args[index]!) : this.fail(unknown);
+    }
     return machine.raise(new Unanswered({ kind: 'owner', key: owner }));
   }
 

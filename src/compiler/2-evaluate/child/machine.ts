@@ -82,6 +82,8 @@ export class Trace {
   /** Whether the running server may see another value, though no setting was read. */
   isUnsure = false;
   usesPath = false;
+  /** Whether a function's only call was taken without asking, as it is where no effect may run. */
+  skipsQuestion = false;
 
   get dependsOnSettings(): boolean {
     return this.setting !== undefined || this.open.size > 0;
@@ -106,6 +108,7 @@ export class Trace {
     for (const [key, answer] of other.answers) this.answers.set(key, answer);
     for (const name of other.variables) this.variables.add(name);
     this.isUnsure ||= other.isUnsure;
+    this.skipsQuestion ||= other.skipsQuestion;
   }
 
   add(other: Trace): void {
@@ -209,7 +212,9 @@ export class Machine {
     };
   }
 
-  private holds({ answers }: Trace): boolean {
+  private holds({ answers, skipsQuestion }: Trace): boolean {
+    // Otherwise a site's result would depend on which others were evaluated before it.
+    if (skipsQuestion && !this.forbidsEffects) return false;
     for (const [key, answer] of answers) if (this.context.get(key) !== answer) return false;
     return true;
   }
