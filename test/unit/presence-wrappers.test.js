@@ -172,7 +172,7 @@ test('a loop that is empty for every caller has an unknown number of tools', asy
 test.each([
   ["['b'].forEach(name => registry.enter(name));", ['a', 'b']],
   ["const other = new Registry(); other.enter('b'); keep(registry);", ['a']],
-  ["registry.enter('b').enter('c');", ['a', undefined]],
+  ["registry.enter('b').enter('c');", ['a', 'b', 'c']],
   ["for (const plugin of [given => given.enter('b')]) plugin(registry);", ['a', undefined]],
   ["class Plugin { constructor(to) { this.to = to; this.to.enter('b'); } }\nnew Plugin(registry);", ['a', undefined]],
 ])('a registry is replayed, or known in part: %s', async (fill, names) => {

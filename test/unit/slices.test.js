@@ -329,3 +329,15 @@ test.each([
     for (const name of new Registry().names) server.registerTool(name, {}, () => {});`;
   expect((await registrationsOf({ 'main.js': source })).map(({ name }) => name)).toEqual(names);
 });
+
+test.each([
+  'for (const plugin of [{ addTo(to) { to.b = z.string(); } }]) plugin.addTo(shape);',
+  'for (const fill of [(name, to) => { to[name] = z.string(); }]) fill("b", shape);',
+  'class Plugin { constructor(to) { to.b = z.string(); } }\nnew Plugin(shape);',
+])('a shape that other code may fill is not taken as it was written: %s', async fill => {
+  const source = `import { McpServer } from '@modelcontextprotocol/server';
+    import * as z from 'zod';
+    const shape = { a: z.string() };\n${fill}
+    new McpServer({}).registerTool('t', { inputSchema: shape }, () => {});`;
+  expect(await registrationsOf({ 'main.js': source })).toMatchObject([{ unreached: { cause: { kind: 'changed' } } }]);
+});

@@ -7,6 +7,7 @@ import { initializerOf } from '../../../program/program.js';
 import { loopOf, type Variable, variablesOf } from '../../../program/scopes.js';
 import {
   accessedName,
+  callOf,
   enclosingFunction,
   type FunctionNode,
   hasModifier,
@@ -17,6 +18,7 @@ import {
   isFunctionValue,
   iteratedBy,
   keyText,
+  returnedExpressions,
   rewrap,
   runtimeParameters,
   unwrap,
@@ -70,7 +72,9 @@ export class Changes {
     const changes = mentions.flatMap(mention =>
       distinct(this.through(mention).filter(change => !setsListener(change))),
     );
-    for (const { node } of changes) this.followed.add(node);
+    for (const { node } of changes)
+      for (let part = node; ts.isCallExpression(part) || isAccess(part); part = unwrap(part.expression))
+        this.followed.add(part);
     return changes;
   }
 
@@ -81,6 +85,7 @@ export class Changes {
     const { parent } = node;
     if (ts.isCallExpression(parent) && parent.expression === node) return this.byMethod(parent, path);
     if (ts.isCallExpression(parent)) return this.byArgument(parent, node as ts.Expression, path, mention);
+    if (ts.isNewExpression(parent) && parent.expression !== node) return this.byLikely(parent, node, path, mention);
     if (ts.isVariableDeclaration(parent)) return this.byAlias(parent, path);
     if (ts.isForOfStatement(parent)) return this.byLoop(parent, path);
     return this.byHolder(node, path);
@@ -129,8 +134,14 @@ export class Changes {
     const callee = unwrap(call.expression);
     if (!isAccess(callee)) return [];
     if (accessedName(callee) === 'forEach') return this.byLoop(call, path.slice(0, -1));
-    const method = isDiscarded(call) ? this.analysis.callees.soleOf(callee) : undefined;
+    const chain = endOfChain(call);
+    const method = isDiscarded(chain) ? this.analysis.callees.soleOf(callee) : undefined;
     if (!method || !ts.isClassLike(ts.findAncestor(method.parent, node => !ts.isClassElement(node))!)) return [];
+    // What `builder.add(a).add(b)` returns on the way is not followed, so it is run whole.
+    if (chain !== call) {
+      const isFluent = returnedExpressions(method).some(({ kind }) => kind === ts.SyntaxKind.ThisKeyword);
+      return isFluent && this.by(method).length > 0 ? [{ node: chain, path: path.slice(0, -1) }] : [];
+    }
     const inner = { callee: method, alias: method, value: callee.expression, changes: this.by(method) };
     return inner.changes.map(change => ({ node: call, path: [...path.slice(0, -1), ...change.path], inner }));
   }
@@ -149,7 +160,8 @@ export class Changes {
     if (!isDiscarded(call) && (!declaration || enclosingFunction(declaration) !== enclosingFunction(call))) return [];
     const callee = callees.soleOf(call.expression) ?? this.unpacked(call.expression);
     const alias = callee && runtimeParameters(callee)[index];
-    if (!callee) return this.byUnknown(call, index, path, declaration);
+    if (!callee)
+      return [...this.byLikely(call, value, path, mention), ...this.byUnknown(call, index, path, declaration)];
     const changes = alias ? this.toContent(alias) : [];
     if (changes.length === 0) return alias && !ts.isIdentifier(alias.name) ? this.byPattern(alias, call, path) : [];
     if (!doesMore(callee, changes)) return [{ node: call, path }];
@@ -169,6 +181,22 @@ export class Changes {
     return this.byAlias(parameter, path).map(change => ({ ...change, node: call }));
   }
 
+  /** A literal that goes to a constructor, or to one of several functions, which changes it. */
+  private byLikely(call: ts.CallExpression | ts.NewExpression, value: ts.Node, path: Path, mention: ts.Node): Change[] {
+    const { program, callees } = this.analysis;
+    if (!ts.isExpression(mention) || !holdsLiteral(program.declarationOf(mention))) return [];
+    const kind = program.declarationOf(call.expression);
+    const candidates =
+      kind && ts.isClassLike(kind)
+        ? kind.members.filter(ts.isConstructorDeclaration)
+        : [...callees.likelyOf(call.expression), ...originsOf(this.analysis, call.expression).filter(isFunctionValue)];
+    const index = call.arguments!.indexOf(value as ts.Expression);
+    const changes = candidates
+      .flatMap(callee => runtimeParameters(callee)[index] ?? [])
+      .flatMap(alias => this.toContent(alias));
+    return indirect(changes, path).map(change => ({ ...change, node: call }));
+  }
+
   /** A statement that hands a literal to code out of sight may well be there to fill it. */
   private byUnknown(call: ts.CallExpression, index: number, path: Path, declaration?: ts.Node): Change[] {
     const { program } = this.analysis;
@@ -176,10 +204,8 @@ export class Changes {
     const isApplied = isAccess(callee) && accessedName(callee) === 'call';
     const name = this.builtInName(isApplied ? callee.expression : callee);
     if (name !== undefined) return isMutator(name) && index === Number(isApplied) ? [{ node: call, path }] : [];
-    const initializer = declaration && initializerOf(declaration);
-    const literal = initializer && unwrap(initializer);
-    const isLiteral = !!literal && (ts.isObjectLiteralExpression(literal) || ts.isArrayLiteralExpression(literal));
-    if (!isLiteral || index !== 0 || path.length > 0 || !isDiscarded(call) || isLogging(call)) return [];
+    if (!holdsLiteral(declaration) || index !== 0 || path.length > 0 || !isDiscarded(call) || isLogging(call))
+      return [];
     if (this.analysis.consumerOf(call)) return [];
     const library = program.packageOf(callee);
     const mayFill = library
@@ -217,6 +243,18 @@ function distinct(changes: Change[]): Change[] {
     const key = JSON.stringify([path, change.isIndirect]);
     return keys.has(key) ? [] : (keys.add(key), { ...change, path });
   });
+}
+
+function holdsLiteral(declaration: ts.Node | undefined): boolean {
+  const initializer = declaration && initializerOf(declaration);
+  const value = initializer && unwrap(initializer);
+  return !!value && (ts.isObjectLiteralExpression(value) || ts.isArrayLiteralExpression(value));
+}
+
+function endOfChain(call: ts.CallExpression): ts.CallExpression {
+  const { parent } = rewrap(call);
+  const next = isAccess(parent) && parent.expression === rewrap(call) ? callOf(parent) : undefined;
+  return next ? endOfChain(next) : call;
 }
 
 function indirect(changes: Change[], path: Path): Change[] {
