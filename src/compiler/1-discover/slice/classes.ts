@@ -16,7 +16,8 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt, writesToThis } from '../../../program/writes.js';
-import { type Copier, failure, type Linker, memberKey } from './fragment.js';
+import type { Copier } from './fragment.js';
+import { failure, type Linker, memberKey } from './linker.js';
 
 const quote = JSON.stringify;
 

@@ -6,7 +6,6 @@
 //               { key: 'shape', value: __s.later(() => __s.test('admin', () => __s.c3) ? __s.c4 : __s.c5) }])
 import { adaptersOf } from '../../../adapters/index.js';
 import type { Cause } from '../../../model/reasons.js';
-import type { Meaning, Program } from '../../../program/program.js';
 import {
   accessedName,
   contains,
@@ -24,44 +23,17 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt } from '../../../program/writes.js';
-import { isKnownLibrary } from '../../../project/packages.js';
 import { copyConstructor, copyField } from './classes.js';
 import { caseOf, either, isAskedByCase, isLogging, keyOf, testOf } from './conditions.js';
-import { isCompiledAsync, type Laziness, thisOwner } from './laziness.js';
+import { isCompiledAsync, thisOwner } from './laziness.js';
+import { failure, isSchemaLibrary, type Linker, memberKey } from './linker.js';
 import { copyLiteral } from './literals.js';
-
-/** What a copy needs from the slicer. */
-export interface Linker {
-  program: Program;
-  laziness: Laziness;
-  /** The code that reads a name from outside `root`, or undefined to leave the name as it is. */
-  link(meaning: Meaning, mention: ts.Expression, root: ts.Node): string | undefined;
-  linkThis(self: ts.Node): string;
-  holdsSite(owner: ts.ClassLikeDeclaration): boolean;
-  /** Set for a function that registers: the string that tells its copies from those of other functions. */
-  markOf(node: FunctionNode): string | undefined;
-  /** Set for a converter call: its position among the sites, and its function or schema. */
-  converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined;
-}
 
 const quote = JSON.stringify;
 const { SyntaxKind } = ts;
 const WORD = /[\w$]/;
 /** Methods of a schema that keep the object they are given. */
 const KEEPING_METHOD = /^(extend|safeExtend|augment|meta|default|prefault|catch)$/;
-
-export function failure(cause: Cause): string {
-  return `__s.fail(${quote(cause)})`;
-}
-
-/** A private member gets a plain name, so that code outside its class can read it. */
-export function memberKey(name: string): string {
-  return name.replace(/^#/, '__private_');
-}
-
-export function isSchemaLibrary(specifier: string): boolean {
-  return isKnownLibrary(specifier) || /^(valibot|@valibot\/|arktype)/.test(specifier);
-}
 
 /** Its copy is a plain function, whose body runs when its result is awaited. */
 function isAsyncFunction(node: ts.Node): node is FunctionNode {

@@ -1,7 +1,7 @@
 // Copying a node again gives the same code while its file is unchanged, and the slicer answers as it did before.
 // Asking again is several times cheaper than copying, which counts where an editor slices every site on every edit.
 import type { ts } from '../../../program/typescript.js';
-import type { Linker } from './fragment.js';
+import type { Linker } from './linker.js';
 
 type Method = (...args: unknown[]) => unknown;
 

@@ -7,7 +7,8 @@ import { contains, hasNode, isAccess, isFunction, isOperator, unwrap } from '../
 import { ts } from '../../../program/typescript.js';
 import { exitsOf } from '../reach/guards.js';
 import { either, testOf } from './conditions.js';
-import { Copier, failure, memberKey } from './fragment.js';
+import { Copier } from './fragment.js';
+import { failure, memberKey } from './linker.js';
 import { bodyOf, type History, isInLoop, isLoop, type Step } from './history.js';
 import { thisOwner } from './laziness.js';
 import type { Slicer } from './slicer.js';

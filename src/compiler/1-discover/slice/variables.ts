@@ -16,7 +16,7 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Change, Changes } from './changes.js';
-import { failure } from './fragment.js';
+import { failure } from './linker.js';
 import type { Owners } from './owners.js';
 import { versionOf } from './history.js';
 import { Replay } from './replay.js';
