@@ -37,7 +37,11 @@ export interface Test {
 export function conditionText(source: string, wanted: boolean): string {
   const line = source.replace(/\s+/g, ' ');
   const text = line.length > 60 ? `${line.slice(0, 59)}…` : line;
-  return wanted ? text : /^[\w$.?]+(\([^()\s]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
+  return wanted ? text : negationOf(text);
+}
+
+export function negationOf(text: string): string {
+  return /^[\w$.?]+(\([^()\s]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
 }
 
 /** A declaration, evaluated when it is first read. */

@@ -66,3 +66,24 @@ test("a table may be a module's default export", async () => {
   };
   expect(await presences(files)).toEqual({ a: 'isOn(tool.name)' });
 });
+
+const LONG = 'process.env.A_SETTING_WITH_A_NAME_THAT_IS_TOO_LONG_TO_BE_SHOWN_';
+
+test.each([
+  ['a test and its opposite', 'if (process.env.X) add(); else add();', true],
+  ['a comparison and its opposite', "if (process.env.X === 'a') add(); else add();", true],
+  [
+    'two arms with a further test',
+    'if (process.env.X) { if (process.env.Y) add(); } else if (process.env.Y) add();',
+    false,
+  ],
+  ['two long tests that begin alike', `if (${LONG}1) add(); if (!${LONG}2) add();`, false],
+  [
+    'two variables of one name',
+    '{ const on = process.env.X; if (on) add(); } { const on = process.env.Y; if (!on) add(); }',
+    false,
+  ],
+])('whether a tool is always there after %s', async (_, calls, isAlways) => {
+  const { b } = await presences(program(`@a; function add() { @b }\n${calls}`));
+  expect(b).toMatch(isAlways ? /^always$/ : / \|\| /);
+});
