@@ -1,14 +1,16 @@
 import { cached } from './cached.js';
-import { CallResolver } from './callees.js';
-import { Callers } from './callers.js';
 import { Destinations } from './destinations/index.js';
+import { CallGraph } from './flow/calls.js';
+import { type Instruction, lower } from './flow/lower.js';
+import { Overrides } from './flow/overrides.js';
+import { Schemas } from './flow/schemas.js';
+import { Sources } from './flow/sources.js';
 import type { ConsumerOf, Libraries } from './libraries.js';
 import { Grammar } from './grammar/index.js';
 import { Members } from './members.js';
-import { Sources } from './sources.js';
 import type { Program } from './program.js';
 import { References } from './references.js';
-import { callOf, type FunctionNode, hasNode } from './syntax.js';
+import { callOf, hasNode } from './syntax.js';
 import { ts } from './typescript.js';
 
 /** The questions that can be asked of a project's code, with their answers kept. */
@@ -19,10 +21,12 @@ export class Analysis {
   readonly libraries: Libraries;
   readonly members: Members;
   readonly sources = new Sources(this);
-  readonly callees = new CallResolver(this);
-  readonly callers = new Callers(this);
+  readonly schemas = new Schemas(this);
+  readonly calls = new CallGraph(this);
+  readonly overrides = new Overrides(this);
   readonly grammar = new Grammar(this);
   readonly destinations = new Destinations(this);
+  private readonly instructions = new Map<ts.Node, Instruction | undefined>();
   private readonly evals = new Map<ts.Node, boolean>();
 
   constructor(program: Program, consumerOf: ConsumerOf, libraries: Libraries) {
@@ -33,15 +37,14 @@ export class Analysis {
     this.references = new References(program);
   }
 
+  instructionOf(node: ts.Node): Instruction | undefined {
+    return cached(this.instructions, node, () => lower(this.program, node));
+  }
+
   /** A direct `eval` can reach every variable of its file. */
   callsEval(source: ts.SourceFile): boolean {
     return cached(this.evals, source, () =>
       hasNode(source, node => ts.isIdentifier(node) && node.text === 'eval' && !!callOf(node)),
     );
-  }
-
-  /** The project's own functions that a call of a library's method may run: overrides, patches and wrappers. */
-  overridesOf(method: string): FunctionNode[] {
-    return this.callees.ofLibraryMethod(method).functions;
   }
 }

@@ -8,7 +8,7 @@ import { exportsOf, INTEROP_HELPERS, isExportsObject, WHOLE_EXPORT } from './exp
 import { FileMemos } from './file-memos.js';
 import { parseSource } from './parse.js';
 import { isVariable, lookUp } from './scopes.js';
-import { accessedName, isAccess, keyText, literalText, unwrap } from './syntax.js';
+import { accessedName, type FunctionNode, isAccess, isFunction, keyText, literalText, unwrap } from './syntax.js';
 import { ts } from './typescript.js';
 
 export interface PackageMeaning {
@@ -124,6 +124,14 @@ export class Program {
   packageOf(expression: ts.Expression): PackageMeaning | undefined {
     const meaning = this.meaning(expression);
     return meaning?.kind === 'package' ? meaning : undefined;
+  }
+
+  /** The name of a global or of a member of one, such as `Object.keys`. */
+  builtIn(expression: ts.Expression): string | undefined {
+    const node = unwrap(expression);
+    const meaning = this.meaning(isAccess(node) ? node.expression : node);
+    if (meaning?.kind !== 'global') return undefined;
+    return isAccess(node) ? `${meaning.name}.${accessedName(node)}` : meaning.name;
   }
 
   /** What an import specifier stands for. */
@@ -273,6 +281,18 @@ export function initializerOf(declaration: ts.Node): ts.Expression | undefined {
   if (ts.isVariableDeclaration(declaration) || ts.isPropertyAssignment(declaration)) return declaration.initializer;
   if (ts.isExportAssignment(declaration)) return declaration.expression;
   return ts.isBinaryExpression(declaration) ? declaration.right : undefined;
+}
+
+/** The initializer of the variable that a name stands for, or else its declaration. */
+export function valueNamedBy(program: Program, name: ts.Expression): ts.Node | undefined {
+  const declaration = program.declarationOf(name);
+  const initializer = declaration && initializerOf(declaration);
+  return initializer ? unwrap(initializer) : declaration;
+}
+
+export function functionNamedBy(program: Program, name: ts.Expression): FunctionNode | undefined {
+  const value = valueNamedBy(program, name);
+  return value && isFunction(value) ? value : undefined;
 }
 
 /** By bisection, since a function may hold thousands of registrations. */

@@ -1,12 +1,9 @@
 // Finds the code that changes a variable or what it holds. It is a best effort, and no proof rests on it.
-import { initializerOf, type Program } from './program.js';
 import {
   accessedName,
   dottedName,
-  type FunctionNode,
   isAccess,
   isAssignment,
-  isFunction,
   isFunctionValue,
   isWritten,
   rewrap,
@@ -29,14 +26,6 @@ export interface Write {
 const MUTATING_METHOD = /^(push|pop|shift|unshift|splice|fill|copyWithin|set|add|delete|clear)$/;
 const MUTATING_CALL =
   /^(Object|Reflect)\.(assign|set|definePropert(y|ies)|deleteProperty|setPrototypeOf)$|globalRegistry\.add$/;
-
-/** The function that a name plainly stands for. */
-export function functionNamedBy(program: Program, name: ts.Expression): FunctionNode | undefined {
-  const declaration = program.declarationOf(name);
-  const initializer = declaration && initializerOf(declaration);
-  const value = initializer ? unwrap(initializer) : declaration;
-  return value && isFunction(value) ? value : undefined;
-}
 
 /** The change that the code around an expression makes to its value, with no help from other functions. */
 export function writeAt(start: ts.Node): Write | undefined {

@@ -2,8 +2,7 @@
 import { isZodSpecifier } from '../../adapters/index.js';
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
-import type { Callees } from '../callees.js';
-import { originsOf } from '../origins.js';
+import type { Callees } from '../flow/calls.js';
 import {
   accessedName,
   type FunctionNode,
@@ -73,14 +72,14 @@ function positionIn({ path }: Tracked, start: number): number | undefined {
 
 /** Without a position, it may be any argument. */
 function afterArgumentAt(analysis: Analysis, call: Invocation, position: number | undefined, tracked: Tracked): Step[] {
-  const { sources, callees } = analysis;
-  const builtIn = sources.builtIn(call.expression);
+  const { program, schemas, calls } = analysis;
+  const builtIn = program.builtIn(call.expression);
   if (builtIn) return afterBuiltIn(analysis, call, builtIn, position, tracked);
   if (ts.isNewExpression(call)) {
     const owner = constructorOf(analysis, call);
     return owner ? afterParameter(owner, position, withDepth(tracked, 1)) : escapes(call, tracked);
   }
-  const signature = sources.signatureOf(call) ?? signatureByOrigins(analysis, call);
+  const signature = schemas.signatureOf(call) ?? signatureByOrigins(analysis, call);
   if (signature?.gives === 'data') return analysis.consumerOf(call) ? [LISTED] : [];
   if (signature) return afterZodArgument(call, signature, position, tracked);
   const callee = unwrap(call.expression);
@@ -94,7 +93,7 @@ function afterArgumentAt(analysis: Analysis, call: Invocation, position: number 
     if (key && (key !== MAP_VALUE || position === 1) && isFreshCollection(analysis, callee.expression))
       return storedIn(analysis, callee.expression, held(tracked, key));
   }
-  return afterCall(analysis, call, callees.ofCall(call), position, tracked);
+  return afterCall(analysis, call, calls.calleesOfCall(call), position, tracked);
 }
 
 /** For `tool.schema.extend(extra)`: all that the receiver is traced to is zod's, and the project has no such method. */
@@ -103,8 +102,8 @@ function signatureByOrigins(analysis: Analysis, call: ts.CallExpression): Signat
   const signature = ts.isPropertyAccessExpression(callee) ? zodMethod(callee.name.text) : undefined;
   if (!signature || !isAccess(callee) || analysis.members.named(accessedName(callee)!).definitions.length > 0)
     return undefined;
-  const origins = originsOf(analysis, callee.expression);
-  return origins.length > 0 && origins.every(origin => analysis.sources.isSchema(origin)) ? signature : undefined;
+  const origins = analysis.sources.seen(callee.expression);
+  return origins.length > 0 && origins.every(origin => analysis.schemas.isSchema(origin)) ? signature : undefined;
 }
 
 function afterZodArgument(call: ts.Node, signature: Signature, position: number | undefined, tracked: Tracked): Step[] {
@@ -128,7 +127,7 @@ function afterIndirectCall(
   position: number | undefined,
   tracked: Tracked,
 ): Step[] {
-  const callees = analysis.callees.of(callee.expression);
+  const callees = analysis.calls.calleesOf(callee.expression);
   if (!position) return escapes(call, tracked);
   if (accessedName(callee) === 'call') return afterCall(analysis, call, callees, position - 1, tracked);
   return itemsOf(tracked).flatMap(item => afterCall(analysis, call, callees, positionIn(tracked, 0), item));
@@ -216,14 +215,14 @@ export function storedIn(analysis: Analysis, holder: ts.Expression, tracked: Tra
     .map(literal => at(literal, roundOf(literal) === roundOf(holder) ? tracked : stored(tracked)));
 }
 
-function isFreshCollection({ sources }: Analysis, node: ts.Expression): boolean {
+function isFreshCollection({ sources, program }: Analysis, node: ts.Expression): boolean {
   return sources
     .of(node)
     .every(
       source =>
         ts.isObjectLiteralExpression(source) ||
         ts.isArrayLiteralExpression(source) ||
-        (ts.isNewExpression(source) && ['Map', 'Set'].includes(sources.builtIn(source.expression) ?? '')),
+        (ts.isNewExpression(source) && ['Map', 'Set'].includes(program.builtIn(source.expression) ?? '')),
     );
 }
 

@@ -141,9 +141,9 @@ export class Destinations {
 
   /** Whether an object is on its way into a library, where the search meets it anyway, and did not come out of one. */
   private isConfig(object: ts.Expression): boolean {
-    const { sources, program, callees, libraries } = this.analysis;
+    const { sources, program, libraries, overrides } = this.analysis;
     const isOverride = (owner: ts.Node): boolean =>
-      [...libraries.methods].some(name => callees.ofLibraryMethod(name).functions.includes(owner as FunctionNode));
+      [...libraries.methods].some(name => overrides.of(name).functions.includes(owner as FunctionNode));
     return sources.of(object).every(source => {
       const declaration = (ts.isExpression(source) && program.declarationOf(source)) || source;
       return ts.isParameter(declaration) ? isOverride(declaration.parent) : ts.isObjectLiteralExpression(source);

@@ -1,7 +1,7 @@
 // The accepted methods of a value: those of zod's schemas, and those of arrays, Sets and Maps.
 import type { Analysis } from '../analysis.js';
 import { cached } from '../cached.js';
-import type { Callees } from '../callees.js';
+import type { Callees } from '../flow/calls.js';
 import { accessedName, type FunctionNode, implicitBindings, rewrap, unwrap } from '../syntax.js';
 import { ts } from '../typescript.js';
 import { argumentUse, zodMethod } from '../zod-api.js';
@@ -56,7 +56,7 @@ export function afterMethodCall(
   if (!isHolder && tracked.shared === 'schema') return escapes(call, tracked);
   // An object's own method, such as the handler beside a schema, reaches it through `this`.
   const isKeyed = !isHolder || !(name in Array.prototype || name in Promise.prototype);
-  const own = analysis.callees.ofMember(name);
+  const own = analysis.calls.calleesOfMember(name);
   if (!isKeyed || (!isHolder && own.functions.length === 0)) return escapes(call, tracked);
   const uses = cached(selves, own, () => own.functions.flatMap(method => implicitBindings(method).selves));
   return uses.map(self => at(self, tracked));
@@ -91,8 +91,8 @@ function afterCollectionMethod(
 }
 
 function afterCallback(analysis: Analysis, callback: ts.Expression, method: string, collection: Tracked): Step[] {
-  if (['Boolean', 'Number', 'String'].includes(analysis.sources.builtIn(callback) ?? '')) return [];
-  const { functions, registers, unknown } = analysis.callees.of(callback);
+  if (['Boolean', 'Number', 'String'].includes(analysis.program.builtIn(callback) ?? '')) return [];
+  const { functions, registers, unknown } = analysis.calls.calleesOf(callback);
   if (unknown || registers) return escapes(callback, collection);
   const items = membersOf(collection).map(item => withDepth(item, 1));
   return functions.flatMap(owner => [
@@ -102,14 +102,14 @@ function afterCallback(analysis: Analysis, callback: ts.Expression, method: stri
 }
 
 /** Where the result of a callback goes. Undefined if the function is not one whose caller is known. */
-export function afterCallbackResult({ sources }: Analysis, owner: FunctionNode, tracked: Tracked): Step[] | undefined {
+export function afterCallbackResult({ schemas }: Analysis, owner: FunctionNode, tracked: Tracked): Step[] | undefined {
   const whole = rewrap(owner);
   const { parent: call } = whole;
   if (!ts.isCallExpression(call)) return undefined;
   const returned = withDepth(tracked, -1);
   if (call.expression === whole) return [at(call, returned)];
   const position = call.arguments.indexOf(whole as ts.Expression);
-  const signature = sources.signatureOf(call);
+  const signature = schemas.signatureOf(call);
   if (signature)
     return argumentUse(signature, position) === 'calls-once'
       ? [...inLazy(owner, tracked), at(call, derivedFrom(tracked))]

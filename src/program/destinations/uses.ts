@@ -95,7 +95,7 @@ export function afterResult(analysis: Analysis, owner: FunctionNode, tracked: Tr
     return [...inLazy(owner, tracked), at(owner.parent, held(tracked, keyText(owner.name) ?? ANY))];
   const asCallback = afterCallbackResult(analysis, owner, tracked);
   if (asCallback) return asCallback;
-  const { calls, isClosed } = analysis.callers.direct(owner);
+  const { calls, isClosed } = analysis.calls.directCallersOf(owner);
   // What an async function returns can be had without `await`, but only through `then`, which is no accepted use.
   const steps = calls.map(call => at(call, returned));
   return isClosed && !owner.asteriskToken ? steps : [...escapes(owner, tracked), ...steps];

@@ -124,7 +124,7 @@ export class Grammar {
     const continues = this.ofCall(receiver)?.isTraced;
     const inner = continues ? this.readCall(receiver as ts.CallExpression, skeleton) : undefined;
     if (!inner) {
-      skeleton.isTraced = this.analysis.sources.isSchema(receiver);
+      skeleton.isTraced = this.analysis.schemas.isSchema(receiver);
       const canBeTested = DERIVING_METHODS.has(name) && receiver.kind !== ts.SyntaxKind.SuperKeyword;
       if (!skeleton.isTraced && !canBeTested) return undefined;
       addHole(skeleton, { node: callee.expression, takes: 'schema' });

@@ -1,7 +1,7 @@
 // An error usually means that there is no server. One that is caught on the way only leaves some tools out.
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
-import { initializerOf } from '../../../program/program.js';
+import { constructorAmong, ownLineageOf } from '../../../program/classes.js';
 import { callOf, contains, excerpt, hasNode, isFunction, keyText, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { catches, type Guard, stopOf } from './guards.js';
@@ -78,10 +78,8 @@ export class CaughtErrors {
   }
 
   private codeOf(call: ts.CallExpression | ts.NewExpression): ts.Node | undefined {
-    if (ts.isCallExpression(call)) return this.analysis.callees.soleOf(call.expression)?.body;
-    const declaration = this.analysis.program.declarationOf(call.expression);
-    const built = declaration && (initializerOf(declaration) ?? declaration);
-    return built && ts.isClassLike(built) ? built.members.findLast(ts.isConstructorDeclaration)?.body : undefined;
+    if (ts.isCallExpression(call)) return this.analysis.calls.soleCalleeOf(call.expression)?.body;
+    return constructorAmong(ownLineageOf(this.analysis.program, call.expression))?.body;
   }
 }
 

@@ -3,7 +3,6 @@ import { STORES } from '../../../adapters/schema-uses.js';
 import { ALWAYS, NEVER } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
-import { originsOf } from '../../../program/origins.js';
 import { accessedName, excerpt, isAccess, isFunction, rewrap, unwrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { isBundledServer } from '../bundled.js';
@@ -79,7 +78,7 @@ export class Gates {
     const calls = methods.flatMap(method => this.callsOf(method)).filter(ts.isCallExpression);
     const receivers = calls.map(({ expression }) => {
       const callee = unwrap(expression);
-      return isAccess(callee) ? originsOf(this.analysis, callee.expression) : [];
+      return isAccess(callee) ? this.analysis.sources.seen(callee.expression) : [];
     });
     if (
       !receivers.flat().some(ts.isNewExpression) ||
@@ -133,7 +132,7 @@ export class Gates {
   private ofMethod({ method, kind }: Site): number {
     const { analysis, liveness } = this;
     // One that calls the method in turn holds a site, and is evaluated for each registration.
-    const overrides = analysis.libraries.methods.has(method) ? analysis.overridesOf(method) : [];
+    const overrides = analysis.libraries.methods.has(method) ? analysis.overrides.of(method).functions : [];
     const forwarded = overrides
       .filter(
         override => !this.registering.has(override) && !isBundledServer(override.parent) && liveness.isLive(override),
@@ -257,7 +256,7 @@ export class Gates {
   }
 
   private callsOf(unit: Unit): ts.Node[] {
-    return isFunction(unit) ? this.analysis.callers.of(unit).calls.map(({ node }) => node) : [];
+    return isFunction(unit) ? this.analysis.calls.callersOf(unit).calls.map(({ node }) => node) : [];
   }
 
   /** The calls that may switch a handle which was put in a collection. */

@@ -1,6 +1,6 @@
 // Follows what a registration returns, to the places that remove it, disable it or enable it again.
 import type { Analysis } from '../../../program/analysis.js';
-import { initializerOf } from '../../../program/program.js';
+import { functionNamedBy, initializerOf } from '../../../program/program.js';
 import {
   accessedName,
   alternativesOf,
@@ -18,7 +18,6 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy } from '../../../program/writes.js';
 
 export interface Switch {
   node: ts.Node;

@@ -1,6 +1,6 @@
 // A function that is handed on, or kept in a table, is called elsewhere. This finds what stands before those calls.
 import type { Analysis } from '../../../program/analysis.js';
-import { initializerOf } from '../../../program/program.js';
+import { functionNamedBy, initializerOf } from '../../../program/program.js';
 import { variablesOf } from '../../../program/scopes.js';
 import {
   accessedName,
@@ -17,7 +17,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, readThrough } from '../../../program/writes.js';
+import { readThrough } from '../../../program/writes.js';
 import { type Guard, guardsOf } from './guards.js';
 import type { Unit } from './units.js';
 
@@ -32,11 +32,11 @@ export function optionsAfter(analysis: Analysis, unit: Unit, mention: ts.Node): 
   return initializerOf(unit) ? asTable(analysis, unit, mention) : UNGUARDED;
 }
 
-function asArgument({ program, references, sources }: Analysis, mention: ts.Node): Options {
+function asArgument({ program, references }: Analysis, mention: ts.Node): Options {
   const node = rewrap(mention) as ts.Expression;
   const { parent: call } = node;
   if (!ts.isCallExpression(call) || call.expression === node) return UNGUARDED;
-  if (/^set(Timeout|Interval)$/.test(sources.builtIn(call.expression) ?? '')) return only(call, 'a timer');
+  if (/^set(Timeout|Interval)$/.test(program.builtIn(call.expression) ?? '')) return only(call, 'a timer');
   const callee = functionNamedBy(program, call.expression);
   const parameter = callee && runtimeParameters(callee)[call.arguments.indexOf(node)];
   const uses = parameter && !parameter.dotDotDotToken ? references.to(parameter) : [];
@@ -55,22 +55,22 @@ function asTable(analysis: Analysis, table: ts.Node, mention: ts.Node): Options 
     return only(key, `the value of ${excerpt(key)}`);
   }
   const isListed =
-    ts.isCallExpression(parent) && /^Object\.(values|entries)$/.test(analysis.sources.builtIn(parent.expression) ?? '');
+    ts.isCallExpression(parent) && /^Object\.(values|entries)$/.test(analysis.program.builtIn(parent.expression) ?? '');
   return amongElements(analysis, isListed ? parent : node);
 }
 
-function readsOnlyKeys({ sources }: Analysis, node: ts.Node): boolean {
+function readsOnlyKeys({ program }: Analysis, node: ts.Node): boolean {
   const { parent } = node;
-  if (ts.isCallExpression(parent)) return /^Object\.(keys|hasOwn)$/.test(sources.builtIn(parent.expression) ?? '');
+  if (ts.isCallExpression(parent)) return /^Object\.(keys|hasOwn)$/.test(program.builtIn(parent.expression) ?? '');
   return ts.isForInStatement(parent) || (isOperator(parent, ts.SyntaxKind.InKeyword) && parent.right === node);
 }
 
 /** Whether the key is the variable of a loop over all keys of the table. */
-function isEachKey({ program, sources }: Analysis, table: ts.Node, key: ts.Expression): boolean {
+function isEachKey({ program }: Analysis, table: ts.Node, key: ts.Expression): boolean {
   const loop = program.declarationOf(key)?.parent.parent;
   if (!loop || (!ts.isForOfStatement(loop) && !ts.isForInStatement(loop))) return false;
   const list = unwrap(loop.expression);
-  const isKeys = ts.isCallExpression(list) && sources.builtIn(list.expression) === 'Object.keys';
+  const isKeys = ts.isCallExpression(list) && program.builtIn(list.expression) === 'Object.keys';
   const listed = ts.isForInStatement(loop) ? list : isKeys ? list.arguments[0] : undefined;
   return !!listed && program.declarationOf(listed) === table;
 }

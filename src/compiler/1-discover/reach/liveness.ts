@@ -2,7 +2,6 @@
 import type { Analysis } from '../../../program/analysis.js';
 import { cached } from '../../../program/cached.js';
 import { exportsOf } from '../../../program/exports.js';
-import { originsOf } from '../../../program/origins.js';
 import { callOf, contains, excerpt, isAccess, isFunction, keyText, rewrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { memberOf, type Unit, unitOf, Units } from './units.js';
@@ -106,7 +105,7 @@ export class Liveness {
   private isCalled(unit: Unit, visited = new Set<Unit>()): boolean {
     if (visited.has(unit) || !this.isLive(unit)) return false;
     visited.add(unit);
-    const calls = isFunction(unit) && !this.building.units.has(unit) ? this.analysis.callers.of(unit).calls : [];
+    const calls = isFunction(unit) && !this.building.units.has(unit) ? this.analysis.calls.callersOf(unit).calls : [];
     return calls.length === 0 || calls.some(({ node }) => this.isCalled(unitOf(node), visited));
   }
 
@@ -174,7 +173,7 @@ export class Liveness {
 
   private mayConnectServer(read: ts.Node): boolean {
     if (!isAccess(read) || callOf(read)?.arguments.length !== 1) return false;
-    const origins = originsOf(this.analysis, read.expression);
+    const origins = this.analysis.sources.seen(read.expression);
     const builds = (origin: ts.Node): boolean => this.buildsIn(unitOf(origin)).some(place => contains(origin, place));
     return origins.length === 0 || origins.some(builds);
   }

@@ -1,6 +1,7 @@
 // Divides the code into units that run only when something uses them, and finds those uses.
 // A unit is a module, a function, a class, or a variable that holds a literal. Any mention counts as a use.
 import type { Analysis } from '../../../program/analysis.js';
+import { familyOf, ownLineageOf } from '../../../program/classes.js';
 import { cached } from '../../../program/cached.js';
 import { exportsOf, WHOLE_EXPORT } from '../../../program/exports.js';
 import { initializerOf } from '../../../program/program.js';
@@ -101,24 +102,21 @@ export class Units {
     const name = member.name && ts.isPrivateIdentifier(member.name) ? member.name.text : keyText(member.name);
     if (name === undefined || isDecorated(member)) return [member];
     const { reads, strings } = this.analysis.members.found(name);
-    const own = reads.filter(read => !isAccess(read) || this.analysis.callers.mayRead(read, member));
+    const own = reads.filter(read => !isAccess(read) || this.analysis.calls.mayRead(read, member));
     const uses = [...own, ...strings.filter(text => !ts.isImportDeclaration(text.parent))];
     const isPrivate = name.startsWith('#') || hasModifier(member, ts.SyntaxKind.PrivateKeyword);
     const isOwnCall = (read: ts.Node): boolean => isAccess(read) && read.expression.kind === ts.SyntaxKind.ThisKeyword;
     if (own.some(isOwnCall)) return uses;
-    const family = this.analysis.callers.familyOf(owner);
+    const family = familyOf(this.analysis.references, owner);
     const isCalledUnseen =
       (!isPrivate && family.some(kind => this.hasForeignBase(kind) || isDecorated(kind))) ||
       (own.length === 0 && family.some(kind => readsByKey(kind) || (!isPrivate && this.isHandedOut(kind))));
     return isCalledUnseen ? [member] : uses;
   }
 
-  private hasForeignBase(kind: ts.ClassLikeDeclaration, visited = new Set<ts.Node>()): boolean {
-    const base = baseOf(kind);
-    if (!base || this.serverClasses.has(base) || visited.has(kind)) return false;
-    const declaration = this.analysis.program.declarationOf(base);
-    const value = declaration && (initializerOf(declaration) ?? declaration);
-    return !value || !ts.isClassLike(value) || this.hasForeignBase(value, visited.add(kind));
+  private hasForeignBase(kind: ts.ClassLikeDeclaration): boolean {
+    const bases = ownLineageOf(this.analysis.program, kind).map(baseOf);
+    return bases.every(base => base && !this.serverClasses.has(base));
   }
 
   /** Whether the class or an instance goes anywhere but into a variable whose members are read by name. */

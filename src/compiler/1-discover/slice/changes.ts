@@ -2,7 +2,6 @@
 import { adaptersOf } from '../../../adapters/index.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { cached, cachedRecursively } from '../../../program/cached.js';
-import { originsOf } from '../../../program/origins.js';
 import { initializerOf } from '../../../program/program.js';
 import { loopOf, type Variable, variablesOf } from '../../../program/scopes.js';
 import {
@@ -135,7 +134,7 @@ export class Changes {
     if (!isAccess(callee)) return [];
     if (accessedName(callee) === 'forEach') return this.byLoop(call, path.slice(0, -1));
     const chain = endOfChain(call);
-    const method = isDiscarded(chain) ? this.analysis.callees.soleOf(callee) : undefined;
+    const method = isDiscarded(chain) ? this.analysis.calls.soleCalleeOf(callee) : undefined;
     if (!method || !ts.isClassLike(ts.findAncestor(method.parent, node => !ts.isClassElement(node))!)) return [];
     // What `builder.add(a).add(b)` returns on the way is not followed, so it is run whole.
     if (chain !== call) {
@@ -147,9 +146,9 @@ export class Changes {
   }
 
   private byArgument(call: ts.CallExpression, value: ts.Expression, path: Path, mention: ts.Node): Change[] {
-    const { sources, program, callees } = this.analysis;
+    const { program, calls } = this.analysis;
     const index = call.arguments.indexOf(value);
-    if (/^Object\.(values|entries)$/.test(sources.builtIn(call.expression) ?? '')) {
+    if (/^Object\.(values|entries)$/.test(program.builtIn(call.expression) ?? '')) {
       // Of what is done to the new array, only a loop over it reaches the value's own members.
       const { parent } = rewrap(call);
       const changes = ts.isForOfStatement(parent) || accessedName(parent) === 'forEach' ? this.through(call) : [];
@@ -158,7 +157,7 @@ export class Changes {
     const declaration = ts.isExpression(mention) ? program.declarationOf(mention) : undefined;
     // A call elsewhere whose result is used is run where that is read.
     if (!isDiscarded(call) && (!declaration || enclosingFunction(declaration) !== enclosingFunction(call))) return [];
-    const callee = callees.soleOf(call.expression) ?? this.unpacked(call.expression);
+    const callee = calls.soleCalleeOf(call.expression) ?? this.unpacked(call.expression);
     const alias = callee && runtimeParameters(callee)[index];
     if (!callee)
       return [...this.byLikely(call, value, path, mention), ...this.byUnknown(call, index, path, declaration)];
@@ -172,7 +171,7 @@ export class Changes {
   /** The function behind a name that a pattern declares, as in `const [add] = createAdder(server)`. */
   private unpacked(callee: ts.Expression): FunctionNode | undefined {
     const declaration = this.analysis.program.declarationOf(callee);
-    const origins = declaration && ts.isBindingElement(declaration) ? originsOf(this.analysis, callee) : [];
+    const origins = declaration && ts.isBindingElement(declaration) ? this.analysis.sources.seen(callee) : [];
     const [only, ...others] = origins.filter(isFunctionValue);
     return others.length === 0 ? only : undefined;
   }
@@ -183,13 +182,13 @@ export class Changes {
 
   /** A literal that goes to a constructor, or to one of several functions, which changes it. */
   private byLikely(call: ts.CallExpression | ts.NewExpression, value: ts.Node, path: Path, mention: ts.Node): Change[] {
-    const { program, callees } = this.analysis;
+    const { program, calls, sources } = this.analysis;
     if (!ts.isExpression(mention) || !holdsLiteral(program.declarationOf(mention))) return [];
     const kind = program.declarationOf(call.expression);
     const candidates =
       kind && ts.isClassLike(kind)
         ? kind.members.filter(ts.isConstructorDeclaration)
-        : [...callees.likelyOf(call.expression), ...originsOf(this.analysis, call.expression).filter(isFunctionValue)];
+        : [...calls.likelyCalleesOf(call.expression), ...sources.seen(call.expression).filter(isFunctionValue)];
     const index = call.arguments!.indexOf(value as ts.Expression);
     const changes = candidates
       .flatMap(callee => runtimeParameters(callee)[index] ?? [])

@@ -1,8 +1,7 @@
 // Copies a class so that building an instance runs next to nothing: each member is evaluated when it is read.
-import type { Program } from '../../../program/program.js';
+import { methodAmong, ownLineageOf } from '../../../program/classes.js';
 import {
   accessedName,
-  baseOf,
   callOf,
   contains,
   hasModifier,
@@ -69,22 +68,11 @@ function keysFilledBy(linker: Linker, statement: ts.Statement, owner: ts.ClassLi
       if (node.kind !== ts.SyntaxKind.ThisKeyword) return node === code || !isFunction(node) || !!iteratedBy(node);
       const write = writeAt(node);
       if (write?.path[0] !== undefined && !setsListener(write)) keys.add(write.path[0]);
-      const method = callOf(node.parent) && methodOf(linker.program, owner, accessedName(node.parent));
+      const method = callOf(node.parent) && methodAmong(ownLineageOf(linker.program, owner), accessedName(node.parent));
       if (method) reached.add(method);
       return false;
     });
   return keys;
-}
-
-function methodOf(program: Program, owner: ts.ClassLikeDeclaration, name: string | undefined): ts.Node | undefined {
-  const lineage = new Set([owner]);
-  for (const kind of lineage) {
-    const method = kind.members.find(member => isFunction(member) && member.name?.getText() === name);
-    if (method) return method;
-    const base = baseOf(kind) && program.declarationOf(baseOf(kind)!);
-    if (base && ts.isClassLike(base)) lineage.add(base);
-  }
-  return undefined;
 }
 
 function isSuperCall(statement: ts.Statement): boolean {

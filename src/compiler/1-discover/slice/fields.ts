@@ -1,14 +1,7 @@
 // The instance that `this` stands for, with the fields that its methods have filled by the time one is read.
 import type { Analysis } from '../../../program/analysis.js';
-import {
-  accessedName,
-  baseOf,
-  contains,
-  excerpt,
-  type FunctionNode,
-  isFunction,
-  walkValues,
-} from '../../../program/syntax.js';
+import { ownLineageOf } from '../../../program/classes.js';
+import { accessedName, contains, excerpt, type FunctionNode, isFunction, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Changes } from './changes.js';
 import { isRunByConstructor } from './classes.js';
@@ -31,11 +24,7 @@ export function readInstance(
   changes: Changes,
   { node, family, code }: Instance,
 ): string {
-  const classes = new Set(family);
-  for (const kind of classes) {
-    const base = baseOf(kind) && analysis.program.declarationOf(baseOf(kind)!);
-    if (base && ts.isClassLike(base)) classes.add(base);
-  }
+  const classes = new Set(family.flatMap(kind => ownLineageOf(analysis.program, kind)));
   const methods = [...classes].flatMap(methodsOf);
   const keys = keysReadWith(accessedName(node.parent), methods);
   // A method that is called to give the value makes its own changes then.
@@ -45,7 +34,7 @@ export function readInstance(
     .filter(({ path, inner }) => keys.has(path[0]) && inner?.value.kind !== ts.SyntaxKind.ThisKeyword);
   if (writes.length === 0) return code;
 
-  const made = family.flatMap(kind => analysis.callers.of(kind).calls);
+  const made = family.flatMap(kind => analysis.calls.callersOf(kind).calls);
   const declaration = made.length === 1 ? made[0]!.node : family[0]!;
   const isDone = (call: ts.Node): boolean =>
     classes.has(thisOwner(call).parent as never) && isRunByConstructor(slicer, call);

@@ -105,7 +105,7 @@ export class Histories {
       if (!isFunction(body) || callees.includes(body) || callees.length >= DEEPEST_CALL) return false;
       const steps = cached(byBody, body, () => []);
       if (steps.push(step) > 1) return true;
-      const { calls, isComplete } = this.analysis.callers.of(body);
+      const { calls, isComplete } = this.analysis.calls.callersOf(body);
       const running = calls.filter(({ node }) => this.gates.runsAtStart(node));
       const call = (node: ts.Node): Step => ({ node, path: sharedPath, called: { callee: body, steps } });
       return isComplete && calls.length > 0 && running.every(({ node }) => add(call(node), [...callees, body]));

@@ -1,9 +1,9 @@
 // Decides what copied code may put off until it is read. A schema then runs only what it needs, even inside a helper.
 import type { Analysis } from '../../../program/analysis.js';
-import { initializerOf } from '../../../program/program.js';
+import { constructorAmong, ownLineageOf } from '../../../program/classes.js';
+import { functionNamedBy, initializerOf } from '../../../program/program.js';
 import { isModuleLevel } from '../../../program/scopes.js';
 import {
-  baseOf,
   calleeName,
   contains,
   hasNode,
@@ -17,7 +17,7 @@ import {
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, writeAt } from '../../../program/writes.js';
+import { writeAt } from '../../../program/writes.js';
 import type { Changes } from './changes.js';
 
 export class Laziness {
@@ -67,19 +67,10 @@ export class Laziness {
     if (!declaration || this.writes.to(declaration).some(({ isAssignment }) => isAssignment)) return false;
     if (call.arguments!.slice(0, index + 1).some(ts.isSpreadElement)) return false;
     const callee = ts.isNewExpression(call)
-      ? this.constructorOf(declaration)
+      ? constructorAmong(ownLineageOf(program, call.expression))
       : functionNamedBy(program, call.expression);
     const parameter = callee && runtimeParameters(callee)[index];
     return !!parameter && !parameter.initializer && this.isDeferred(parameter);
-  }
-
-  /** The class's own constructor, or the one that it inherits from a class of the project. */
-  constructorOf(declaration: ts.Node | undefined): ts.ConstructorDeclaration | undefined {
-    const node = declaration && (initializerOf(declaration) ?? declaration);
-    if (!node || !ts.isClassLike(node)) return undefined;
-    const base = baseOf(node);
-    const own = node.members.filter(ts.isConstructorDeclaration).find(({ body }) => body);
-    return own ?? (base && this.constructorOf(this.analysis.program.declarationOf(base)));
   }
 
   /** A closure of the copied code counts too, since it may change the variables beside it. */

@@ -2,7 +2,8 @@
 import type { Cause } from '../../../model/reasons.js';
 import { type CallEdge, type Definition, type Owner, REST } from '../../../model/slices.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { type Call, type Callers, holderOf } from '../../../program/callers.js';
+import { constructorAmong, familyOf, holderOf, ownLineageOf, subclassesOf } from '../../../program/classes.js';
+import type { Call } from '../../../program/flow/forward.js';
 import type { Variable } from '../../../program/scopes.js';
 import {
   calleeName,
@@ -18,7 +19,7 @@ import {
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy } from '../../../program/writes.js';
+import { functionNamedBy } from '../../../program/program.js';
 import type { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { readInstance } from './fields.js';
@@ -37,7 +38,6 @@ export class Owners {
   private readonly shapes = new Map<string, number>();
   private readonly slicer: Slicer;
   private readonly analysis: Analysis;
-  private readonly callers: Callers;
   private readonly ids = new Map<ts.Node, number>();
   private readonly calls = new Map<ts.Node, Call[]>();
   private readonly changes: Changes;
@@ -48,7 +48,6 @@ export class Owners {
     this.changes = changes;
     this.slicer = slicer;
     this.analysis = analysis;
-    this.callers = analysis.callers;
   }
 
   /** The code that reads a function's argument. */
@@ -102,7 +101,7 @@ export class Owners {
     if (!parent || !ts.isClassLike(parent))
       return failure(this.cause('unsupported', isAccess(node.parent) ? node.parent : node));
     if (hasModifier(member, ts.SyntaxKind.StaticKeyword)) return this.slicer.read(holderOf(parent), node);
-    const family = this.callers.familyOf(parent);
+    const family = familyOf(this.analysis.references, parent);
     const instances = (): CallEdge[] => {
       const gateOf = this.slicer.gates.ofInstances(parent);
       return family.flatMap(kind => this.instancesOf(kind, gateOf));
@@ -142,19 +141,19 @@ export class Owners {
     const isSite = ({ node }: Call): boolean => this.slicer.isServerCall(node);
     const isInWrapper = ({ node }: Call): boolean => {
       const owner = enclosingFunction(node);
-      return !!owner && this.callers.of(owner).calls.some(isSite);
+      return !!owner && this.analysis.calls.callersOf(owner).calls.some(isSite);
     };
     if (!this.calls.has(callee))
       this.calls.set(
         callee,
-        this.callers.of(callee).calls.filter(call => !isSite(call) || !isInWrapper(call)),
+        this.analysis.calls.callersOf(callee).calls.filter(call => !isSite(call) || !isInWrapper(call)),
       );
     return this.calls.get(callee)!;
   }
 
   private ofFunction(callee: FunctionNode, variable?: Variable): number {
     const calls = this.callsOf(callee);
-    const { isComplete } = this.callers.of(callee);
+    const { isComplete } = this.analysis.calls.callersOf(callee);
     const unknown = this.cause('parameter', variable?.name ?? runtimeParameters(callee)[0]?.name ?? callee, callee);
     return this.owner(callee, unknown, () => calls.map(call => this.edgeOf(call, callee)), !isComplete);
   }
@@ -188,7 +187,9 @@ export class Owners {
   private sharedCalls(): Set<ts.Node> {
     if (this.shared) return this.shared;
     const seen = new Set<ts.Node>();
-    const calls = [...this.slicer.registering].flatMap(owner => this.callers.of(owner).calls.map(({ node }) => node));
+    const calls = [...this.slicer.registering].flatMap(owner =>
+      this.analysis.calls.callersOf(owner).calls.map(({ node }) => node),
+    );
     return (this.shared = new Set(calls.filter(node => seen.has(node) || !seen.add(node))));
   }
 
@@ -217,13 +218,13 @@ export class Owners {
   private instancesOf(kind: ts.ClassLikeDeclaration, gateOf: (made: ts.Node) => number): CallEdge[] {
     const { slicer } = this;
     const { program } = this.analysis;
-    const { calls, isComplete } = this.callers.of(kind);
+    const { calls, isComplete } = this.analysis.calls.callersOf(kind);
     const edges = calls.map(call => ({
       ...this.edgeOf(call),
       args: { [THIS]: slicer.fragmentOf(call.node) },
       gate: slicer.gates.graph.both([slicer.gates.ofCall(call.node), gateOf(call.node)]),
     }));
-    const isLeaf = this.callers.subclassesOf(kind).length === 0;
+    const isLeaf = subclassesOf(this.analysis.references, kind).length === 0;
     if (edges.length > 0 || hasModifier(kind, ts.SyntaxKind.AbstractKeyword) || (isComplete && !isLeaf)) return edges;
     const args = { [THIS]: slicer.add(this.blankInstance(kind)) };
     return [
@@ -237,7 +238,7 @@ export class Owners {
 
   private blankInstance(kind: ts.ClassLikeDeclaration): string {
     const { laziness } = this.slicer;
-    const constructor = laziness.constructorOf(kind);
+    const constructor = constructorAmong(ownLineageOf(this.analysis.program, kind));
     const args = (constructor ? runtimeParameters(constructor) : []).map(parameter => {
       const code = failure(this.cause('parameter', parameter.name));
       return parameter.initializer ? 'undefined' : laziness.isDeferred(parameter) ? `__s.later(() => ${code})` : code;

@@ -2,12 +2,11 @@
 // Code that reads `tool.name` and `tool.parameters` is given each object, class and module that has both.
 import type { Analysis } from '../../../program/analysis.js';
 import { filesMentioning } from '../../../program/members.js';
-import { originsOf } from '../../../program/origins.js';
-import { initializerOf } from '../../../program/program.js';
+import { ownLineageOf } from '../../../program/classes.js';
+import { functionNamedBy, initializerOf } from '../../../program/program.js';
 import { isModuleLevel, type Variable } from '../../../program/scopes.js';
 import {
   accessedName,
-  baseOf,
   findProperty,
   hasModifier,
   isAccess,
@@ -19,7 +18,7 @@ import {
   walkValues,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
-import { functionNamedBy, writesToThis } from '../../../program/writes.js';
+import { writesToThis } from '../../../program/writes.js';
 import { isServerSite, siteOf } from '../sites.js';
 
 export type ShapeMatch = ts.ObjectLiteralExpression | ts.ClassDeclaration | ts.SourceFile;
@@ -75,7 +74,7 @@ function keyedShapeMatches(analysis: Analysis, { name, schemas, handlers }: Shap
       const keys = node.properties.map(property => keyText(property.name) ?? '');
       if (keys.includes(name) || !keys.some(key => handlerKeys.includes(key))) return;
       const key = keyInTable(analysis, node);
-      const hasSchema = (): boolean => schemas.some(schema => originsOf(analysis, node, schema).length > 0);
+      const hasSchema = (): boolean => schemas.some(schema => analysis.sources.seen(node, schema).length > 0);
       if (key !== undefined && hasSchema() && hasOwnSchemas(analysis, node, schemas)) found.push({ node, key });
     });
   }
@@ -140,20 +139,16 @@ function keysReadFrom(analysis: Analysis, variable: Variable, keys: Set<string>,
   return keys;
 }
 
-function membersOf(analysis: Analysis, node: ts.ClassLikeDeclaration): (string | undefined)[] {
-  const base = baseOf(node);
-  const parent = base && analysis.program.declarationOf(base);
+function membersOf({ program }: Analysis, node: ts.ClassLikeDeclaration): (string | undefined)[] {
+  const members = ownLineageOf(program, node).flatMap(kind => kind.members);
+  const isDefined = (member: ts.Node): boolean =>
+    !!((member as ts.PropertyDeclaration).initializer ?? (member as ts.MethodDeclaration).body);
   return [
-    ...node.members.map(
-      member =>
-        ((member as ts.PropertyDeclaration).initializer ?? (member as ts.MethodDeclaration).body) &&
-        keyText(member.name),
-    ),
-    ...node.members
+    ...members.filter(isDefined).map(({ name }) => keyText(name)),
+    ...members
       .filter(ts.isConstructorDeclaration)
       .flatMap(writesToThis)
       .map(({ path }) => path[0]),
-    ...(parent && parent !== node && ts.isClassLike(parent) ? membersOf(analysis, parent) : []),
   ];
 }
 

@@ -7,7 +7,7 @@ import type { Changes } from './changes.js';
 
 /** The calls that may add to the instance in a variable, and that are not among its changes. */
 export function unseenFills(analysis: Analysis, changes: Changes, variable: ts.Node): ts.Node[] {
-  const { program, references, callers, members } = analysis;
+  const { program, references, members, calls } = analysis;
   const built = constructionOf(variable);
   const kind = built && program.declarationOf(built.expression);
   if (!kind || !ts.isClassLike(kind)) return [];
@@ -36,7 +36,7 @@ export function unseenFills(analysis: Analysis, changes: Changes, variable: ts.N
       changes.by(member).some(({ node, path }) => ts.isCallExpression(node) || path.at(-1) === undefined),
   );
   return adding
-    .flatMap(method => callers.of(method).calls.map(({ node }) => node))
+    .flatMap(method => calls.callersOf(method).calls.map(({ node }) => node))
     .filter(call => !changes.followed.has(call) && mayBeOnIt(call));
 }
 

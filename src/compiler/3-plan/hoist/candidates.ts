@@ -1,7 +1,7 @@
 // The schemas that are built inside a function and then registered.
 import type { SiteCall } from '../../../model/facts.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { nameBeside, originsOf } from '../../../program/origins.js';
+import { nameBeside } from '../../../program/tool-names.js';
 import { capturesOf, patternOwner } from '../../../program/scopes.js';
 import {
   accessedName,
@@ -38,7 +38,7 @@ export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate
     if ((isSchema && ts.isCallExpression(node)) || looksLikeSchema(analysis, node))
       candidates.set(node, { node, suffix, owner: nameBeside(analysis, node) });
     // A wrapper that adds fields of its own must stay, but what its callers pass may move.
-    for (const origin of parametersIn(analysis, node).flatMap(mention => originsOf(analysis, mention)))
+    for (const origin of parametersIn(analysis, node).flatMap(mention => analysis.sources.seen(mention)))
       add(origin, suffix);
   }
 
@@ -48,7 +48,7 @@ export function findCandidates(analysis: Analysis, sites: SiteCall[]): Candidate
     for (const { argument, key, role } of site.schemas) {
       const node = program.expressionAt(site.file, argument);
       const suffix = site.kind === 'prompt' ? 'Args' : role === 'input' ? 'Input' : 'Output';
-      for (const origin of originsOf(analysis, node, key)) add(origin, suffix, key !== undefined);
+      for (const origin of analysis.sources.seen(node, key)) add(origin, suffix, key !== undefined);
     }
   }
   return [...candidates.values()];
@@ -60,13 +60,13 @@ export function buildsNothing(node: ts.Expression): boolean {
 }
 
 /** A guess, which decides only what is looked at and reported. */
-function looksLikeSchema({ sources }: Analysis, node: ts.Expression): boolean {
-  if (sources.isSchema(node)) return true;
+function looksLikeSchema({ sources, schemas }: Analysis, node: ts.Expression): boolean {
+  if (schemas.isSchema(node)) return true;
   const literals = new Set(sources.of(node).filter(ts.isObjectLiteralExpression));
   for (const { properties } of literals) {
     for (const property of properties) {
       const value = propertyValue(property);
-      if (value && sources.isSchema(value)) return true;
+      if (value && schemas.isSchema(value)) return true;
       const spread = ts.isSpreadAssignment(property) ? sources.of(property.expression) : [];
       for (const literal of spread.filter(ts.isObjectLiteralExpression)) literals.add(literal);
     }

@@ -8,7 +8,6 @@ import { cachedRecursively } from '../../../program/cached.js';
 import type { Stop } from '../../../program/destinations/tracked.js';
 import { literalValue } from '../../../program/grammar/literals.js';
 import type { HoleNode, Skeleton } from '../../../program/grammar/skeleton.js';
-import { originsOf } from '../../../program/origins.js';
 import { capturesOf } from '../../../program/scopes.js';
 import { excerpt, hasModifier, isFunction, keyText, spanOf, walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -93,11 +92,11 @@ export class CachePlanner {
   }
 
   private whyUnguarded(hole: HoleNode): Refusal | undefined {
-    const { sources, grammar } = this.analysis;
-    const origins = originsOf(this.analysis, hole.node);
+    const { sources, grammar, schemas } = this.analysis;
+    const origins = this.analysis.sources.seen(hole.node);
     const isKept = hole.takes === 'container' && !isFresh(this.analysis, hole.node);
     for (const origin of origins) {
-      const stop = isKept && !sources.isSchema(origin) ? this.changeOf(origin) : this.editOf(origin);
+      const stop = isKept && !schemas.isSchema(origin) ? this.changeOf(origin) : this.editOf(origin);
       if (stop) return { code: 'through', name: excerpt(hole.node), cause: this.refusalAt(stop) };
     }
     // What is new on each request would never be found again.
@@ -117,13 +116,15 @@ export class CachePlanner {
 
   /** zod copies from a schema when it derives one, and reads anew the containers that the first was given. */
   private editOf(origin: ts.Expression): Stop | undefined {
-    const { sources, grammar, destinations } = this.analysis;
+    const { grammar, destinations, schemas } = this.analysis;
     return cachedRecursively(this.edits, origin, undefined, () => {
-      if (!sources.isSchema(origin)) return undefined;
+      if (!schemas.isSchema(origin)) return undefined;
       const inner = (grammar.ofCall(origin)?.holes ?? []).flatMap(({ node, takes }) =>
-        originsOf(this.analysis, node).map(value =>
-          takes === 'container' && !isFresh(this.analysis, node) ? this.changeOf(value) : this.editOf(value),
-        ),
+        this.analysis.sources
+          .seen(node)
+          .map(value =>
+            takes === 'container' && !isFresh(this.analysis, node) ? this.changeOf(value) : this.editOf(value),
+          ),
       );
       return [destinations.of(origin, 'schema'), ...inner].find((stop): stop is Stop => stop?.kind === 'edited');
     });

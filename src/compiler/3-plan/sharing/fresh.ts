@@ -8,13 +8,9 @@ import {
   callOf,
   contains,
   enclosingFunction,
-  type FunctionNode,
   isAccess,
-  isPlainFunction,
   isWritten,
-  returnedExpressions,
   rewrap,
-  runtimeParameters,
   unwrap,
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -25,37 +21,25 @@ const DEEPEST = 6;
 
 /** Whether the value is a new container that nothing else holds, or could still write to, once it is used here. */
 export function isFresh(analysis: Analysis, expression: ts.Expression, depth = 0): boolean {
-  const { sources, program, callers } = analysis;
+  const { sources, program } = analysis;
   const node = unwrap(expression);
-  const all = (nodes: readonly (ts.Expression | undefined)[]): boolean =>
-    depth < DEEPEST && nodes.every(other => !other || isFresh(analysis, other, depth + 1));
+  const all = (nodes: ts.Node[] | undefined): boolean =>
+    depth < DEEPEST && !!nodes?.every(other => ts.isExpression(other) && isFresh(analysis, other, depth + 1));
   if (ts.isObjectLiteralExpression(node) || isNewArray(analysis, node)) return true;
   const alternatives = alternativesOf(node);
   if (alternatives) return all(alternatives);
-  if (ts.isCallExpression(node)) {
-    const callees = sources.of(node.expression);
-    const isBuiltIn = sources.builtIn(node.expression) === 'Object.fromEntries';
-    return isBuiltIn || (callees.every(isPlainFunction) && all(callees.flatMap(returnedExpressions)));
-  }
+  if (ts.isCallExpression(node))
+    return program.builtIn(node.expression) === 'Object.fromEntries' || all(sources.stepBack(node));
   const declaration = ts.isIdentifier(node) ? program.declarationOf(node) : undefined;
   if (!declaration || isModuleLevel(declaration) || !isLastUse(analysis, declaration, node)) return false;
   if (ts.isVariableDeclaration(declaration)) return !!declaration.initializer && all([declaration.initializer]);
-  if (!ts.isParameter(declaration) || declaration.dotDotDotToken) return false;
-  const owner = declaration.parent as FunctionNode;
-  const { calls, isClosed } = callers.direct(owner);
-  const index = runtimeParameters(owner).indexOf(declaration);
-  return (
-    isClosed &&
-    calls.length > 0 &&
-    !calls.some(call => call.arguments.some(ts.isSpreadElement)) &&
-    all([declaration.initializer, ...calls.map(call => call.arguments[index])])
-  );
+  return ts.isParameter(declaration) && all(sources.stepBack(declaration));
 }
 
 function isNewArray(analysis: Analysis, node: ts.Node, depth = 0): boolean {
   if (!ts.isCallExpression(node)) return ts.isArrayLiteralExpression(node);
   const callee = unwrap(node.expression);
-  if (LISTING_CALLS.has(analysis.sources.builtIn(callee) ?? '')) return true;
+  if (LISTING_CALLS.has(analysis.program.builtIn(callee) ?? '')) return true;
   const copies = depth < DEEPEST && isAccess(callee) && COPYING_METHODS.has(accessedName(callee) ?? '');
   return copies && analysis.sources.of(callee.expression).every(source => isNewArray(analysis, source, depth + 1));
 }
@@ -72,11 +56,11 @@ function isLastUse(analysis: Analysis, declaration: ts.Node, use: ts.Node): bool
   });
 }
 
-function effectAt({ sources }: Analysis, mention: ts.Node): 'reads' | 'fills' | undefined {
+function effectAt({ program }: Analysis, mention: ts.Node): 'reads' | 'fills' | undefined {
   const { parent } = mention;
   if (ts.isSpreadAssignment(parent) || ts.isSpreadElement(parent) || ts.isForInStatement(parent)) return 'reads';
   if (ts.isCallExpression(parent) && parent.arguments[0] === mention) {
-    const name = sources.builtIn(parent.expression) ?? '';
+    const name = program.builtIn(parent.expression) ?? '';
     if (name === 'Object.assign' && ts.isExpressionStatement(parent.parent)) return 'fills';
     return LISTING_CALLS.has(name) ? 'reads' : undefined;
   }

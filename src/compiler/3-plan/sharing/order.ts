@@ -14,12 +14,12 @@ export function holeOutOfOrder(analysis: Analysis, holes: HoleNode[]): ts.Node |
 }
 
 /** Whether it writes, waits, or runs anything but zod's builders and functions of the project that do the same. */
-function mayHaveEffect({ sources }: Analysis, start: ts.Node): boolean {
+function mayHaveEffect({ sources, schemas }: Analysis, start: ts.Node): boolean {
   const roots = new Set([start]);
   let hasEffect = false;
   for (const root of roots) {
     walkValues(root, node => {
-      if (ts.isCallExpression(node) && sources.signatureOf(node)?.gives !== 'new') {
+      if (ts.isCallExpression(node) && schemas.signatureOf(node)?.gives !== 'new') {
         const callees = sources.of(node.expression);
         hasEffect ||= !callees.every(isPlainFunction);
         for (const callee of callees.filter(isPlainFunction)) roots.add(callee);

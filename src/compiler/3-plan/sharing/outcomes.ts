@@ -3,7 +3,7 @@ import type { SiteCall } from '../../../model/facts.js';
 import type { Plan, SharingEdits, UnsharedSchema } from '../../../model/plan.js';
 import type { Refusal } from '../../../model/refusals.js';
 import type { Analysis } from '../../../program/analysis.js';
-import { nameBeside, originsOf } from '../../../program/origins.js';
+import { nameBeside } from '../../../program/tool-names.js';
 import { walkValues } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { runsAgain } from './caches.js';
@@ -51,10 +51,10 @@ function piecesOf(analysis: Analysis, { file, schemas }: SiteCall): Map<ts.Expre
       if (runsAgain(node) && !pieces.has(node)) pieces.set(node, nameBeside(analysis, node) ?? name);
   };
   for (const { argument, key, role } of schemas)
-    if (role === 'input') add(originsOf(analysis, program.expressionAt(file, argument), key));
+    if (role === 'input') add(sources.seen(program.expressionAt(file, argument), key));
   for (const [piece, name] of pieces) {
     const holes = grammar.ofSchema(piece).holes.filter(({ takes }) => takes !== 'primitive' && takes !== 'callback');
-    for (const { node } of holes) add([...originsOf(analysis, node), ...sources.of(node)], name);
+    for (const { node } of holes) add([...sources.seen(node), ...sources.of(node)], name);
   }
   return pieces;
 }

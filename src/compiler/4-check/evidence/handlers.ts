@@ -72,12 +72,12 @@ function throughHelpers(
   node: ts.Expression,
   depth: number,
 ): [at: ts.Expression, written: ts.Expression][] {
-  const { callees, callers } = sites.analysis;
-  const helper = ts.isCallExpression(node) && depth < MOST_HELPERS ? callees.soleOf(node.expression) : undefined;
+  const { calls } = sites.analysis;
+  const helper = ts.isCallExpression(node) && depth < MOST_HELPERS ? calls.soleCalleeOf(node.expression) : undefined;
   if (!helper) return [[at, node]];
   const results = returnedExpressions(helper).flatMap(branchesOf);
   if (results.length === 1) return throughHelpers(sites, at, results[0]!, depth + 1);
-  const isOwn = at === node && callers.direct(helper).calls.length === 1 && takesOnlyNames(node);
+  const isOwn = at === node && calls.directCallersOf(helper).calls.length === 1 && takesOnlyNames(node);
   return isOwn ? results.flatMap(result => throughHelpers(sites, result, result, depth + 1)) : [];
 }
 

@@ -35,7 +35,7 @@ export function missingCall(sites: Sites, registration: Registration): MissingCa
 }
 
 function inspect(sites: Sites, call: ts.CallExpression): MissingCall | undefined {
-  const { program, sources } = sites.analysis;
+  const { program, schemas } = sites.analysis;
   const callee = unwrap(call.expression);
   const library = libraryOf(sites, callee);
   const zod = library && load(program.project.packageFile(library.specifier, program.fileOf(library.source)));
@@ -50,7 +50,7 @@ function inspect(sites: Sites, call: ts.CallExpression): MissingCall | undefined
   // A project may add methods of its own to zod, so only those of the other major version count.
   const name = accessedName(callee) ?? '';
   const isOfOther = zodMethod(name, major === 3 ? 4 : 3) && !zodMethod(name, major);
-  return isOfOther && isAccess(callee) && sources.isSchema(callee.expression) ? found(`.${name}`) : undefined;
+  return isOfOther && isAccess(callee) && schemas.isSchema(callee.expression) ? found(`.${name}`) : undefined;
 }
 
 /** The zod at the start of a chain of calls. */

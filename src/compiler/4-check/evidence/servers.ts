@@ -41,7 +41,7 @@ export function constructions(sites: Sites, server: ts.Expression, depth = 0): t
     if (ts.isNewExpression(origin)) return [origin];
     const call = ts.isAwaitExpression(origin) ? origin.expression : origin;
     const factory =
-      ts.isCallExpression(call) && depth < MOST_FACTORIES && sites.analysis.callees.soleOf(call.expression);
+      ts.isCallExpression(call) && depth < MOST_FACTORIES && sites.analysis.calls.soleCalleeOf(call.expression);
     return factory ? returnedExpressions(factory).flatMap(returned => constructions(sites, returned, depth + 1)) : [];
   });
 }

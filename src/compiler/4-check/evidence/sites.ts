@@ -4,7 +4,7 @@ import type { Facts, SiteCall, SiteId, SiteInfo } from '../../../model/facts.js'
 import type { Location, Span } from '../../../model/location.js';
 import type { Analysis } from '../../../program/analysis.js';
 import { definitionOf } from '../../../program/definitions.js';
-import { nameBeside, originsOf } from '../../../program/origins.js';
+import { nameBeside } from '../../../program/tool-names.js';
 import { initializerOf } from '../../../program/program.js';
 import { accessedName, hasModifier, literalText } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
@@ -65,12 +65,12 @@ export class Sites {
 
   /** Whether the project has a method of that name itself, which may change what the SDK gets. */
   isOverridden({ method }: SiteCall): boolean {
-    return this.analysis.overridesOf(method).length > 0;
+    return this.analysis.overrides.of(method).functions.length > 0;
   }
 
   origins(start: ts.Expression, key?: string, stopsAt?: (node: ts.Expression) => boolean): ts.Expression[] {
     const known = cached(this.traced, start, () => new Map<string, ts.Expression[]>());
-    return cached(known, `${key} ${stopsAt?.name}`, () => originsOf(this.analysis, start, key, stopsAt));
+    return cached(known, `${key} ${stopsAt?.name}`, () => this.analysis.sources.seen(start, key, stopsAt));
   }
 
   /** The expressions that build the site's schemas, for all of its tools. */

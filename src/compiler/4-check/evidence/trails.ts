@@ -40,7 +40,7 @@ export function trailsTo(analysis: Analysis, call: ts.CallExpression, receiver: 
     const holder = isThis ? ts.findAncestor(node, ts.isClassLike) : program.declarationOf(node);
     if (!holder || (!isThis && references.reassignment(holder))) return;
     const running = runnerOf(calls[0]!);
-    const callers = running ? analysis.callers.direct(running).calls : [];
+    const callers = running ? analysis.calls.directCallersOf(running).calls : [];
     if (running && ts.isParameter(holder) && holder.parent === running && callers.length > 0) {
       for (const caller of callers) follow([caller, ...calls], caller.arguments[parameterIndex(holder)]);
     } else if (

@@ -23,8 +23,8 @@ const TAKES_NO_ARGUMENT = /^(string|number|boolean|int|any|unknown|email|url|uui
 export function callIt(code: Code): Traced | undefined {
   const { value } = code;
   if (!value || !ts.isPropertyAccessExpression(value) || !TAKES_NO_ARGUMENT.test(value.name.text)) return undefined;
-  const { program, sources } = code.sites.analysis;
-  const isZods = isZodSpecifier(program.packageOf(value)?.specifier ?? '') || sources.isSchema(value.expression);
+  const { program, schemas } = code.sites.analysis;
+  const isZods = isZodSpecifier(program.packageOf(value)?.specifier ?? '') || schemas.isSchema(value.expression);
   return isZods ? safeFix(code, value, 'Call it', [insertAfter(value, '()')]) : undefined;
 }
 

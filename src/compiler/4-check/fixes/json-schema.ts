@@ -81,7 +81,7 @@ export function setConverterOption(code: Code, key: string, value: string): Trac
 }
 
 function converterCall(code: Code): ts.CallExpression | undefined {
-  const { program, callees } = code.sites.analysis;
+  const { program, calls } = code.sites.analysis;
   const isConverter = (call: ts.CallExpression): boolean => {
     const library = program.packageOf(call.expression);
     const name = library?.path.at(-1) ?? zodCall(code, call)?.name;
@@ -95,7 +95,7 @@ function converterCall(code: Code): ts.CallExpression | undefined {
   for (const root of pending) {
     walkValues(root, node => {
       if (!ts.isCallExpression(node)) return !isFunction(node);
-      const helper = callees.soleOf(node.expression);
+      const helper = calls.soleCalleeOf(node.expression);
       if (helper) pending.add(helper.body!);
       return !(isConverter(node) && found.add(node));
     });

@@ -29,7 +29,7 @@ export function zodCall({ sites: { analysis } }: Code, node: ts.Node): ZodCall |
   if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return undefined;
   const callee = node.expression;
   const library = analysis.program.packageOf(callee);
-  if (!library) return analysis.sources.signatureOf(node) && { call: node, callee, name: callee.name.text };
+  if (!library) return analysis.schemas.signatureOf(node) && { call: node, callee, name: callee.name.text };
   if (!isZodSpecifier(library.specifier)) return undefined;
   const path = library.path.filter(key => key !== 'z' && key !== 'default');
   const zod = path.reduce<ts.Node | undefined>(
@@ -70,7 +70,7 @@ export function callsNamed(code: Code, ...names: string[]): ZodCall[] {
       const call = zodCall(code, node);
       if (call && names.includes(call.name)) found.push(call);
       const helper =
-        !call && ts.isCallExpression(node) ? code.sites.analysis.callees.soleOf(node.expression) : undefined;
+        !call && ts.isCallExpression(node) ? code.sites.analysis.calls.soleCalleeOf(node.expression) : undefined;
       if (helper) pending.add(helper.body!);
       if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) pending.add(namedSchema(code, node) ?? root);
       return !isFunction(node) && !ts.isObjectLiteralExpression(node);

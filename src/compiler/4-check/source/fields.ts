@@ -44,11 +44,11 @@ export class FieldSearch {
 
   /** Of the schemas that pass through one wrapper or table, this tool's. */
   narrow(origins: ts.Expression[]): ts.Expression[] {
-    const { sources } = this.sites.analysis;
-    const schemas = cached(schemasAmong, origins, () =>
-      origins.filter(origin => sources.isSchema(origin) || !sources.of(origin).every(isTextOrFunction)),
+    const { sources, schemas } = this.sites.analysis;
+    const likely = cached(schemasAmong, origins, () =>
+      origins.filter(origin => schemas.isSchema(origin) || !sources.of(origin).every(isTextOrFunction)),
     );
-    return schemas.length <= 1 ? schemas : this.sites.writtenFor(this.tool, schemas);
+    return likely.length <= 1 ? likely : this.sites.writtenFor(this.tool, likely);
   }
 
   /** Follows the names of fields, however the object is built. */
@@ -115,7 +115,7 @@ export class FieldSearch {
     if (!ts.isCallExpression(node)) return this.narrow(this.sites.origins(node));
     const callee = unwrap(node.expression);
     const takesData = TAKES_DATA.test(accessedName(callee) ?? '');
-    const target = this.sites.analysis.callees.soleOf(node.expression);
+    const target = this.sites.analysis.calls.soleCalleeOf(node.expression);
     return [...(takesData ? [] : node.arguments), ...(target ? [target] : isAccess(callee) ? [callee.expression] : [])];
   }
 }

@@ -59,7 +59,7 @@ export function expressionValues(constants: Constants, node: ts.Expression, fram
   if (isAccess(node)) return memberValues(constants, node, frame);
   if (ts.isCallExpression(node)) return callValues(constants, node, frame);
   if (ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node)) return [container(node, valuesOf)];
-  if (ts.isNewExpression(node) && constants.analysis.sources.builtIn(node.expression) === 'RegExp') {
+  if (ts.isNewExpression(node) && constants.analysis.program.builtIn(node.expression) === 'RegExp') {
     const [source, flags = ''] = (node.arguments ?? []).map(argument => literalText(argument) ?? unsupported(node));
     return source === undefined ? unsupported(node) : regex(node, flags);
   }
@@ -119,9 +119,9 @@ function container(
 }
 
 function memberValues(constants: Constants, access: ts.AccessExpression, frame: Frame): Value[] {
-  const { sources } = constants.analysis;
-  if (NUMBERS.has(sources.builtIn(access) ?? '')) return [SCALAR];
-  if (frame.runsOnce && sources.builtIn(access.expression) === 'process.env') return [TEXT, UNDEFINED];
+  const { program } = constants.analysis;
+  if (NUMBERS.has(program.builtIn(access) ?? '')) return [SCALAR];
+  if (frame.runsOnce && program.builtIn(access.expression) === 'process.env') return [TEXT, UNDEFINED];
   const owners = constants.valuesOf(access.expression, frame);
   if (ts.isPropertyAccessExpression(access)) return readMember(access, owners, access.name.text);
   return constants
@@ -132,12 +132,12 @@ function memberValues(constants: Constants, access: ts.AccessExpression, frame: 
 }
 
 function callValues(constants: Constants, call: ts.CallExpression, frame: Frame): Value[] {
-  const { program, sources } = constants.analysis;
+  const { program } = constants.analysis;
   const callee = unwrap(call.expression);
   // A spread has no value of its own, and must not be taken for one opaque argument.
   if (call.arguments.some(ts.isSpreadElement)) unsupported(call);
   const given = (): Value[][] => call.arguments.map(argument => constants.valuesOf(argument, frame));
-  const builtIn = sources.builtIn(callee);
+  const builtIn = program.builtIn(callee);
   if (builtIn) return builtInValues(call, builtIn, given(), frame);
   const helpersResult = (helpers: Value[]): Value[] => {
     const values = given();

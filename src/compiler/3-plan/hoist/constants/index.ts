@@ -86,7 +86,7 @@ export class Constants {
     if (!(values instanceof BailOut)) return [...new Set(values)];
     // What is known to be edited is refused even where it would only be passed on.
     if (!frame.runsOnce || isEdit(values.refusal)) throw values;
-    return [this.analysis.sources.isSchema(expression) ? SCHEMA : { kind: 'opaque', why: values.refusal }];
+    return [this.analysis.schemas.isSchema(expression) ? SCHEMA : { kind: 'opaque', why: values.refusal }];
   }
 
   private compute(node: ts.Expression, frame: Frame): Value[] {
