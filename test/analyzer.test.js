@@ -149,6 +149,23 @@ test('only the sites that an edit reaches are evaluated again', async () => {
   expect((await analyze({ 'src/server.js': serverFile(6), 'src/a.js': added })).sites).toBe(1);
 });
 
+test('code that cannot be evaluated is not tried again for having moved, and is named at its new place', async () => {
+  const text = toolsFile([tool('b1', '{ q: (await fetch(address)).schema }')]).replace('function', 'async function');
+  const analyze = incremental(new TestProject({ ...FILES, 'src/b.js': text }));
+  await analyze();
+  const texts = { 'src/b.js': `// A note.\n${text}` };
+  const [warm, cold] = await Promise.all([analyze(texts), analyze(texts, new PackageAnalyzer())]);
+  expect([warm.sites, warm.registrations]).toEqual([0, cold.registrations]);
+  expect(JSON.stringify(warm.registrations[2])).toContain('"at":"src/b.js:5"');
+});
+
+test('text that looks like the code of a slice is only text', async () => {
+  const described = words => toolsFile([tool('b1', `{ q: z.string().describe('${words}') }`)]);
+  const analyze = incremental(new TestProject({ ...FILES, 'src/b.js': described('__s.argument(0') }));
+  await analyze();
+  expect((await analyze({ 'src/server.js': serverFile(6), 'src/b.js': described('__s.argument(0') })).sites).toBe(1);
+});
+
 test('what one edit has left in a global does not reach the next', async () => {
   const analyze = incremental(new TestProject(FILES));
   const longestAfter = async most => {
@@ -183,6 +200,8 @@ const FIELDS = [
   'old',
   'oldTwin',
   'nothing',
+  'unfit',
+  'unfit ?? shared',
   'z.date()',
   "z.string().meta({ id: 'Word' })",
   'process.env.WIDE ? z.number() : shared',
@@ -216,10 +235,11 @@ const editOf = fc.oneof(
 );
 
 function textsOf({ a, b, most, longest, gap }) {
-  const head = `import { z as z3 } from 'zod/v3';\nimport { zodToJsonSchema } from 'zod-to-json-schema';\nimport { shared, twin, old, oldTwin, NAMES, define } from './shared.js';`;
+  const head = `import { z as z3 } from 'zod/v3';\nimport { zodToJsonSchema } from 'zod-to-json-schema';\nimport { shared, twin, old, oldTwin, unfit, NAMES, define } from './shared.js';`;
   const shared = `import * as z from 'zod';\nimport { z as z3 } from 'zod/v3';${'\n'.repeat(gap + 1)}
 export const shared = z.string().max(${longest + 1}), twin = z.string().max(1);
 export const old = z3.string(), oldTwin = z3.string();
+export const unfit = await import(process.env.PLUGIN);
 export const NAMES = ['n1', 'n2', 'n3'].slice(${longest});
 export const define = (server, name, shape) => server.registerTool(name, { inputSchema: z.object(shape) }, () => {});`;
   return {

@@ -3,8 +3,7 @@ import type { Location } from './location.js';
 import type { Cause } from './reasons.js';
 
 export interface SliceSource {
-  /** TypeScript expressions that read everything from outside through `__s`. */
-  fragments: string[];
+  fragments: Fragment[];
   /** Whether any of them can reach the clock, random numbers or this machine. */
   mayVary: boolean;
   cells: Cell[];
@@ -14,6 +13,16 @@ export interface SliceSource {
   shapeMatches: Definition[][];
   /** In the order of the discovered sites. */
   sites: SlicedSite[];
+}
+
+/** A TypeScript expression that reads everything from outside through `__s`. */
+export type Fragment = (string | Operand)[];
+
+/** Data in a fragment's code. It is kept apart from the text, since an edit elsewhere may renumber or move it. */
+export type Operand = { cell: number } | { owner: number } | { site: number } | { cause: Cause } | { path: string };
+
+export function codeOf(fragment: Fragment): string {
+  return fragment.map(part => (typeof part === 'string' ? part : JSON.stringify(Object.values(part)[0]))).join('');
 }
 
 /** What must hold for a place to be reached. The members of `all` and `any` are positions in `gates`. */

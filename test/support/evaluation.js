@@ -6,6 +6,7 @@ import { transformSync } from 'esbuild';
 import { discover, openProgram } from '../../src/compiler/1-discover/index.ts';
 import { gather } from '../../src/compiler/2-evaluate/gather.ts';
 import { JOB_VARIABLE } from '../../src/compiler/2-evaluate/job.ts';
+import { codeOf } from '../../src/model/slices.ts';
 import { Project } from '../../src/project/project.ts';
 import { folderWith } from './folder.js';
 
@@ -19,7 +20,7 @@ export async function registrationsOf(files, options) {
   const libraries = fileURLToPath(new URL('../../node_modules', import.meta.url));
   fs.symlinkSync(libraries, path.join(root, 'node_modules'), 'junction');
   const { sites, slices } = discover(openProgram(new Project({ root, ...options })));
-  const source = `var fragments = [${slices.fragments.map(piece => `(__s) => (${piece}\n)`).join(',\n')}];`;
+  const source = `var fragments = [${slices.fragments.map(piece => `(__s) => (${codeOf(piece)}\n)`).join(',\n')}];`;
   const { code } = transformSync(source, { loader: 'ts' });
   const { explored } = await evaluateJob({
     ...slices,

@@ -14,7 +14,7 @@ import {
 } from '../../program/syntax.js';
 import { ts } from '../../program/typescript.js';
 import { either } from './slice/conditions.js';
-import { failure } from './slice/linker.js';
+import { failure } from './slice/operands.js';
 import type { Slicer } from './slice/slicer.js';
 
 const quote = JSON.stringify;

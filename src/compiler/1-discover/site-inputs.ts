@@ -11,7 +11,7 @@ import { resultOf } from './handler-result.js';
 import { listEntryOf } from './list-entry.js';
 import { optionValue } from './site-call.js';
 import { type ConverterSite, isServerSite, type ServerSite, type Site } from './sites.js';
-import { failure } from './slice/linker.js';
+import { failure } from './slice/operands.js';
 import type { Slicer } from './slice/slicer.js';
 
 const quote = JSON.stringify;

@@ -59,8 +59,7 @@ function relocated<Result>(result: Result, moves: Moves, ids: Map<string, string
   const orLost = (found: unknown): unknown => found ?? (isLost = true);
   const visit = (value: unknown, key: string): unknown => {
     if (key === 'site' && typeof value === 'string') return orLost(ids.get(value));
-    // A place that is written in a fragment is part of its content, and so has not moved.
-    if (key === 'at' && typeof value === 'string') return moves.has(value) ? orLost(moves.get(value)) : value;
+    if (key === 'at' && typeof value === 'string') return orLost(moves.get(value));
     if (Array.isArray(value)) return value.map(item => visit(item, key));
     if (!isJsonObject(value) || USERS_DATA.has(key)) return value;
     if (key === 'location') return orLost(moves.get(keyOf(value as unknown as Location)));

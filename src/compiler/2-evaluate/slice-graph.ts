@@ -25,7 +25,7 @@ export interface SliceNode {
 
 type Table = Exclude<keyof SliceSource, 'fragments' | 'mayVary'>;
 
-/** What the numbers under each key of the tables point into. Null is for those that are only numbers. */
+/** What the numbers under each key of the tables and operands point into. Null is for those that are only numbers. */
 const INDEXES: Record<string, string | null> = {
   fragment: 'fragments',
   args: 'fragments',
@@ -39,19 +39,12 @@ const INDEXES: Record<string, string | null> = {
   gate: 'gates',
   all: 'gates',
   any: 'gates',
+  cell: 'cells',
   owner: 'owners',
+  site: 'sites',
   list: 'shapeMatches',
   edge: null,
   argument: null,
-};
-
-/** The ways in which a fragment names an entry of a table. */
-const LINK_IN_CODE = /(?<=__s\.)(c|argument\(|each\(|converter\()(\d+)/g;
-const TABLE_IN_CODE: Record<string, Table> = {
-  c: 'cells',
-  'argument(': 'owners',
-  'each(': 'owners',
-  'converter(': 'sites',
 };
 
 export class SliceGraph {
@@ -158,10 +151,6 @@ export class SliceGraph {
     if (!table) return String(value);
     if (table !== 'fragments') return this.link(node, table as Table, value);
     node.fragments.push(value);
-    const code = (this.slices.fragments[value] ?? '').replace(LINK_IN_CODE, (text, form: string, index: string) => {
-      const target = TABLE_IN_CODE[form]!;
-      return Number(index) < this.slices[target].length ? form + this.link(node, target, Number(index)) : text;
-    });
-    return `${code.length} ${code}`;
+    return this.print(node, this.slices.fragments[value], '');
   }
 }

@@ -2,6 +2,7 @@
 import { pathToFileURL } from 'node:url';
 import vm from 'node:vm';
 import type { Facts, SiteInfo } from '../../model/facts.js';
+import { codeOf } from '../../model/slices.js';
 import { isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
 import { type Child, childScript } from './child-process.js';
@@ -93,7 +94,7 @@ export function allOf({ sites }: Sliced): Selection {
 async function jobOf(project: Project, { sites, slices }: Sliced, selection: Selection): Promise<SliceJob> {
   const { fragments, ...tables } = slices;
   const { wanted, covered, fragments: needed } = selection;
-  const pieces = fragments.map((piece, index) => (!needed || needed.has(index) ? piece : undefined));
+  const pieces = fragments.map((piece, index) => (!needed || needed.has(index) ? codeOf(piece) : undefined));
   const isPlain = !project.graph.some(isTypeScript) && isJavaScript(declaration(pieces));
   const code = isPlain ? declaration(pieces) : await withoutTypes(pieces);
   return { ...tables, code, infos: sites, root: project.root, wanted, covered };

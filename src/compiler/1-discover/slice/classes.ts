@@ -16,7 +16,8 @@ import {
 import { ts } from '../../../program/typescript.js';
 import { setsListener, writeAt, writesToThis } from '../../../program/writes.js';
 import type { Copier } from './fragment.js';
-import { failure, type Linker, memberKey } from './linker.js';
+import { type Linker, memberKey } from './linker.js';
+import { failure } from './operands.js';
 
 const quote = JSON.stringify;
 

@@ -26,7 +26,8 @@ import { setsListener, writeAt } from '../../../program/writes.js';
 import { copyConstructor, copyField } from './classes.js';
 import { caseOf, either, isAskedByCase, isLogging, keyOf, testOf } from './conditions.js';
 import { isCompiledAsync, thisOwner } from './laziness.js';
-import { failure, isSchemaLibrary, type Linker, memberKey } from './linker.js';
+import { isSchemaLibrary, type Linker, memberKey } from './linker.js';
+import { cellReadBy, failure, operand } from './operands.js';
 import { copyLiteral } from './literals.js';
 
 const quote = JSON.stringify;
@@ -153,7 +154,7 @@ export class Copier {
     const specifier = this.linker.program.packageOf(base!.expression)?.specifier;
     const isForeign =
       specifier !== undefined && (!isSchemaLibrary(specifier) || specifier.startsWith('@modelcontextprotocol/'));
-    return `extends ${isForeign ? `__s.base(${quote(this.needs(base!))})` : `(${this.print(base!.expression)})`}`;
+    return `extends ${isForeign ? `__s.base(${operand({ cause: this.needs(base!) })})` : `(${this.print(base!.expression)})`}`;
   }
 
   private ofExpression(node: ts.Expression): string | undefined {
@@ -162,9 +163,9 @@ export class Copier {
     if (node.kind === SyntaxKind.ThisKeyword)
       return contains(this.root, thisOwner(node)) ? undefined : this.linker.linkThis(node);
     if (isWaiting(node) && !this.linker.program.meaning(node))
-      return `__s.awaited(() => (${this.print(node.expression!)}), ${quote(this.needs(node))})`;
+      return `__s.awaited(() => (${this.print(node.expression!)}), ${operand({ cause: this.needs(node) })})`;
     if (ts.isMetaProperty(node) && node.keywordToken === SyntaxKind.ImportKeyword)
-      return `__s.meta(${quote(this.linker.program.fileOf(node))})`;
+      return `__s.meta(${operand({ path: this.linker.program.fileOf(node) })})`;
     if (ts.isObjectLiteralExpression(node))
       return isWritten(node) || this.isGivenToLibrary(node) ? undefined : copyLiteral(this, node);
     if (ts.isConditionalExpression(node))
@@ -193,12 +194,11 @@ export class Copier {
     if (kind === SyntaxKind.EqualsToken && ts.isExpressionStatement(node.parent) && isReference(left)) {
       const target = this.print(left);
       // A memo's key is often made of settings that no schema reads.
-      return `${target} = ${/^__s\.c\d+$/.test(target) ? this.later(right) : this.print(right)}`;
+      return `${target} = ${cellReadBy(target) ? this.later(right) : this.print(right)}`;
     }
     if (kind !== SyntaxKind.QuestionQuestionToken && kind !== SyntaxKind.BarBarToken) return undefined;
     const code = this.print(left);
-    const cell = /^__s\.c(\d+)$/.exec(code)?.[1];
-    return `__s.or(${quote(node.operatorToken.getText())}, () => (${code}), ${thunk(right)}, ${quote(excerpt(left))}, ${cell})`;
+    return `__s.or(${quote(node.operatorToken.getText())}, () => (${code}), ${thunk(right)}, ${quote(excerpt(left))}, ${cellReadBy(code)})`;
   }
 
   private ofCall(call: ts.CallExpression | ts.NewExpression): string {
@@ -219,7 +219,7 @@ export class Copier {
     const isKept = !!converter || this.isLibraryCall(call) || name === 'structuredClone';
     return this.splice(call, child => {
       if (converter && child === call.expression)
-        return `__s.converter(${converter.index}, ${this.print(converter.subject)})`;
+        return `__s.converter(${operand({ site: converter.index })}, ${this.print(converter.subject)})`;
       const index = args.indexOf(child as ts.Expression);
       if (index === -1 || ts.isSpreadElement(child) || ts.isLiteralExpression(child)) return this.print(child);
       if (method === 'filter' && index === 0)

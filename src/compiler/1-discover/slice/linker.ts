@@ -1,5 +1,4 @@
 // How a copied piece of source refers to what lies outside it.
-import type { Cause } from '../../../model/reasons.js';
 import type { Meaning, Program } from '../../../program/program.js';
 import type { FunctionNode } from '../../../program/syntax.js';
 import type { ts } from '../../../program/typescript.js';
@@ -18,10 +17,6 @@ export interface Linker {
   markOf(node: FunctionNode): string | undefined;
   /** Set for a converter call: its position among the sites, and its function or schema. */
   converterAt(call: ts.CallExpression): { index: number; subject: ts.Expression } | undefined;
-}
-
-export function failure(cause: Cause): string {
-  return `__s.fail(${JSON.stringify(cause)})`;
 }
 
 /** A private member gets a plain name, so that code outside its class can read it. */

@@ -24,7 +24,7 @@ import type { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { readInstance } from './fields.js';
 import { Copier } from './fragment.js';
-import { failure } from './linker.js';
+import { failure, operand } from './operands.js';
 import { thisOwner } from './laziness.js';
 import { isHandler } from './literals.js';
 import { type ShapeMatch, shapeMatchesOf, shapeOf } from './shape-matches.js';
@@ -60,7 +60,7 @@ export class Owners {
       });
       if (variable) this.addShapeMatches(id, index, variable);
     }
-    return `__s.argument(${id}, ${index})`;
+    return readArgument(id, index);
   }
 
   /** The code that reads a rest parameter. */
@@ -73,13 +73,13 @@ export class Owners {
     const id = this.ofLoop(loop)!;
     const index = (variable.parent as ts.VariableDeclarationList).declarations.indexOf(variable);
     if (ts.isForOfStatement(loop)) this.addShapeMatches(id, index, variable);
-    return `__s.argument(${id}, ${index})`;
+    return readArgument(id, index);
   }
 
   /** The code that reads each element of an array in turn. */
   eachOf(collection: ts.Expression, code: () => string): string {
     const edges = [{ args: {}, collection: this.slicer.add(code()), isCallback: true }];
-    return `__s.argument(${this.all.push({ edges, unknown: this.cause('no-value', collection) }) - 1}, 0)`;
+    return readArgument(this.all.push({ edges, unknown: this.cause('no-value', collection) }) - 1, 0);
   }
 
   /** Undefined for a `while` loop, whose rounds cannot be listed apart from its body. */
@@ -108,7 +108,7 @@ export class Owners {
     };
     const code = ts.isConstructorDeclaration(member)
       ? this.argument(member, THIS)
-      : `__s.argument(${this.owner(parent, this.cause('no-value', node.parent), instances)}, ${THIS})`;
+      : readArgument(this.owner(parent, this.cause('no-value', node.parent), instances), THIS);
     return readInstance(this.slicer, this.analysis, this.changes, { node, family, code });
   }
 
@@ -296,4 +296,8 @@ export class Owners {
   private cause(kind: 'parameter' | 'no-value' | 'unsupported', node: ts.Node, place = node): Cause {
     return { kind, code: excerpt(node), at: this.analysis.program.where(place) };
   }
+}
+
+function readArgument(owner: number, index: number): string {
+  return `__s.argument(${operand({ owner })}, ${index})`;
 }

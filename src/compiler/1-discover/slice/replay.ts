@@ -8,7 +8,8 @@ import { ts } from '../../../program/typescript.js';
 import { exitsOf } from '../reach/guards.js';
 import { either, testOf } from './conditions.js';
 import { Copier } from './fragment.js';
-import { failure, memberKey } from './linker.js';
+import { memberKey } from './linker.js';
+import { failure, operand } from './operands.js';
 import { bodyOf, type History, isInLoop, isLoop, type Step } from './history.js';
 import { thisOwner } from './laziness.js';
 import type { Slicer } from './slicer.js';
@@ -62,7 +63,7 @@ export class Replay {
     const own = writes.filter(({ node }) => bodyOf(node) === callee);
     const others = writes.filter(write => !own.includes(write)).map(write => this.giveUp(write));
     const code = this.steps(callee.body, own, true) + others.join('');
-    return `__s.each(${found.owner}, __s => {\n${head ? `((__v) => {\n${code}})(${head});\n` : code}}, ${found.edge});\n`;
+    return `__s.each(${operand({ owner: found.owner })}, __s => {\n${head ? `((__v) => {\n${code}})(${head});\n` : code}}, ${found.edge});\n`;
   }
 
   private children(node: ts.Node, writes: Step[], isInRound: boolean): string {
@@ -105,7 +106,7 @@ export class Replay {
     const owner = this.slicer.owners.ofLoop(loop);
     if (owner === undefined) return writes.map(write => this.giveUp(write)).join('');
     const body = ts.isIterationStatement(loop, false) ? loop.statement : (loop as ts.FunctionLikeDeclaration).body;
-    return `__s.each(${owner}, __s => {\n${this.steps(body, writes, true)}});\n`;
+    return `__s.each(${operand({ owner })}, __s => {\n${this.steps(body, writes, true)}});\n`;
   }
 
   private branches(node: ts.Node, writes: Step[], isInRound: boolean): string | undefined {

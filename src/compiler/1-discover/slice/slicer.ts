@@ -19,7 +19,8 @@ import { isServerSite, type Site } from '../sites.js';
 import { Changes } from './changes.js';
 import { guardOf } from './conditions.js';
 import { Copier } from './fragment.js';
-import { failure, isSchemaLibrary, type Linker } from './linker.js';
+import { isSchemaLibrary, type Linker } from './linker.js';
+import { failure, fragmentFrom, operand, readCell } from './operands.js';
 import { Histories } from './history.js';
 import { keptCopy } from './kept-copies.js';
 import { Laziness } from './laziness.js';
@@ -98,8 +99,9 @@ export class Slicer implements Linker {
   }
 
   add(code: string, fragment = this.result.fragments.length): number {
-    this.result.mayVary ||= code.includes('__s.meta(');
-    this.result.fragments[fragment] = code;
+    const parts = fragmentFrom(code);
+    this.result.mayVary ||= parts.some(part => typeof part !== 'string' && 'path' in part);
+    this.result.fragments[fragment] = parts;
     return fragment;
   }
 
@@ -125,7 +127,7 @@ export class Slicer implements Linker {
       this.cells.set(key, this.result.cells.push(cell) - 1);
       this.queue.push(() => (cell.fragment = this.add(code())));
     }
-    return `__s.c${this.cells.get(key)}`;
+    return readCell(this.cells.get(key)!);
   }
 
   cellOf(expression: ts.Expression): string {
@@ -200,7 +202,7 @@ export class Slicer implements Linker {
     this.result.mayVary = true;
     const file = this.program.fileOf(mention);
     if (name === '__dirname' || name === '__filename')
-      return `__s.path(${quote(name === '__dirname' ? path.dirname(file) : file)})`;
+      return `__s.path(${operand({ path: name === '__dirname' ? path.dirname(file) : file })})`;
     if (name !== 'process')
       return `__s.${/^(fetch|set(Timeout|Interval|Immediate))$/.test(name) ? 'effect' : 'unsure'}(${name})`;
     return this.ofProcess(mention);

@@ -16,7 +16,7 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import type { Change, Changes } from './changes.js';
-import { failure } from './linker.js';
+import { failure, operand } from './operands.js';
 import type { Owners } from './owners.js';
 import { versionOf } from './history.js';
 import { Replay } from './replay.js';
@@ -48,7 +48,7 @@ export class Variables {
     );
     if (!unseen) return code;
     const name = excerpt((declaration as ts.NamedDeclaration).name ?? mention);
-    return `__s.inPart(${code}, ${quote({ kind: 'changed', code: name, at: slicer.program.where(unseen) })})`;
+    return `__s.inPart(${code}, ${operand({ cause: { kind: 'changed', code: name, at: slicer.program.where(unseen) } })})`;
   }
 
   private replayed(declaration: ts.Node, mention: ts.Node, root: ts.Node): string {
