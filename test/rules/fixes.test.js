@@ -1,5 +1,6 @@
 // Each case is a file of one project, which `check` fixes in one run. «a|b» is a text before and after.
 import { describe, expect, test } from 'vitest';
+import { splitAt } from '../../src/drivers/fix/draft.ts';
 import { TestProject, V1, V2 } from '../support/project.js';
 
 const input = (fields, sdk = V2) => ({ sdk, code: `server.registerTool('t', { inputSchema: { ${fields} } }, echo);` });
@@ -166,4 +167,14 @@ describe('check --fix', () => {
     await project.cli('check', '--fix');
     expect(project.read('src/server.ts')).toBe(after);
   });
+});
+
+test('fixes that fail together are split at the tool that failed, or else in halves', () => {
+  const [a, b, c, d] = ['a', 'b', 'c', 'd'].map(tool => ({ findings: [{ tool, alsoIn: [{ tool: 'all' }] }] }));
+  expect(splitAt([a, b, c, d], 'b')).toEqual([[a, c, d], [b]]);
+  for (const tool of ['all', 'none', undefined])
+    expect(splitAt([a, b, c, d], tool)).toEqual([
+      [a, b],
+      [c, d],
+    ]);
 });

@@ -55,6 +55,17 @@ export function withoutOverlaps(proposals: Proposal[]): Proposal[] {
   });
 }
 
+/** Two parts of fixes that fail together. Those for the tool that failed go apart, since halving takes many more proofs. */
+export function splitAt(proposals: Proposal[], tool: string | null | undefined): [Proposal[], Proposal[]] {
+  const isSuspect = ({ findings }: Proposal): boolean =>
+    !!tool && findings.some(finding => [finding, ...(finding.alsoIn ?? [])].some(use => use.tool === tool));
+  const [suspects, others] = [proposals.filter(isSuspect), proposals.filter(proposal => !isSuspect(proposal))];
+  const middle = proposals.length >> 1;
+  return suspects.length > 0 && others.length > 0
+    ? [others, suspects]
+    : [proposals.slice(0, middle), proposals.slice(middle)];
+}
+
 /** Analyzes again each package that reads an edited file. */
 export async function withFixes(draft: Draft, proposals: Proposal[], options: RunOptions): Promise<Draft> {
   const edited = new Map<string, MagicString>();

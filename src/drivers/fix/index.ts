@@ -5,8 +5,8 @@ import { firstLine, UserError } from '../../model/errors.js';
 import type { RunOptions } from '../../model/result.js';
 import type { FileChange } from '../../project/write-files.js';
 import { Formatters } from '../codemod/formatters.js';
-import { type Draft, identityOf, type Proposal, proposalsOf, withFixes, withoutOverlaps } from './draft.js';
-import { objectionTo } from './proof.js';
+import { type Draft, identityOf, type Proposal, proposalsOf, splitAt, withFixes, withoutOverlaps } from './draft.js';
+import { type Objection, objectionTo } from './proof.js';
 
 /** A fix may uncover the next fault of its field, but not for ever. */
 const MOST_PASSES = 25;
@@ -45,29 +45,30 @@ export async function planFixes(
   return { changes: await changesOf(draft), fixed, refusals: [...refusals.values()] };
 }
 
-/** Tries all at once, and by halves if that fails. */
+/** Tries all at once, and in two parts if that fails. */
 export async function prove(
   draft: Draft,
   proposals: Proposal[],
   refusals: Map<string, Refusal>,
   options: RunOptions,
 ): Promise<{ draft: Draft; proposals: Proposal[] } | undefined> {
-  let why: string | undefined;
+  let objection: Objection | undefined;
   try {
     const edited = await withFixes(draft, proposals, options);
-    why = await objectionTo(proposals, draft, edited);
-    if (why === undefined) return { draft: edited, proposals };
+    objection = await objectionTo(proposals, draft, edited);
+    if (!objection) return { draft: edited, proposals };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    why = `the edited code could not be evaluated: ${firstLine(error.message).replace(/\.$/, '')}`;
+    objection = { why: `the edited code could not be evaluated: ${firstLine(error.message).replace(/\.$/, '')}` };
   }
+  const { why, tool } = objection;
   if (proposals.length === 1) {
     for (const finding of proposals[0]!.findings) refusals.set(identityOf(finding), { finding, why });
     return undefined;
   }
-  const middle = proposals.length >> 1;
-  const first = await prove(draft, proposals.slice(0, middle), refusals, options);
-  const second = await prove(draft, proposals.slice(middle), refusals, options);
+  const [some, others] = splitAt(proposals, tool);
+  const first = await prove(draft, some, refusals, options);
+  const second = await prove(draft, others, refusals, options);
   const both = [...(first?.proposals ?? []), ...(second?.proposals ?? [])];
   const isNewSet = first && second && both.length < proposals.length;
   return isNewSet ? prove(draft, both, refusals, options) : (first ?? second);

@@ -12,10 +12,16 @@ import { type Draft, identityOf, type Proposal } from './draft.js';
 
 type TrialPair = [before: Trial, after: Trial];
 
+export interface Objection {
+  why: string;
+  /** The tool or prompt in which it showed. */
+  tool?: string | null;
+}
+
 const ROLES = ['input', 'output'] as const;
 
 /** Why the fixes cannot stand, or undefined if they can. */
-export async function objectionTo(proposals: Proposal[], before: Draft, after: Draft): Promise<string | undefined> {
+export async function objectionTo(proposals: Proposal[], before: Draft, after: Draft): Promise<Objection | undefined> {
   for (const [index, old] of before.packages.entries()) {
     const edited = after.packages[index]!;
     if (edited === old) continue;
@@ -39,11 +45,11 @@ function compareFindings(
   cured: Diagnostic[],
   { result: before }: AnalyzedPackage,
   { result: after }: AnalyzedPackage,
-): string | undefined {
-  if (after.summary.tools.checked < before.summary.tools.checked) return 'a tool could then not be checked';
+): Objection | undefined {
+  if (after.summary.tools.checked < before.summary.tools.checked) return { why: 'a tool could then not be checked' };
   const [was, is] = [countBy(before.diagnostics, identityOf), countBy(after.diagnostics, identityOf)];
-  if (cured.some(finding => (is.get(identityOf(finding)) ?? 0) >= was.get(identityOf(finding))!))
-    return 'the finding would remain';
+  const left = cured.find(finding => (is.get(identityOf(finding)) ?? 0) >= was.get(identityOf(finding))!);
+  if (left) return { why: 'the finding would remain', tool: left.tool };
   // An error may have hidden the other faults of its tool.
   const errors = before.diagnostics.filter(({ severity }) => severity === 'error');
   const broken = new Set(errors.flatMap(error => [error, ...(error.alsoIn ?? [])]).map(({ tool }) => tool));
@@ -54,7 +60,7 @@ function compareFindings(
     );
   const earlier = byRule(before.diagnostics);
   const [rule] = [...byRule(after.diagnostics)].find(([name, count]) => count > (earlier.get(name) ?? 0)) ?? [];
-  return rule && `it would bring a finding of ${rule}`;
+  return rule === undefined ? undefined : { why: `it would bring a finding of ${rule}` };
 }
 
 /** The forms of each named tool and prompt. */
@@ -86,7 +92,7 @@ async function compareSchemas(
   cured: Diagnostic[],
   before: AnalyzedPackage,
   after: AnalyzedPackage,
-): Promise<string | undefined> {
+): Promise<Objection | undefined> {
   const targets = cured.flatMap(finding =>
     [finding, ...(finding.alsoIn ?? [])].map(use => ({ ...use, rule: finding.rule })),
   );
@@ -108,7 +114,7 @@ async function compareSchemas(
       const isZod = !!old?.facts && old.facts.library !== 'other';
       const isMeant = targets.some(({ tool, pointer }) => tool === name && pointer?.startsWith(`/${role}Schema`));
       if (role === 'output' && !isMeant && (!isZod || old.converter !== next?.converter))
-        return `it would also change the output schema of ${label}`;
+        return { why: `it would also change the output schema of ${label}`, tool: name };
       // A low-level server's schema is known only as what a converter was given.
       const trialOf = ({ json, fingerprint }: Partial<SchemaRecord> = {}): Trial => ({
         kind,
@@ -126,15 +132,14 @@ async function compareVerdicts(
   pairs: TrialPair[],
   before: AnalyzedPackage,
   after: AnalyzedPackage,
-): Promise<string | undefined> {
-  const tryBoth = async (lists?: unknown[][]): Promise<TrialResult[][][]> => {
-    const results = [];
-    for (const [side, { project, result }] of [before, after].entries()) {
-      const trials = pairs.map((pair, index) => ({ ...pair[side]!, values: lists?.[index] }));
-      results.push(await trySchemas(project, result.facts, trials));
-    }
-    return results;
-  };
+): Promise<Objection | undefined> {
+  const tryBoth = (lists?: unknown[][]): Promise<TrialResult[][][]> =>
+    Promise.all(
+      [before, after].map(({ project, result }, side) => {
+        const trials = pairs.map((pair, index) => ({ ...pair[side]!, values: lists?.[index] }));
+        return trySchemas(project, result.facts, trials);
+      }),
+    );
   const parsings = await tryBoth();
   const lists = pairs.map((_, index) => valuesFor(parsings.flatMap(side => side[index]!)));
   const sides = await tryBoth(lists);
@@ -146,10 +151,11 @@ async function compareVerdicts(
     ];
     const label = describeRegistration(owner);
     if (was.length !== is.length || was.every(verdict => verdict.is === 'unknown'))
-      return `the schema of ${label} could not be tried`;
+      return { why: `the schema of ${label} could not be tried`, tool: owner.name };
     const differing = was.findIndex((verdict, at) => outcomeOf(verdict, role) !== outcomeOf(is[at]!, role));
-    if (differing !== -1)
-      return `${label} would treat ${canonical(values[differing % values.length]).slice(0, 80)} otherwise`;
+    if (differing === -1) continue;
+    const value = canonical(values[differing % values.length]).slice(0, 80);
+    return { why: `${label} would treat ${value} otherwise`, tool: owner.name };
   }
   return undefined;
 }
