@@ -23,6 +23,11 @@ const WITHOUT_TSCONFIG: ts.CompilerOptions = {
   module: ts.ModuleKind.Preserve,
 };
 
+// As tsc does: the comments in a library's declarations are much of its text, and can cause no error.
+const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
+/** Each round of moves and each package of a workspace reads the same libraries, which are parsed once for all. */
+const documents = ts.createDocumentRegistry(ts.sys.useCaseSensitiveFileNames, undefined, jsDocParsingMode);
+
 /** Binds the names of each file by itself, without its imports or any library. */
 export function bindNames(texts: Map<string, string>): BoundNames {
   const options = {
@@ -89,20 +94,22 @@ function optionsIn(tsconfig: string): ts.CompilerOptions {
   return ts.getParsedCommandLineOfConfigFile(tsconfig, { noCheck: false }, host)?.options ?? WITHOUT_TSCONFIG;
 }
 
-/** Gives the errors of `files`, with `texts` in place of what is on disk. Other files are parsed once for all calls. */
+/** Gives the errors of `files`, with `texts` in place of what is on disk. */
 function checkerFor(
   options: ts.CompilerOptions,
 ): (texts: Map<string, string>, files: string[]) => Map<string, TypeFault[]> {
   const host = ts.createCompilerHost(options);
-  const stored = new Map<string, ts.SourceFile | undefined>();
   return (texts, files) => {
     const program = ts.createProgram([...texts.keys()], options, {
       ...host,
+      jsDocParsingMode,
       fileExists: file => texts.has(path.normalize(file)) || host.fileExists(file),
       getSourceFile(file, version) {
-        const text = texts.get(path.normalize(file));
-        if (text !== undefined) return ts.createSourceFile(file, text, version);
-        return cached(stored, file, () => host.getSourceFile(file, version));
+        const edited = texts.get(path.normalize(file));
+        if (edited !== undefined) return ts.createSourceFile(file, edited, version);
+        const text = host.readFile(file);
+        if (text === undefined) return undefined;
+        return documents.acquireDocument(file, options, ts.ScriptSnapshot.fromString(text), text, undefined, version);
       },
     });
     const faultOf = ({ start = 0, messageText }: ts.Diagnostic): TypeFault => ({
