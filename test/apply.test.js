@@ -3,7 +3,7 @@ import { SourceMap } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { call, converseInMemory, LIST, serve } from './support/client.js';
-import { installed, serverSource, TestProject, V1 } from './support/project.js';
+import { serverSource, TestProject, V1 } from './support/project.js';
 
 const MAIN = `#!/usr/bin/env node
 import { McpServer } from '${V1}';
@@ -35,7 +35,7 @@ const REQUESTS = [LIST, call('note.add', { text: 1 }), call('find', { 'a b': 1 }
 async function tsc(project, ...flags) {
   const common =
     '--noCheck --target es2022 --removeComments --ignoreConfig --moduleResolution bundler --types node'.split(' ');
-  expect((await project.node([installed('typescript/bin/tsc'), 'src/main.ts', ...common, ...flags])).output).toBe('');
+  expect(await project.tsc('src/main.ts', ...common, ...flags)).toBe('');
 }
 
 /** The source text at which a piece of an output file was written. */

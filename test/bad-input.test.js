@@ -164,7 +164,7 @@ test('a read-only folder changes no file', async () => {
     { file: project.path('src/deep/server.ts'), before: { text: GOOD, encoding: 'utf8' }, after: 'edited' },
   ];
   const before = project.snapshot();
-  for (const folder of ['..', '.']) fs.chmodSync(project.path(folder), 0o777);
+  for (const folder of ['../..', '..', '.']) fs.chmodSync(project.path(folder), 0o777);
   fs.chmodSync(project.path('src/deep'), 0o555);
   // Permissions do not bind root.
   const isRoot = process.geteuid() === 0;

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { compile } from '../dist/index.js';
 import { serverSource, TestProject, V1, V2 } from './support/project.js';
 
@@ -68,7 +68,7 @@ test('generated files are the same on every run, and hold nothing of this machin
   );
   const secret =
     "server.registerTool('secret', { inputSchema: { a: z.string().describe(`${process.env.HOME_TOKEN}`) } }, reply);";
-  process.env.HOME_TOKEN = 'hunter2';
+  vi.stubEnv('HOME_TOKEN', 'hunter2');
   const files = {
     'src/server.ts': serverSource([...body, secret].join('\n'), { before: "import os from 'node:os';" }),
   };

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { serve } from './support/client.js';
-import { installed, REPOSITORY, TestProject } from './support/project.js';
+import { REPOSITORY, TestProject } from './support/project.js';
 
 const FOLDER = '__testfixtures__/projects';
 const names = fs.readdirSync(`${REPOSITORY}/${FOLDER}`).filter(name => !name.endsWith('.json'));
@@ -47,7 +47,7 @@ describe.each(names)('%s', name => {
 
     if (isTypeScript)
       test('type-checks under the strictest settings', async () => {
-        expect((await project.node([installed('typescript/bin/tsc'), '--outDir', 'out/tsc'])).output).toBe('');
+        expect(await project.tsc('--outDir', 'out/tsc')).toBe('');
       });
 
     test('converts as the SDK does with MCP_AOT=off', async () => {

@@ -1,7 +1,7 @@
 // The ways in which a project can reach the SDK. Each must type-check, answer as it does plain, and be undone.
 import { expect, test } from 'vitest';
 import { listTools } from './support/client.js';
-import { installed, TestProject, V2 } from './support/project.js';
+import { TestProject, V2 } from './support/project.js';
 
 const tsconfig = {
   compilerOptions: {
@@ -39,7 +39,7 @@ async function compileBothWays(files) {
   const { stdout } = await project.succeeds('init', '--no-hoist');
   const generated = await list({ plugins: [] });
   expect([bundled, generated]).toEqual([plain, plain]);
-  expect((await project.node([installed('typescript/bin/tsc')])).output).toBe('');
+  expect(await project.tsc()).toBe('');
   await project.succeeds('remove');
   for (const [name, text] of Object.entries(files)) expect(project.read(name)).toBe(text);
   return { stdout, isCompiled: isCompiled.slice(1) };

@@ -289,7 +289,7 @@ test('registers', () => { createServer(); expect(registerTool).toHaveBeenCalledO
     for (const files of [{ 'src/server.js': esm }, { 'src/server.cjs': commonJs }]) {
       const project = new TestProject({ ...files, 'tsconfig.json': tsconfig });
       await project.succeeds('init');
-      await passes(project, 'typescript/bin/tsc');
+      expect(await project.tsc()).toBe('');
     }
   });
 });

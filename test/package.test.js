@@ -61,7 +61,7 @@ void build({ entryPoints: ['src/server.js'], bundle: true, write: false, plugins
   .then(({ summary }) => console.log(summary.tools.checked));`,
   });
   const flags = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
-  expect((await project.node([installed('typescript/bin/tsc'), ...flags, `build.${extension}`])).output).toBe('');
+  expect(await project.tsc(...flags, `build.${extension}`)).toBe('');
   expect((await project.node([`build.${extension.replace('ts', 'js')}`])).output).toBe('1\n');
 });
 

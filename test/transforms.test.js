@@ -47,7 +47,7 @@ describe.each(['hoist-schemas', 'rewrite-imports'])('%s', name => {
     expect(output).toMatch(/^0 errors/m);
     for (const input of typed) expect(project.read(`src/${input}`)).toBe(read(input.replace('.input.', '.output.')));
     await project.succeeds('generate');
-    expect((await project.node([installed('typescript/bin/tsc')])).output).toBe('');
+    expect(await project.tsc()).toBe('');
   });
 });
 

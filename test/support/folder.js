@@ -1,15 +1,11 @@
 // Throwaway folders for tests that start no process and need no build.
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { afterAll } from 'vitest';
-
-const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-unit-')));
-afterAll(() => fs.rmSync(base, { recursive: true, force: true }));
+import { inject } from 'vitest';
 
 /** A value that is no string is written as JSON. `links` maps each link to its target. */
 export function folderWith(files, links = {}) {
-  const root = fs.mkdtempSync(path.join(base, 'folder-'));
+  const root = fs.mkdtempSync(path.join(inject('scratch'), 'folder-'));
   const place = name => {
     fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
     return path.join(root, name);

@@ -1,12 +1,12 @@
 // Throwaway projects outside the checkout, which see the real libraries through links.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { afterAll } from 'vitest';
+import { inject } from 'vitest';
 import mcpAot from '../../dist/drivers/bundlers/esbuild.js';
+import { runCommand } from './commands.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = path.join(REPOSITORY, 'dist/drivers/cli/bin.js');
@@ -19,9 +19,9 @@ const LINKED = `@modelcontextprotocol/sdk @modelcontextprotocol/server @modelcon
 
 export const installed = name => path.join(REPOSITORY, 'node_modules', name);
 
-const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'mcp-aot-test-')));
+const base = fs.mkdtempSync(path.join(inject('scratch'), 'projects-'));
 for (const name of LINKED) link(base, name);
-afterAll(() => fs.rmSync(base, { recursive: true, force: true }));
+const ENV = { PATH: process.env.PATH, TMPDIR: base };
 
 function link(folder, name) {
   const target = path.join(folder, 'node_modules', name);
@@ -112,11 +112,16 @@ export class TestProject {
   }
 
   node(args, env = {}) {
-    return run(process.execPath, args, { cwd: this.root, env: { PATH: process.env.PATH, TMPDIR: base, ...env } });
+    return run(process.execPath, args, { cwd: this.root, env: { ...ENV, ...env } });
   }
 
   cli(...args) {
-    return this.node([CLI, ...args]);
+    return process.env.FRESH ? this.node([CLI, ...args]) : runCommand(CLI, args, { cwd: this.root, env: ENV });
+  }
+
+  /** What `tsc` prints. */
+  async tsc(...args) {
+    return (await import('./tsc.js')).tsc(this.root, args);
   }
 
   /** Runs a command that must succeed. */
