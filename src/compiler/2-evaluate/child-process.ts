@@ -72,8 +72,8 @@ export class Child {
     this.folder = folder;
     // No program is run, and the real PATH would tell of this machine and its user.
     const PATH = path.join(folder, 'bin');
-    const flags = [`--max-old-space-size=${2 * LIMITS.evaluationMegabytes}`, '--no-warnings'];
-    this.process = spawn(node.file, [...flags, ...args], {
+    // With any flag for V8, Node compiles its own modules anew. So only the watchdog limits the memory.
+    this.process = spawn(node.file, ['--no-warnings', ...args], {
       cwd: home,
       env: { PATH, ...node.env, HOME: home, USERPROFILE: home, ...env, [JOB_VARIABLE]: folder },
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
