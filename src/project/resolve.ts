@@ -8,7 +8,7 @@ import type { JsonObject } from '../model/json.js';
 import { conditionsOf, manifestIn } from './manifests.js';
 import { ModuleFiles } from './module-files.js';
 import { isKnownLibrary, type ModuleFormat, packageFolders } from './packages.js';
-import { findUp, isDependency, isInside, isRelative, isSourceFile } from './paths.js';
+import { findUp, isDependency, isInside, isRelative, isSourceFile, ownFile } from './paths.js';
 import { folderOption, type Tsconfigs } from './tsconfig.js';
 
 export type Target =
@@ -128,7 +128,9 @@ function findOwner(specifier: string, from: string): OwningPackage | undefined {
     return { folder: path.dirname(nearest), manifest: own, subpath };
   const installed = findUp(from, [`node_modules/${name}/package.json`]);
   const folder = installed && fs.realpathSync(path.dirname(installed));
-  return folder && !isDependency(folder) ? { folder, manifest: manifestIn(folder, from), subpath } : undefined;
+  // A build script imports mcp-aot, which may be linked too, and is never part of a server.
+  const isLinked = folder && !isDependency(folder) && folder !== ownFile('');
+  return isLinked ? { folder, manifest: manifestIn(folder, from), subpath } : undefined;
 }
 
 /** Where the manifest sends a specifier. Node's algorithm names the file even when it is not there. */

@@ -1,7 +1,9 @@
 // Which files a project reads and may edit, and where its imports lead.
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { importsOf } from '../../src/project/imports.js';
+import { ownFile } from '../../src/project/paths.js';
 import { Project } from '../../src/project/project.js';
 import { folderWith } from '../support/folder.js';
 
@@ -257,4 +259,15 @@ test.for([
 ])('%s that speaks of a server does not make an example a sideline', ([, text]) => {
   const { project, names } = open({ 'src/about.js': text, 'examples/server.js': SERVER });
   expect(names(project.sources)).toEqual(['examples/server.js', 'src/about.js']);
+});
+
+test('a linked mcp-aot is a package, and none of its files is read as part of the project', () => {
+  const root = folderWith({
+    'build.js': "import 'mcp-aot/esbuild';",
+    'src/server.js': SERVER,
+    'node_modules/.keep': '',
+  });
+  fs.symlinkSync(ownFile(''), path.join(root, 'node_modules/mcp-aot'), 'junction');
+  const project = new Project({ root });
+  expect(project.graph.map(file => project.relative(file))).toEqual(['build.js', 'src/server.js']);
 });
