@@ -8,7 +8,7 @@ process.on('message', ({ script, args, cwd }) => {
   process.chdir(cwd);
   process.argv = [process.execPath, script, ...args];
   let isDone = false;
-  void import(`${pathToFileURL(script)}?${runs++}`).then(() => (isDone = true));
+  void import(`${pathToFileURL(script).href}?${runs++}`).then(() => (isDone = true));
 
   // A command ends where a process of its own would: when nothing is left to wait for.
   process.channel.unref();

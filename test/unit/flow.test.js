@@ -5,10 +5,10 @@ import { pathOf, projectOf } from '../support/sources.js';
 
 /** The analysis of a file, and the argument of its `use(…)`. */
 function open(text) {
-  const analysis = openProgram(projectOf({ 'main.js': text }));
+  const { program, sources, calls } = openProgram(projectOf({ 'main.js': text }));
   const start = text.indexOf('use(') + 'use('.length;
   const end = text.indexOf(');', start);
-  return { ...analysis, argument: analysis.program.expressionAt(pathOf('main.js'), { start, end }) };
+  return { program, sources, calls, argument: program.expressionAt(pathOf('main.js'), { start, end }) };
 }
 
 const textsOf = nodes => nodes.map(node => node.getText());
