@@ -1,6 +1,6 @@
 // What a client gets, as far as the catalog shows it. The catalog also holds schemas that are only worth compiling.
 import type { Catalog, ListedTool, Registration, RegistrationKind } from '../model/catalog.js';
-import { eitherOf } from '../model/conditions.js';
+import { eitherOf, forReaders } from '../model/conditions.js';
 import type { Contract, ContractItem, ListedPrompt, ListedResource, ListedTemplate } from '../model/contract.js';
 import { cached } from '../program/cached.js';
 import type { Config } from '../project/config.js';
@@ -17,7 +17,10 @@ export function contractOf({ registrations, gaps = [] }: Catalog, config?: Confi
     kind: RegistrationKind,
     describe: (registration: Registration) => [key: unknown, definition: Definition | undefined],
   ): ContractItem<Definition>[] =>
-    distinct(present.filter(one => one.kind === kind).map(one => itemOf(one, ...describe(one))));
+    distinct(present.filter(one => one.kind === kind).map(one => itemOf(one, ...describe(one)))).map(item => ({
+      ...item,
+      conditions: item.conditions && forReaders(item.conditions),
+    }));
   return {
     source: 'code',
     tools: items<ListedTool>('tool', one => [one.name, config ? servedTool(one, config) : one.listing]),

@@ -15,6 +15,8 @@ export interface Condition {
   settings?: string[];
   /** Set where it is known not to hold while no variable is set. */
   isOffByDefault?: true;
+  /** Which test it is, and the value that it needs. A contract leaves this out. */
+  answer?: { question: string; value: boolean };
 }
 
 export interface ListedPrompt extends JsonObject {

@@ -35,6 +35,8 @@ export interface Test {
   text: string;
   /** Absent where there is nothing to evaluate. */
   test?: number;
+  /** The same for tests that always have the same value. */
+  question?: string;
   wanted?: boolean;
   /** Set where only literals go into it, so that its value at build time is sure. */
   isFixed?: boolean;
@@ -46,10 +48,7 @@ export interface Test {
 export function conditionText(source: string, wanted: boolean): string {
   const line = source.replace(/\s+/g, ' ');
   const text = line.length > 60 ? `${line.slice(0, 59)}…` : line;
-  return wanted ? text : negationOf(text);
-}
-
-export function negationOf(text: string): string {
+  if (wanted) return text;
   return /^[\w$.?]+(\([^()\s]*\))?$/.test(text) ? `!${text}` : `!(${text})`;
 }
 

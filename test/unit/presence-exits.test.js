@@ -83,6 +83,38 @@ test.each([
     '{ const on = process.env.X; if (on) add(); } { const on = process.env.Y; if (!on) add(); }',
     false,
   ],
+  ['a test, and later its opposite', 'const on = process.env.X; if (on) add(); log(); if (!on) add();', true],
+  ['a long test and its opposite', `if (${LONG}1) add(); else add();`, true],
+  [
+    'two variables of one name that read one setting',
+    "{ const on = process.env.X === 'a'; if (on) add(); } { const on = process.env.X === 'b'; if (!on) add(); }",
+    false,
+  ],
+  [
+    'two variables of one name that cannot be evaluated',
+    '{ const on = await probe(1); if (on) add(); } { const on = await probe(2); if (!on) add(); }',
+    false,
+  ],
+  [
+    'a variable that changes between its tests',
+    'let on = await probe(1); if (on) add(); on = await probe(2); if (!on) add();',
+    false,
+  ],
+  [
+    'a member that changes between its tests',
+    'const state = await probe(); if (state.on) add(); state.on = true; if (!state.on) add();',
+    false,
+  ],
+  [
+    'a change to another member',
+    'const state = await probe(); if (state.on) add(); state.count = 1; if (!state.on) add();',
+    true,
+  ],
+  [
+    'two tests that read alike, and the opposite of one',
+    'const on = await probe(1); if (on) { const on = await probe(2); if (on) add(); } else add();',
+    false,
+  ],
 ])('whether a tool is always there after %s', async (_, calls, isAlways) => {
   const { b } = await presences(program(`@a; function add() { @b }\n${calls}`));
   expect(b).toMatch(isAlways ? /^always$/ : / \|\| /);

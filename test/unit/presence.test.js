@@ -253,7 +253,7 @@ test.each([
 test('a condition names the variables that it reads, however it gets at them', async () => {
   const source = program("const { env } = process;\nconst config = { beta: env.BETA === '1' };\nif (config.beta) @a;");
   const [{ conditions }] = await registrationsOf({ 'src/main.ts': expand(source) });
-  expect(conditions).toEqual([{ text: 'config.beta', settings: ['BETA'], isOffByDefault: true }]);
+  expect(conditions).toMatchObject([{ text: 'config.beta', settings: ['BETA'], isOffByDefault: true }]);
 });
 
 test('a function that is handed on too often to follow gives an unknown tool, and no overflow', async () => {
@@ -262,4 +262,12 @@ test('a function that is handed on too often to follow gives an unknown tool, an
     'src/main.ts': expand(program(`const f0 = name => @(name);\n${chain}\nf300('far');`)),
   });
   expect(found.map(({ name, presence }) => [name, presence])).toEqual([[undefined, undefined]]);
+});
+
+test('two variables of one name are two questions, so each combination is a form of its own', async () => {
+  const part = name => `function ${name}() { const on = process.env.${name}; return on ? { ${name}: z.int() } : {}; }`;
+  const body = `${part('A')}\n${part('B')}\nserver.registerTool('a', { inputSchema: z.object({ ...A(), ...B() }) }, () => {});`;
+  const found = await registrationsOf({ 'src/main.ts': program(body, "import * as z from 'zod';\n") });
+  const fields = found.map(({ listing }) => Object.keys(listing.inputSchema.properties).join(''));
+  expect(fields.toSorted()).toEqual(['', 'A', 'AB', 'B']);
 });

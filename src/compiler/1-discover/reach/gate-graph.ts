@@ -5,6 +5,7 @@ import { cached } from '../../../program/cached.js';
 import { rewrap } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { clauseTest, partsOf } from '../slice/conditions.js';
+import { questionOf } from '../slice/questions.js';
 import type { Slicer } from '../slice/slicer.js';
 import { type Guard, opposite, textOf } from './guards.js';
 
@@ -55,7 +56,8 @@ export class GateGraph {
         );
     // Copying a test asks which of its variables' writes are reached, which may lead back to it.
     const fragment = this.slicer.addLater(() => this.slicer.copy(test));
-    return this.add({ text: textOf(test, wanted), test: fragment, wanted, isFixed: isFixed(test) });
+    const question = questionOf(test);
+    return this.add({ text: textOf(test, wanted), question, test: fragment, wanted, isFixed: isFixed(test) });
   }
 
   needsCall(id: number): boolean {

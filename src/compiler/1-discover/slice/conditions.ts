@@ -11,14 +11,15 @@ import {
 } from '../../../program/syntax.js';
 import { ts } from '../../../program/typescript.js';
 import { clausesInto, type Guard, guardsOf, opposite } from '../reach/guards.js';
+import { questionOf } from './questions.js';
 
 export type Print = (node: ts.Node) => string;
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR } = ts.SyntaxKind;
 
-/** The same text in one file is taken for the same question, so that its answers agree within a variant. */
-export function keyOf(node: ts.Node): string {
-  return JSON.stringify(`${node.getSourceFile().fileName}\n${node.getText()}`);
+/** Code that names a question, so that its answers agree within a variant. */
+export function keyOf(...sides: ts.Node[]): string {
+  return JSON.stringify(questionOf(...sides));
 }
 
 /** The condition's value. Each part that cannot be decided is tried both ways. */
@@ -73,8 +74,7 @@ export function isAskedByCase({ expression }: ts.SwitchStatement): boolean {
 
 export function caseOf({ expression, parent }: ts.CaseClause, print: Print): string {
   const subject = parent.parent.expression;
-  const key = JSON.stringify(`${subject.getSourceFile().fileName}\n${subject.getText()} === ${expression.getText()}`);
-  return `!!__s.test(${key}, () => (${print(subject)}) === (${print(expression)}))`;
+  return `!!__s.test(${keyOf(subject, expression)}, () => (${print(subject)}) === (${print(expression)}))`;
 }
 
 /** A call on `console`, or on a logger by its usual names. */

@@ -32,8 +32,12 @@ export class Arm {
 export function rivalOf(known: Arm, key: string, value: boolean, variables: Set<string>, isOff = false): Arm {
   const arm = new Arm();
   const source = key.slice(key.indexOf('\n') + 1);
-  known.rivals.push({ arm, condition: conditionOf(conditionText(source, !value), variables) });
-  arm.rivals.push({ arm: known, condition: conditionOf(conditionText(source, value), variables, isOff) });
+  const conditionFor = (wanted: boolean): Condition => ({
+    ...conditionOf(conditionText(source, wanted), variables, isOff && wanted === value),
+    answer: { question: key, value: wanted },
+  });
+  known.rivals.push({ arm, condition: conditionFor(!value) });
+  arm.rivals.push({ arm: known, condition: conditionFor(value) });
   return arm;
 }
 

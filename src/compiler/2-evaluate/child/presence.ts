@@ -1,6 +1,6 @@
 // Decides whether clients get a registration: always, under some conditions, or never.
 import type { Registration } from '../../../model/catalog.js';
-import { conditionOf, eitherOf, isOffByDefault, settingsOf } from '../../../model/conditions.js';
+import { conditionOf, eitherOf, identityOf, isOffByDefault, settingsOf } from '../../../model/conditions.js';
 import type { Condition } from '../../../model/contract.js';
 import { ALWAYS, type CallEdge, type Test } from '../../../model/slices.js';
 import type { Environment } from './environment.js';
@@ -18,7 +18,7 @@ const optionsOf = new WeakMap<Condition, Condition[][]>();
 
 export function presenceOf(needs: Needs): Pick<Registration, 'presence' | 'conditions'> {
   if (!needs) return { presence: 'absent' };
-  const conditions = [...new Map(needs.map(condition => [condition.text, condition])).values()];
+  const conditions = [...new Map(needs.map(condition => [identityOf(condition), condition])).values()];
   return conditions.length > 0 ? { presence: 'conditional', conditions } : {};
 }
 
@@ -46,14 +46,14 @@ export class GateRun {
       needs.push(...(presenceOf(more).conditions ?? []));
     }
     // The call that was taken says more than the choice among all calls does.
-    const texts = new Set(needs.map(({ text }) => text));
-    return needs.filter(need => !optionsOf.get(need)?.some(option => option.every(({ text }) => texts.has(text))));
+    const held = new Set(needs.map(identityOf));
+    return needs.filter(need => !optionsOf.get(need)?.some(option => option.every(one => held.has(identityOf(one)))));
   }
 
   private decide(id: number): Needs {
     if (!this.known.has(id)) {
       const gate = this.machine.job.gates[id]!;
-      this.known.set(id, 'all' in gate ? this.all(gate.all) : 'any' in gate ? this.any(gate.any) : this.test(gate));
+      this.known.set(id, 'all' in gate ? this.all(gate.all) : 'any' in gate ? this.any(gate.any) : this.answer(gate));
     }
     return this.known.get(id);
   }
@@ -69,6 +69,11 @@ export class GateRun {
     const needs = eitherOf(options);
     if (needs !== options[0] && needs[0]) optionsOf.set(needs[0], options);
     return needs;
+  }
+
+  private answer(gate: Test): Needs {
+    const { question, wanted } = gate;
+    return this.test(gate)?.map(need => (question ? { ...need, answer: { question, value: !!wanted } } : need));
   }
 
   private test(gate: Test): Needs {
