@@ -20,6 +20,7 @@ export default defineConfig({
     hookTimeout: 180_000,
     // A worker often waits for a process, so one more than the cores keeps them busy.
     maxWorkers: Math.min(os.availableParallelism() + 1, MOST_WORKERS),
+    env: process.env.FRESH ? {} : { MCP_AOT_WARM: '1' },
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,

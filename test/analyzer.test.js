@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { PackageAnalyzer } from '../src/compiler/index.ts';
 import { createAnalyzer } from '../dist/index.js';
 import { Project } from '../src/project/project.ts';
@@ -27,6 +27,9 @@ const FILES = {
   'src/a.js': toolsFile([tool('a1', '{ q: z.string() }'), tool('a2', '{ n: z.int().max(most) }')]),
   'src/b.js': toolsFile([tool('b1', "{ 'b[0]': z.string() }")]),
 };
+
+// A cold run is the measure here, so it must have a new child.
+beforeEach(() => void vi.stubEnv('MCP_AOT_WARM', undefined));
 
 function open(files = FILES, options = {}) {
   const project = new TestProject(files);

@@ -53,7 +53,7 @@ export class PackageAnalyzer {
   /** Analyzes, and then plans the edits and generates the modules. */
   async compile(project: Project, options: RunOptions = {}): Promise<Compilation> {
     const analysis = this.open(project);
-    const analyzed = await this.check(analysis, options);
+    const analyzed = await this.check(analysis, options, true);
     const { facts, catalog } = analyzed;
     options.onProgress?.('Planning the edits');
     const plan = dumped('3-plan', planEdits(analysis, facts, catalog, options));
@@ -66,7 +66,7 @@ export class PackageAnalyzer {
     return { ...analyzed, whyEmpty, plan, modules, files, outDir: project.outDir };
   }
 
-  /** Ends the child processes that were kept for another run. */
+  /** Ends the child processes that wait for another run. */
   close(): void {
     this.evaluator.close();
   }
@@ -77,13 +77,13 @@ export class PackageAnalyzer {
     return openProgram(project, this.memos);
   }
 
-  private async check(analysis: Analysis, options: AnalysisOptions): Promise<Analyzed> {
+  private async check(analysis: Analysis, options: AnalysisOptions, isBuild = false): Promise<Analyzed> {
     const { project } = analysis.program;
     const { config } = project;
     refuseUnknownRules(config);
     options.onProgress?.('Reading the sources');
     const facts = dumped('1-facts', discover(analysis));
-    const evaluated = await evaluate(facts, project, this.evaluator, options);
+    const evaluated = await evaluate(facts, project, this.evaluator, { ...options, isBuild });
     const catalog = dumped('2-catalog', withPortableLists(withConverterDefaults(evaluated, analysis), config));
     options.onProgress?.('Checking the tools');
     const diagnostics = dumped('4-diagnostics', checkInFocus(analysis, facts, catalog, this.evaluator, options));

@@ -116,7 +116,8 @@ export class TestProject {
   }
 
   cli(...args) {
-    return process.env.FRESH ? this.node([CLI, ...args]) : runCommand(CLI, args, { cwd: this.root, env: ENV });
+    if (process.env.FRESH) return this.node([CLI, ...args]);
+    return runCommand(CLI, args, { cwd: this.root, env: { ...ENV, MCP_AOT_WARM: '1' } });
   }
 
   /** What `tsc` prints. */

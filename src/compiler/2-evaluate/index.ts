@@ -20,11 +20,11 @@ export async function evaluate(
   facts: Facts,
   project: Project,
   evaluator: Evaluator,
-  options: RunOptions,
+  options: RunOptions & { isBuild?: boolean },
 ): Promise<Catalog> {
-  const { onProgress, assumeWired, command = 'init' } = options;
+  const { onProgress, assumeWired, command = 'init', isBuild = false } = options;
   onProgress?.('Evaluating schemas');
-  const explored = await evaluator.evaluate(project, facts);
+  const explored = await evaluator.evaluate(project, facts, isBuild);
   const sliced = withOwnLists(explainFailures(explored, facts), facts, project);
   const runs: EntryRun[] = [];
   for (const entry of project.config.entries) {

@@ -107,7 +107,7 @@ export interface SliceEffects {
 export interface SliceReply extends SliceEffects {
   /** By the position of each site that was evaluated. */
   explored: [site: number, Candidate[]][];
-  /** Whether a later job of the process could tell that this one ran: by a global, a setting or an id in zod's registry. */
+  /** Whether a later job of the process could tell that this one ran, as by a global or a patch of zod. */
   leftMarks: boolean;
   /** What the job's hook returned. */
   answer?: unknown;

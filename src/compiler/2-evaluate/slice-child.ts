@@ -1,37 +1,111 @@
-// Starts the children that evaluate slices. Loading the SDK and zod is most of what they cost, so that starts early.
+// The children that evaluate slices. Loading the SDK and zod is most of what one costs, so a child is started early, and
+// waits for another job if its last one left no trace.
+import fs from 'node:fs';
 import { packageName, replacedBy } from '../../adapters/index.js';
 import type { Project } from '../../project/project.js';
 import { Child, childScript } from './child-process.js';
-import type { SliceStart } from './job.js';
+import type { SliceJob, SliceReply, SliceStart } from './job.js';
+import { isPure } from './purity.js';
 
-let spare: { root: string; child: Child } | undefined;
+export interface ChildNeeds {
+  isSecondRun?: boolean;
+  /** Set where only a child that has evaluated nothing will do. */
+  isFresh?: boolean;
+  /** Set where an edit is likely to bring another job. */
+  expectsMore?: boolean;
+}
 
-/** The project's first evaluation in this process takes this child. */
+interface SliceChild {
+  child: Child;
+  /** Two copies of zod in one process share a registry, so a child serves only projects with the same libraries. */
+  start: string;
+  /** When each library's file had last changed, at the time that it was loaded. */
+  stamps: Map<string, string>;
+  isUsed: boolean;
+  timer?: NodeJS.Timeout;
+}
+
+/** A child that has had no job for this long gives its memory back. */
+const IDLE_MILLISECONDS = { editing: 10 * 60_000, otherwise: 30_000 };
+const MOST_WAITING = 4;
+
+/** The one that has waited longest comes first. */
+const waiting = new Set<SliceChild>();
+
+/** Has a child load the project's libraries for a job that is to come. */
 export function startSpareChild(project: Project): void {
-  spare?.child.close();
-  const libraries = librariesOf(project);
-  spare = libraries.length > 0 ? { root: project.root, child: startChild(libraries, false) } : undefined;
+  const start = startOf(project, {});
+  if (start.libraries.length > 0) keep(take(start, {}), {});
 }
 
-/** One that has evaluated nothing. */
-export function freshChild(project: Project, isSecondRun: boolean): Child {
-  // Two copies of zod in one process share a registry, so another project's child will not do.
-  if (isSecondRun || spare?.root !== project.root || !spare.child.isAlive)
-    return startChild(librariesOf(project), isSecondRun);
-  const { child } = spare;
-  spare = undefined;
-  return child;
+/** The child loads its libraries while `job` is being prepared. */
+export async function askChild(
+  project: Project,
+  job: Promise<SliceJob>,
+  label: string,
+  needs: ChildNeeds = {},
+): Promise<SliceReply> {
+  const start = startOf(project, needs);
+  const own = take(start, needs);
+  let reply: SliceReply | undefined;
+  try {
+    return (reply = await own.child.ask<SliceReply>(await job, { label, seconds: project.config.evaluationSeconds }));
+  } finally {
+    // A child in which other packages ran may hold anything.
+    if (reply && isPure(reply) && !reply.leftMarks) {
+      keep(
+        { ...own, stamps: new Map([...stampsOf(Object.values(reply.packages)), ...own.stamps]), isUsed: true },
+        needs,
+      );
+    } else {
+      own.child.close();
+      if (needs.expectsMore) keep(take(start, needs), needs);
+    }
+  }
 }
 
-function startChild(libraries: string[], isSecondRun: boolean): Child {
-  const start: SliceStart = { isSecondRun, libraries };
-  return new Child({ args: [childScript('run-slices')] }, start);
+export function closeWaitingChildren(): void {
+  for (const own of waiting) dismiss(own);
 }
 
-function librariesOf(project: Project): string[] {
+export function stampsOf(files: string[]): Map<string, string> {
+  return new Map(files.map(file => [file, String(fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs)]));
+}
+
+export function hasReplacedFile(stamps: Map<string, string>): boolean {
+  return [...stampsOf([...stamps.keys()])].some(([file, stamp]) => stamps.get(file) !== stamp);
+}
+
+function take(start: SliceStart, { isFresh }: ChildNeeds): SliceChild {
+  for (const own of waiting) if (!own.child.isAlive || hasReplacedFile(own.stamps)) dismiss(own);
+  const key = JSON.stringify(start);
+  const found = [...waiting].findLast(own => own.start === key && !(isFresh && own.isUsed));
+  if (found) {
+    clearTimeout(found.timer);
+    waiting.delete(found);
+    return found;
+  }
+  const stamps = stampsOf(start.libraries);
+  return { child: new Child({ args: [childScript('run-slices')] }, start), start: key, stamps, isUsed: false };
+}
+
+function keep(own: SliceChild, { expectsMore }: ChildNeeds): void {
+  own.timer = setTimeout(() => dismiss(own), IDLE_MILLISECONDS[expectsMore ? 'editing' : 'otherwise']).unref();
+  waiting.add(own);
+  if (waiting.size > MOST_WAITING) dismiss([...waiting][0]!);
+}
+
+function dismiss(own: SliceChild): void {
+  clearTimeout(own.timer);
+  waiting.delete(own);
+  own.child.close();
+}
+
+function startOf(project: Project, { isSecondRun = false }: ChildNeeds): SliceStart {
   const importers = new Map<string, string>();
   for (const file of project.sources)
     for (const specifier of project.specifiers(file))
       if (packageName(specifier) === 'zod' || replacedBy(specifier)) importers.set(specifier, file);
-  return [...importers].flatMap(([specifier, file]) => project.packageFile(specifier, file) ?? []);
+  const files = [...importers].flatMap(([specifier, file]) => project.packageFile(specifier, file) ?? []);
+  return { isSecondRun, libraries: files };
 }

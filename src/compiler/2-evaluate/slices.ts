@@ -5,11 +5,11 @@ import type { Facts, SiteInfo } from '../../model/facts.js';
 import { codeOf } from '../../model/slices.js';
 import { isTypeScript } from '../../project/paths.js';
 import type { Project } from '../../project/project.js';
-import { type Child, childScript } from './child-process.js';
+import { childScript } from './child-process.js';
 import type { Candidate } from './child/reconcile.js';
 import { gather } from './gather.js';
-import type { SliceEffects, SliceJob, SliceReply, SliceResult } from './job.js';
-import { freshChild } from './slice-child.js';
+import type { SliceEffects, SliceJob, SliceResult } from './job.js';
+import { askChild, type ChildNeeds } from './slice-child.js';
 import { compareRuns } from './variation.js';
 
 export type Sliced = Pick<Facts, 'sites' | 'slices'>;
@@ -20,7 +20,7 @@ export interface SiteResult {
   second?: Candidate[];
 }
 
-export interface Evaluated extends SliceEffects, Pick<SliceReply, 'leftMarks'> {
+export interface Evaluated extends SliceEffects {
   /** By the position of each site. */
   results: Map<number, SiteResult>;
   /** False where the second run failed, so that everything counts as varying. */
@@ -36,22 +36,23 @@ export async function evaluateSites(
   project: Project,
   sliced: Sliced,
   selection: Selection,
-  childFor: (isSecondRun: boolean) => Child,
+  needs: ChildNeeds,
 ): Promise<Evaluated> {
-  if (selection.wanted.length === 0)
-    return { results: new Map(), packages: {}, readsOutside: false, leftMarks: false, isWhole: true };
+  if (selection.wanted.length === 0) return { results: new Map(), packages: {}, readsOutside: false, isWhole: true };
   const { mayVary } = sliced.slices;
-  const children = mayVary ? [childFor(false), childFor(true)] : [childFor(false)];
-  const job = await jobOf(project, sliced, selection);
-  const supervision = { label: 'Evaluating the schemas', seconds: project.config.evaluationSeconds };
-  const [first, second] = await Promise.allSettled(children.map(child => child.ask<SliceReply>(job, supervision)));
+  const job = jobOf(project, sliced, selection);
+  const [first, second] = await Promise.allSettled(
+    (mayVary ? [false, true] : [false]).map(isSecondRun =>
+      askChild(project, job, 'Evaluating the schemas', { ...needs, isSecondRun }),
+    ),
+  );
   if (first!.status === 'rejected') throw first!.reason;
-  const { explored, ...effects } = first!.value;
+  const { explored, packages, readsOutside } = first!.value;
   const again = new Map(second?.status === 'fulfilled' ? second.value.explored : []);
   const resultOf = (site: number, found: Candidate[]): SiteResult =>
     mayVary ? { first: found, second: again.get(site) ?? [] } : { first: found };
   const results = new Map(explored.map(([site, found]) => [site, resultOf(site, found)]));
-  return { ...effects, results, isWhole: second?.status !== 'rejected' };
+  return { packages, readsOutside, results, isWhole: second?.status !== 'rejected' };
 }
 
 export function joined(
@@ -76,15 +77,9 @@ export async function askSchemas<Answer>(
   script: string,
   question: unknown,
 ): Promise<Answer> {
-  const child = freshChild(project, false);
-  try {
-    const hook = { url: pathToFileURL(childScript(script)).href, question };
-    const job = { ...(await jobOf(project, sliced, allOf(sliced))), hook };
-    const supervision = { label: 'Trying values on the schemas', seconds: project.config.evaluationSeconds };
-    return (await child.ask<SliceReply>(job, supervision)).answer as Answer;
-  } finally {
-    child.close();
-  }
+  const hook = { url: pathToFileURL(childScript(script)).href, question };
+  const job = jobOf(project, sliced, allOf(sliced)).then(sites => ({ ...sites, hook }));
+  return (await askChild(project, job, 'Trying values on the schemas')).answer as Answer;
 }
 
 export function allOf({ sites }: Sliced): Selection {

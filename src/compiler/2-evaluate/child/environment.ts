@@ -9,10 +9,12 @@ import type { JsonObject } from '../../../model/json.js';
 import { LIMITS } from '../../../model/limits.js';
 import type { Cause } from '../../../model/reasons.js';
 import type { CallEdge } from '../../../model/slices.js';
+import { isPurePackage } from '../purity.js';
 import { Decisions } from './decisions.js';
 import { refuse } from './io.js';
 import { isPromised, Later, lazyObject, type Part, promised, put, force, resolved, use } from './lazy.js';
 import { argumentOf, type Binding, Forbidden, type Machine, Unanswered, Unresolved } from './machine.js';
+import { watch } from './marks.js';
 import { watchValibot } from './valibot.js';
 
 type Callable = (...args: unknown[]) => unknown;
@@ -149,6 +151,7 @@ export class Environment extends Decisions {
   load(file: string, members: string[], name: string): unknown {
     this.machine.packages[name] = file;
     let value = require(file) as JsonObject | undefined;
+    if (isPurePackage(name)) watch(value);
     const isEsModule = types.isModuleNamespaceObject(value) || value?.__esModule;
     // The default export of a CommonJS module is the module itself.
     for (const key of members[0] === 'default' && !isEsModule ? members.slice(1) : members)

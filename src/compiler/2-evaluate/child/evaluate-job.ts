@@ -1,5 +1,4 @@
 // Evaluates the sites that one job asks for.
-import { createRequire } from 'node:module';
 import { coveredBy, gather, isConverterSite } from '../gather.js';
 import { LIVE_SCHEMA, type SchemaHook, type SliceJob, type SliceReply } from '../job.js';
 import { Environment } from './environment.js';
@@ -8,9 +7,8 @@ import { Machine } from './machine.js';
 import type { Candidate } from './reconcile.js';
 import { forgetRepeats } from './repeats.js';
 
-export async function evaluateJob(job: SliceJob): Promise<SliceReply> {
+export async function evaluateJob(job: SliceJob): Promise<Omit<SliceReply, 'leftMarks'>> {
   forgetRepeats();
-  const globalsBefore = globals();
   const machine = new Machine(job);
   const environment = new Environment(machine);
   const siteIds = new Set(job.infos.filter(info => !isConverterSite(info)).map(({ id }) => id));
@@ -25,12 +23,11 @@ export async function evaluateJob(job: SliceJob): Promise<SliceReply> {
   const covered = new Set([...job.covered, ...coveredBy([...explored.values()].flat())]);
   await explore(id => !siteIds.has(id) && !covered.has(id));
 
-  const { packages, readsOutside } = machine;
-  const leftMarks = globals() !== globalsBefore || hasRegisteredIds(packages.zod);
-  const effects = { packages, readsOutside, leftMarks };
-  if (job.hook) return { ...effects, explored: [], answer: await askHook(job.hook, machine, explored) };
+  const answer = job.hook && (await askHook(job.hook, machine, explored));
   const plain = (found: Candidate[]): Candidate[] => found.map(candidate => ({ ...candidate, context: undefined }));
-  return { ...effects, explored: Array.from(explored, ([site, found]) => [site, plain(found)]) };
+  const { packages, readsOutside } = machine;
+  if (job.hook) return { packages, readsOutside, explored: [], answer };
+  return { packages, readsOutside, explored: Array.from(explored, ([site, found]) => [site, plain(found)]) };
 }
 
 async function askHook(
@@ -49,18 +46,4 @@ async function askHook(
     machine,
     contextOf: found => contexts.get(found.schemas[0] ?? found) ?? new Map(),
   });
-}
-
-/** zod adds some of its own when it is loaded. */
-function globals(): string {
-  return JSON.stringify([Object.keys(globalThis).filter(name => !name.startsWith('__zod')), process.env]);
-}
-
-function hasRegisteredIds(zodFile: string | undefined): boolean {
-  try {
-    const zod = createRequire(import.meta.url)(zodFile!) as { globalRegistry?: { _idmap?: Map<string, unknown> } };
-    return !!zod.globalRegistry?._idmap?.size;
-  } catch {
-    return false;
-  }
 }

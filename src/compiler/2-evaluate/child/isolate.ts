@@ -7,6 +7,9 @@ import { jobFolder } from './io.js';
 
 /** Over a year, and no whole number of weeks, days, hours or minutes, so that every part of a date moves. */
 const CLOCK_SHIFT = ((402 * 24 + 5) * 60 + 7) * 60_000 + 11_013;
+const SEED = 20_240_229;
+
+let state = SEED;
 
 export function isolate(isSecondRun: boolean): void {
   new Worker(new URL('watchdog.js', import.meta.url), {
@@ -28,10 +31,14 @@ export function isolate(isSecondRun: boolean): void {
   if (isSecondRun) shiftClock();
 }
 
+/** The two runs of a job must draw the same numbers, whatever jobs their children have had. */
+export function restartRandom(): void {
+  state = SEED;
+}
+
 /** Mirrored between the runs, so that even a coin toss shows as a difference, and shows every time. */
 function seedRandom(isMirrored: boolean): void {
   const modulus = 2 ** 31 - 1;
-  let state = 20_240_229;
   Math.random = () => {
     state = (state * 48_271) % modulus;
     return (isMirrored ? modulus - state : state) / modulus;

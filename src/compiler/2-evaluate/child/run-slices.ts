@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import type { SliceJob, SliceStart } from '../job.js';
 import { evaluateJob } from './evaluate-job.js';
 import { nextJob, readJob, reply } from './io.js';
-import { isolate } from './isolate.js';
+import { isolate, restartRandom } from './isolate.js';
+import { watch, watchForMarks } from './marks.js';
 
 const { isSecondRun, libraries } = readJob<SliceStart>();
 isolate(isSecondRun);
@@ -15,9 +16,14 @@ process.on('unhandledRejection', () => {});
 
 for (const file of libraries) {
   try {
-    createRequire(import.meta.url)(file);
+    watch(createRequire(import.meta.url)(file));
   } catch {
     // The slice that needs it says so.
   }
 }
-for (;;) reply(await evaluateJob(nextJob<SliceJob>()));
+for (;;) {
+  const job = nextJob<SliceJob>();
+  restartRandom();
+  const hasMarks = watchForMarks(job.code);
+  reply({ ...(await evaluateJob(job)), leftMarks: hasMarks() });
+}
