@@ -3,7 +3,7 @@ import { beforeEach, expect, test, vi } from 'vitest';
 import { Child } from '../src/compiler/2-evaluate/child-process.ts';
 import { PackageAnalyzer } from '../src/compiler/index.ts';
 import { Project } from '../src/project/project.ts';
-import { serverSource, TestProject, V1, V2 } from './support/project.js';
+import { serverSource, TestProject, V1 } from './support/project.js';
 
 let asked;
 beforeEach(() => {
@@ -22,11 +22,10 @@ async function fieldOf({ root }, run = 'analyze') {
   return catalog.registrations[0].listing.inputSchema.properties.word;
 }
 
-test.each([V1, V2])('projects on %s share a child, and a build has a new one', async sdk => {
-  const open = body => projectOf(body, sdk);
-  expect(await fieldOf(open('return z.email();'))).toMatchObject({ format: 'email' });
-  expect(await fieldOf(open('return z.tuple([z.int()]);'))).toMatchObject({ type: 'array' });
-  expect(await fieldOf(open('return z.boolean();'), 'compile')).toEqual({ type: 'boolean' });
+test('projects with one zod share a child, and a build has a new one', async () => {
+  expect(await fieldOf(projectOf('return z.email();', V1))).toMatchObject({ format: 'email' });
+  expect(await fieldOf(projectOf('return z.tuple([z.int()]);'))).toMatchObject({ type: 'array' });
+  expect(await fieldOf(projectOf('return z.boolean();'), 'compile')).toEqual({ type: 'boolean' });
   expect(asked.map(child => asked.indexOf(child))).toEqual([0, 0, 2]);
 });
 

@@ -15,10 +15,14 @@ export interface ChildNeeds {
   expectsMore?: boolean;
 }
 
+interface Start extends SliceStart {
+  /** The copies of zod in a process share the registry of the first, so a child serves only projects that have its zod. */
+  key: string;
+}
+
 interface SliceChild {
   child: Child;
-  /** Two copies of zod in one process share a registry, so a child serves only projects with the same libraries. */
-  start: string;
+  key: string;
   /** When each library's file had last changed, at the time that it was loaded. */
   stamps: Map<string, string>;
   isUsed: boolean;
@@ -76,17 +80,16 @@ export function hasReplacedFile(stamps: Map<string, string>): boolean {
   return [...stampsOf([...stamps.keys()])].some(([file, stamp]) => stamps.get(file) !== stamp);
 }
 
-function take(start: SliceStart, { isFresh }: ChildNeeds): SliceChild {
+function take({ key, ...start }: Start, { isFresh }: ChildNeeds): SliceChild {
   for (const own of waiting) if (!own.child.isAlive || hasReplacedFile(own.stamps)) dismiss(own);
-  const key = JSON.stringify(start);
-  const found = [...waiting].findLast(own => own.start === key && !(isFresh && own.isUsed));
+  const found = [...waiting].findLast(own => own.key === key && !(isFresh && own.isUsed));
   if (found) {
     clearTimeout(found.timer);
     waiting.delete(found);
     return found;
   }
   const stamps = stampsOf(start.libraries);
-  return { child: new Child({ args: [childScript('run-slices')] }, start), start: key, stamps, isUsed: false };
+  return { child: new Child({ args: [childScript('run-slices')] }, start), key, stamps, isUsed: false };
 }
 
 function keep(own: SliceChild, { expectsMore }: ChildNeeds): void {
@@ -101,11 +104,15 @@ function dismiss(own: SliceChild): void {
   own.child.close();
 }
 
-function startOf(project: Project, { isSecondRun = false }: ChildNeeds): SliceStart {
-  const importers = new Map<string, string>();
-  for (const file of project.sources)
-    for (const specifier of project.specifiers(file))
-      if (packageName(specifier) === 'zod' || replacedBy(specifier)) importers.set(specifier, file);
-  const files = [...importers].flatMap(([specifier, file]) => project.packageFile(specifier, file) ?? []);
-  return { isSecondRun, libraries: files };
+function startOf(project: Project, { isSecondRun = false }: ChildNeeds): Start {
+  const [zod, sdk] = [new Map<string, string>(), new Map<string, string>()];
+  for (const file of project.sources) {
+    for (const specifier of project.specifiers(file)) {
+      if (packageName(specifier) === 'zod') zod.set(specifier, file);
+      else if (replacedBy(specifier)) sdk.set(specifier, file);
+    }
+  }
+  const libraries = [...zod, ...sdk].flatMap(([specifier, file]) => project.packageFile(specifier, file) ?? []);
+  const copies = new Set([...zod.values()].flatMap(file => project.packageFile('zod', file) ?? []));
+  return { isSecondRun, libraries, key: JSON.stringify([isSecondRun, copies.size > 0 ? [...copies] : libraries]) };
 }
