@@ -1,5 +1,7 @@
 // Talks to servers through the SDK's real client, and keeps what came over the wire.
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { Client, InMemoryTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import * as z from 'zod';
@@ -57,12 +59,12 @@ export async function callTool(server, name, args) {
 
 /** Runs a stdio server. Conversions are counted from V8's coverage, which the code under test cannot influence. */
 export async function serve(project, file, requests, env = {}) {
-  const coverage = fs.mkdtempSync(project.path('../coverage-'));
+  const countFile = project.path(`../conversions-${randomUUID()}`);
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [file],
+    args: ['--require', fileURLToPath(new URL('count-conversions.cjs', import.meta.url)), file],
     cwd: project.root,
-    env: { ...env, NODE_V8_COVERAGE: coverage },
+    env: { ...env, CONVERSIONS_FILE: countFile },
     stderr: 'pipe',
   });
   let stderr = '';
@@ -70,17 +72,7 @@ export async function serve(project, file, requests, env = {}) {
   const answers = await converse(transport, requests).catch(error => {
     throw new Error(`${error.message}\n${stderr}`);
   });
-  return { answers, stderr, conversions: countConversions(coverage) };
-}
-
-function countConversions(folder) {
-  const [report] = fs.readdirSync(folder);
-  const functions = JSON.parse(fs.readFileSync(`${folder}/${report}`, 'utf8'))
-    .result.filter(({ url }) => /node_modules\/zod/.test(url))
-    .flatMap(script => script.functions);
-  const calls = name =>
-    functions.filter(({ functionName }) => functionName === name).reduce((sum, { ranges }) => sum + ranges[0].count, 0);
-  return (calls('initializeContext') || calls('toJSONSchema')) + calls('zodToJsonSchema');
+  return { answers, stderr, conversions: Number(fs.readFileSync(countFile, 'utf8')) };
 }
 
 export const LIST = ['tools/list', {}];
