@@ -25,6 +25,8 @@ export default defineConfig({
     unstubEnvs: true,
     unstubGlobals: true,
     globalSetup: 'test/support/scratch.js',
+    // Its Proxy would stand in the way of every use of TypeScript.
+    deps: { interopDefault: false },
     server: { deps: { external: [/\/dist\//, /mcp-aot-test-[^/]*\/projects-/, /\/transforms\//] } },
   },
 });
