@@ -13,6 +13,7 @@ export function createJobFolder(job: object): { folder: string; home: string } {
     const home = path.join(folder, 'home');
     fs.mkdirSync(home);
     fs.writeFileSync(path.join(folder, JOB_FILES.start), JSON.stringify(job));
+    fs.writeFileSync(path.join(folder, JOB_FILES.clock), '');
     return { folder, home };
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });

@@ -22,7 +22,8 @@ setInterval(() => {
   // With its result there, the child only waits for another job.
   if (fs.existsSync(path.join(jobFolder, JOB_FILES.result))) return;
   charged += timeCharged(last.real - before.real, last.processor - before.processor);
-  fs.appendFile(path.join(jobFolder, JOB_FILES.clock), `${Math.round(charged)}\n`, () => {});
+  // This flag makes no file, which could come back while the folder is being removed. The number only grows.
+  fs.writeFile(path.join(jobFolder, JOB_FILES.clock), `${Math.round(charged)}\n`, { flag: 'r+' }, () => {});
 }, 500);
 
 setInterval(() => {
