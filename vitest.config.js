@@ -18,8 +18,7 @@ export default defineConfig({
     // Most tests start real processes. The limit is there to end a hang, not to measure anything.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    // A worker often waits for a process, so one more than the cores keeps them busy.
-    maxWorkers: Math.min(os.availableParallelism() + 1, MOST_WORKERS),
+    maxWorkers: Math.min(os.availableParallelism(), MOST_WORKERS),
     env: process.env.FRESH ? {} : { MCP_AOT_WARM: '1' },
     restoreMocks: true,
     unstubEnvs: true,
