@@ -27,6 +27,7 @@ test('projects with one zod share a child, and a build has a new one', async () 
   expect(await fieldOf(projectOf('return z.tuple([z.int()]);'))).toMatchObject({ type: 'array' });
   expect(await fieldOf(projectOf('return z.boolean();'), 'compile')).toEqual({ type: 'boolean' });
   expect(asked.map(child => asked.indexOf(child))).toEqual([0, 0, 2]);
+  expect(asked.map(child => child.isAlive)).toEqual([false, false, true]);
 });
 
 test('a child serves no project with another zod, or with one that was replaced', async () => {

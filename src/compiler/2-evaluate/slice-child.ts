@@ -82,12 +82,15 @@ export function hasReplacedFile(stamps: Map<string, string>): boolean {
 
 function take({ key, ...start }: Start, { isFresh }: ChildNeeds): SliceChild {
   for (const own of waiting) if (!own.child.isAlive || hasReplacedFile(own.stamps)) dismiss(own);
-  const found = [...waiting].findLast(own => own.key === key && !(isFresh && own.isUsed));
+  const alike = [...waiting].filter(own => own.key === key);
+  const found = alike.findLast(own => !(isFresh && own.isUsed));
   if (found) {
     clearTimeout(found.timer);
     waiting.delete(found);
     return found;
   }
+  // The new one takes their place, or one build after another would leave a child each.
+  alike.forEach(dismiss);
   const stamps = stampsOf(start.libraries);
   return { child: new Child({ args: [childScript('run-slices')] }, start), key, stamps, isUsed: false };
 }
