@@ -35,7 +35,8 @@ const parsed = new Map<string, { text: string; result: FileImports; words?: Set<
 
 export function importsOf(file: string, text: string): FileImports {
   if (parsed.get(file)?.text !== text) parsed.set(file, { text, result: parse(file, text) });
-  return parsed.get(file)!.result;
+  // Two equal strings are compared to their end, unless they are the very same one.
+  return Object.assign(parsed.get(file)!, { text }).result;
 }
 
 /** Whether a name in the code, or a string of one word, matches. Comments and sentences do not count. */

@@ -138,8 +138,9 @@ export class Units {
     const file = program.fileOf(source);
     return [...references.importersOf(file)].flatMap(importer => {
       const imports: ts.Node[] = [];
+      const specifiers = program.project.specifiers(importer);
       walkValues(program.source(importer), node => {
-        if (!ts.isStringLiteralLike(node) || !program.project.specifiers(importer).includes(node.text)) return;
+        if (!ts.isStringLiteralLike(node) || !specifiers.includes(node.text)) return;
         const target = program.project.resolve(node.text, importer);
         if (target.kind === 'source' && [target.file, ...(target.alternatives ?? [])].includes(file))
           imports.push(node.parent);
