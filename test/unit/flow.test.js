@@ -59,9 +59,9 @@ describe('tracing a value back', () => {
     expect(seenIn(text)).toEqual(['new Map()']);
   });
 
-  test('ends in a cycle of calls', () => {
-    const text = `function a(x) { use(x); b(x); } function b(y) { a(y); } a(1); b(2);`;
-    expect(seenIn(text).sort()).toEqual(['1', '2']);
+  test('gives the sources in the order of the code, and ends in a cycle of calls', () => {
+    const text = `function a(x) { use(x); b(x); } function b(y) { a(y); } a(c() ? 1 : 2); b(3);`;
+    expect(seenIn(text)).toEqual(['1', '2', '3']);
     expect(seenIn('function a(x) { use(x); b(x); } function b(y) { a(y); }')).toEqual([]);
   });
 });

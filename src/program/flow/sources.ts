@@ -50,7 +50,8 @@ export class Sources {
       const node = stopsAt || entered.has(written.parent) ? bare(written) : this.firstHolder(bare(written));
       const paths = cached(visited, node, () => new Set<string>());
       if (path.length > LONGEST_PATH || paths.has(path.join())) continue;
-      paths.add(path.join());
+      // Each mention opens its declaration again, which keeps the order within a cycle of calls.
+      if (ts.isExpression(node)) paths.add(path.join());
       const isStop = path.length === 0 && ts.isExpression(node) && stopsAt?.(node);
       const earlier = isStop ? undefined : this.anyStep(node, path, entered);
       // Reversed, so that what is found comes in the order of the source.
