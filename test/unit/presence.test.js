@@ -1,5 +1,6 @@
 // Which registrations clients get. Each program is a project of its own, since one server's start decides for all files.
 import { expect, test } from 'vitest';
+import { contractOf } from '../../src/compiler/contract.ts';
 import { registrationsOf } from '../support/evaluation.js';
 import { BUILD, expand, presences, program, SDK, START } from '../support/presence.js';
 
@@ -252,8 +253,12 @@ test.each([
 
 test('a condition names the variables that it reads, however it gets at them', async () => {
   const source = program("const { env } = process;\nconst config = { beta: env.BETA === '1' };\nif (config.beta) @a;");
-  const [{ conditions }] = await registrationsOf({ 'src/main.ts': expand(source) });
-  expect(conditions).toMatchObject([{ text: 'config.beta', settings: ['BETA'], isOffByDefault: true }]);
+  const registrations = await registrationsOf({ 'src/main.ts': expand(source) });
+  const [{ conditions }] = registrations;
+  const shown = { text: 'config.beta', settings: ['BETA'], isOffByDefault: true };
+  expect(conditions).toEqual([{ ...shown, answer: { question: expect.any(String), value: true } }]);
+  // The question holds a path of this machine.
+  expect(contractOf({ registrations }).tools[0].conditions).toEqual([shown]);
 });
 
 test('a function that is handed on too often to follow gives an unknown tool, and no overflow', async () => {
