@@ -69,6 +69,8 @@ test('generated files are the same on every run, and hold nothing of this machin
   const secret =
     "server.registerTool('secret', { inputSchema: { a: z.string().describe(`${process.env.HOME_TOKEN}`) } }, reply);";
   vi.stubEnv('HOME_TOKEN', 'hunter2');
+  // A child that was started earlier could not have got the variable.
+  vi.stubEnv('MCP_AOT_WARM', undefined);
   const files = {
     'src/server.ts': serverSource([...body, secret].join('\n'), { before: "import os from 'node:os';" }),
   };
